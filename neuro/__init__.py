@@ -1,0 +1,1 @@
+"""Evolve small neural networks in which each neuron has its own activation function."""

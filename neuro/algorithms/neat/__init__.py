@@ -1,0 +1,1 @@
+"""NEAT, with one activation function or (HA-NEAT) a pool of them."""

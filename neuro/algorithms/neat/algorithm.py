@@ -1,0 +1,125 @@
+"""NEAT behind the `Algorithm` protocol."""
+
+import numpy as np
+
+from neuro.algorithms.chance import generator
+from neuro.algorithms.neat.expression import count_functions, express_champion
+from neuro.algorithms.neat.generation import evolve
+from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
+from neuro.algorithms.neat.state import GENE, INNOVATION, LEDGER, MEMBER, NODE, RULES, SPECIES, Context, Genomes, State
+from neuro.algorithms.protocol import SLICE_WORK, Census
+from neuro.errors import UserError
+from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
+from neuro.network.compiling import new_record
+from neuro.network.evaluator import empty_wiring, slot_values
+from neuro.network.graph import Network, rule_for
+from neuro.network.rows import Rows
+
+MAX_POPULATION_GENES = 3_000_000
+"""Room for genes over the whole population, at 48 bytes each."""
+
+_INVENTIONS_PER_CHILD = 4
+
+
+class Neat:
+    def __init__(self, rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int) -> None:
+        self.rows = rows
+        self.state = _first_state(rows, settings, seed)
+        self._ledger = self.state.context.ledger
+        self.retune(settings)
+        while self.generation < 0:
+            self.advance(1)
+
+    @property
+    def generation(self) -> int:
+        return int(self._ledger["generation"])
+
+    @property
+    def mid_generation(self) -> bool:
+        return bool(self._ledger["scoring"])
+
+    @property
+    def improvements(self) -> int:
+        return int(self._ledger["improvements"])
+
+    @property
+    def stalled(self) -> bool:
+        return False
+
+    def advance(self, generations: int, work: int = SLICE_WORK) -> None:
+        evolve(self.state, self.rows, generations, work)
+
+    def retune(self, settings: HaNeatSettings | NeatSettings) -> None:
+        rules = self.state.context.rules
+        for name in HaNeatSettings.model_fields.keys() - {"pool"}:
+            rules[name] = getattr(settings, name)
+        rules["pool_size"] = len(settings.pool)
+        rules["pool"][: len(settings.pool)] = [CODES[name] for name in settings.pool]
+
+    def champion(self) -> Network:
+        express_champion(self.state)
+        genomes, champion = self.state.genomes, self._ledger["champion"]
+        return Network.from_wiring(
+            self.state.wiring,
+            genomes.nodes["id"][champion, : genomes.members["n_nodes"][champion]],
+            n_inputs=self.rows.n_inputs,
+            n_outputs=self.rows.n_outputs,
+            rule=rule_for(self.rows),
+        )
+
+    def census(self) -> Census:
+        counts = np.zeros(len(ACTIVATIONS), np.int64)
+        count_functions(self.state, counts)
+        return Census(counts, tuple(self.state.species["size"][: self._ledger["n_species"]].tolist()))
+
+
+def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int) -> State:
+    """The state just before the first networks are scored."""
+    population, first_node, n_outputs = settings.population, 1 + rows.n_inputs, rows.n_outputs
+    max_nodes, max_genes = settings.max_hidden + n_outputs, first_node * n_outputs + settings.max_added_connections
+    if population * max_genes > MAX_POPULATION_GENES:
+        raise UserError(
+            f"With up to {max_genes:,} connections in each network, population can be at most "
+            f"{MAX_POPULATION_GENES // max_genes:,}. Lower it or max_added_connections, or use fewer columns."
+        )
+    ledger = new_record(
+        LEDGER,
+        population=population,
+        first_node=first_node,
+        n_outputs=n_outputs,
+        generation=-1,
+        scoring=True,
+        parents=population,
+        next_innovation=first_node * n_outputs,
+        next_node=first_node + n_outputs,
+        threshold=settings.threshold,
+    )
+    context = Context(
+        rules=new_record(RULES),
+        ledger=ledger,
+        random=generator(seed),
+        inventions=np.zeros(_INVENTIONS_PER_CHILD * population, INNOVATION),
+        blocked=np.zeros((max_nodes, first_node + max_nodes), np.bool_),
+        new_slot=np.zeros(first_node + max_nodes, np.uint32),
+        spare_nodes=np.zeros(max_nodes, NODE),
+        spare_genes=np.zeros(max_genes, GENE),
+    )
+    genomes = Genomes(*(np.zeros((2 * population, *shape), kind) for shape, kind in
+                        (((), MEMBER), ((max_nodes,), NODE), ((max_genes,), GENE))))  # fmt: skip
+    _connect_inputs_to_outputs(Genomes(*(array[:population] for array in genomes)), first_node, n_outputs, seed)
+    wiring = empty_wiring(rows.n_inputs, max_nodes, max_genes)
+    # While children are assigned, the old species and a new one per child can all exist at once.
+    species = np.zeros(2 * population, SPECIES)
+    ranking, enabled = np.zeros(population, np.int64), np.zeros(max_genes, np.uint32)
+    return State(genomes, species, ranking, context, wiring, slot_values(wiring), enabled)
+
+
+def _connect_inputs_to_outputs(genomes: Genomes, first_node: int, n_outputs: int, seed: int) -> None:
+    n_genes = first_node * n_outputs
+    genomes.members["n_nodes"], genomes.members["n_genes"] = n_outputs, n_genes
+    outputs, genes = genomes.nodes[:, :n_outputs], genomes.genes[:, :n_genes]
+    outputs["id"], outputs["function"] = first_node + np.arange(n_outputs), IDENTITY
+    genes["innovation"] = np.arange(n_genes)
+    genes["source"], genes["target"] = np.arange(n_genes) % first_node, first_node + np.arange(n_genes) // first_node
+    genes["weight"] = np.random.default_rng(seed).normal(0, 0.5, genes.shape).clip(-1, 1)
+    genes["enabled"] = True

@@ -1,0 +1,48 @@
+"""From a genome to the wiring that the evaluator runs."""
+
+import numpy as np
+
+from neuro.algorithms.neat.state import Genome, State, genome_at
+from neuro.network.activations import ZERO
+from neuro.network.compiling import Record, compiled, entry_point
+from neuro.network.evaluator import Wiring, mark_needed
+
+
+@compiled
+def express(genome: Genome, wiring: Wiring, ledger: Record, enabled: np.ndarray) -> None:
+    """Group the enabled genes by the node that they feed, with a counting sort."""
+    first_node, n_nodes, first_link = ledger.first_node, genome.member.n_nodes, wiring.first_link
+    for node in range(n_nodes + 1):
+        first_link[node] = 0
+    # Most genes of an old genome are disabled. Listing the others without a branch keeps the later loops short.
+    n_enabled = 0
+    for index in range(genome.member.n_genes):
+        enabled[n_enabled] = index
+        n_enabled += genome.genes[index].enabled
+    for rank in range(n_enabled):
+        first_link[genome.genes[enabled[rank]].target - first_node] += 1
+    for node in range(n_nodes):
+        wiring.functions[node] = genome.nodes[node].function
+        first_link[node + 1] += first_link[node]
+    for rank in range(n_enabled):
+        gene = genome.genes[enabled[rank]]
+        link = first_link[gene.target - first_node] - 1
+        first_link[gene.target - first_node] = link
+        wiring.sources[link], wiring.weights[link] = gene.source, gene.weight
+    mark_needed(wiring, first_node, n_nodes, ledger.n_outputs)
+
+
+@entry_point
+def express_champion(state: State) -> None:
+    express(genome_at(state.genomes, state.context.ledger.champion), state.wiring, state.context.ledger, state.enabled)
+
+
+@entry_point
+def count_functions(state: State, counts: np.ndarray) -> None:
+    """Add the whole population's hidden nodes that can affect an output."""
+    ledger, wiring = state.context.ledger, state.wiring
+    for parent in range(ledger.parents, ledger.parents + ledger.population):
+        genome = genome_at(state.genomes, parent)
+        express(genome, wiring, ledger, state.enabled)
+        for node in range(genome.member.n_nodes - ledger.n_outputs):
+            counts[wiring.functions[node]] += wiring.needed[ledger.first_node + node] and wiring.functions[node] != ZERO

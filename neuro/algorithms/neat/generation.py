@@ -1,0 +1,79 @@
+"""The generation loop."""
+
+from neuro.algorithms.neat.expression import express
+from neuro.algorithms.neat.reproduction import allot_offspring, breed
+from neuro.algorithms.neat.species import adapt_threshold, speciate
+from neuro.algorithms.neat.state import State, genome_at
+from neuro.network.compiling import entry_point, inlined
+from neuro.network.evaluator import CHUNK_TILES, sum_errors
+from neuro.network.rows import Rows
+
+_NODE_WORK = 6
+_GENE_WORK = 10
+"""What evaluating a node for one tile, and breeding a gene, cost in connections evaluated for one tile."""
+
+
+@entry_point
+def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
+    ledger = state.context.ledger
+    last_generation, improvements = ledger.generation + generations, ledger.improvements
+    while ledger.generation < last_generation and ledger.improvements == improvements and work > 0:
+        if not ledger.scoring:
+            allot_offspring(state)
+            adapt_threshold(state)
+            breed(state)
+            ledger.scoring, ledger.cursor = True, 0
+        work = score_children(state, rows, work)
+        if not ledger.scoring:
+            ledger.generation += 1
+            speciate(state)
+            crown_champion(state)
+            ledger.parents, ledger.children = ledger.children, ledger.parents
+
+
+@inlined
+def score_children(state: State, rows: Rows, work: int) -> int:
+    """Go on from the cursor, every child on one chunk of rows before the next chunk. Return the work left."""
+    ledger = state.context.ledger
+    n_chunks = -(-len(rows.inputs) // CHUNK_TILES)
+    while ledger.cursor < n_chunks * ledger.population:
+        if work <= 0:
+            return work
+        chunk, child = ledger.cursor // ledger.population, ledger.cursor % ledger.population
+        genome = genome_at(state.genomes, ledger.children + child)
+        member, first_tile = genome.member, chunk * CHUNK_TILES
+        ledger.cursor += 1
+        if member.scored:
+            continue
+        if chunk == 0:
+            member.squared = member.wrong = 0.0
+        express(genome, state.wiring, ledger, state.enabled)
+        squared, _, wrong = sum_errors(
+            state.wiring, member.n_nodes, rows, state.values, (first_tile, first_tile + CHUNK_TILES)
+        )
+        member.squared += squared
+        member.wrong += wrong
+        member.loss = _loss(member.squared / (rows.n_rows * ledger.n_outputs), member.wrong, rows)
+        n_tiles = min(CHUNK_TILES, len(rows.inputs) - first_tile)
+        work -= n_tiles * (member.n_genes + _NODE_WORK * member.n_nodes) + _GENE_WORK * member.n_genes
+    ledger.scoring = False
+    return work
+
+
+@inlined
+def _loss(mean_squared: float, wrong: float, rows: Rows) -> float:
+    """The error. For classes, squared error adds less than one wrong label, so it only breaks ties."""
+    return (wrong + mean_squared / (1 + mean_squared)) / rows.n_rows if rows.are_classes else mean_squared
+
+
+@inlined
+def crown_champion(state: State) -> None:
+    """The champion was copied into this generation, and gives way only to a child that is strictly better."""
+    ledger, members = state.context.ledger, state.genomes.members
+    previous_loss = members[ledger.champion].loss
+    best = ledger.champions_copy
+    for child in range(ledger.children, ledger.children + ledger.population):
+        if members[child].loss < members[best].loss:
+            best = child
+    ledger.champion = best
+    ledger.improvements += members[best].loss < previous_loss

@@ -1,0 +1,130 @@
+"""The mutations."""
+
+from neuro.algorithms.bits import lowest_bit, without_lowest_bit
+from neuro.algorithms.chance import COINS, below, normal, signed_uniform, toss_coins, uniform
+from neuro.algorithms.neat.innovation import connection_innovation, fresh_innovation, fresh_node_id, splitting_node_id
+from neuro.algorithms.neat.sketch import flip_in_sketch
+from neuro.algorithms.neat.state import Context, Genome
+from neuro.algorithms.neat.topology import insert_node, move_after, pick_open_pair
+from neuro.network.compiling import compiled, inlined
+
+
+@inlined
+def mutate(genome: Genome, context: Context) -> None:
+    rules, random = context.rules, context.random
+    mutate_genes(genome, context)
+    if uniform(random) < rules.add_node:
+        add_node(genome, context)
+    if uniform(random) < rules.add_connection:
+        add_connection(genome, context)
+    if rules.pool_size > 1 and uniform(random) < rules.mutate_activation:
+        mutate_activation(genome, context)
+
+
+@inlined
+def mutate_genes(genome: Genome, context: Context) -> None:
+    """Enable, disable and reweigh connections."""
+    rules, random = context.rules, context.random
+    toggle = max(rules.enable_connection, rules.disable_connection)
+    for first in range(0, genome.member.n_genes, COINS):
+        chosen = toss_coins(random, toggle, genome.member.n_genes - first)
+        while chosen:
+            gene, chosen = genome.genes[first + lowest_bit(chosen)], without_lowest_bit(chosen)
+            if uniform(random) * toggle < (rules.disable_connection if gene.enabled else rules.enable_connection):
+                gene.enabled = not gene.enabled
+        chosen = toss_coins(random, rules.mutate_weight, genome.member.n_genes - first)
+        while chosen:
+            gene, chosen = genome.genes[first + lowest_bit(chosen)], without_lowest_bit(chosen)
+            if uniform(random) < rules.redraw_weight:
+                gene.weight = signed_uniform(random)
+            else:
+                weight = gene.weight + rules.weight_step * normal(random)
+                gene.weight = min(max(weight, -rules.weight_limit), rules.weight_limit)
+
+
+@compiled
+def add_node(genome: Genome, context: Context) -> None:
+    """Split an enabled connection: weight 1 into the new node, and the old weight out of it."""
+    member, ledger = genome.member, context.ledger
+    if member.n_nodes == len(genome.nodes) or member.n_genes + 2 > len(genome.genes):
+        return
+    index = _pick_enabled_gene(genome, context)
+    if index < 0:
+        return
+    split = genome.genes[index]
+    split.enabled = False
+    function = _draw_function(context)
+    slot = min(int(split.target), ledger.first_node + member.n_nodes - ledger.n_outputs)
+    node = insert_node(genome, slot, ledger.first_node)
+    node.id, node.function = splitting_node_id(split.innovation, function, context), function
+    source, target, weight = int(split.source), int(split.target), float(split.weight)
+    _connect(genome, (source, slot), 1.0, context)
+    _connect(genome, (slot, target), weight, context)
+
+
+@compiled
+def add_connection(genome: Genome, context: Context) -> None:
+    if genome.member.n_genes == len(genome.genes):
+        return
+    source, target = pick_open_pair(genome, context)
+    if source < 0:
+        return
+    _connect(genome, (source, target), signed_uniform(context.random), context)
+    if source > target:
+        move_after(genome, target, source, context)
+
+
+@compiled
+def mutate_activation(genome: Genome, context: Context) -> None:
+    """Redraw one hidden node's function. New numbers for it and its genes let a species protect the change."""
+    member, ledger, genes = genome.member, context.ledger, genome.genes
+    n_hidden = member.n_nodes - ledger.n_outputs
+    if n_hidden == 0:
+        return
+    position = below(context.random, n_hidden)
+    node, slot = genome.nodes[position], ledger.first_node + position
+    node.id, node.function = fresh_node_id(ledger), _draw_function(context)
+    # The renumbered genes move to the end, where their new numbers belong.
+    n_kept = n_moved = 0
+    for index in range(member.n_genes):
+        if genes[index].source == slot or genes[index].target == slot:
+            context.spare_genes[n_moved] = genes[index]
+            flip_in_sketch(member, genes[index].innovation)
+            n_moved += 1
+        else:
+            genes[n_kept] = genes[index]
+            n_kept += 1
+    for index in range(n_moved):
+        genes[n_kept + index] = context.spare_genes[index]
+        genes[n_kept + index].innovation = fresh_innovation(ledger)
+        flip_in_sketch(member, genes[n_kept + index].innovation)
+
+
+@inlined
+def _draw_function(context: Context) -> int:
+    return int(context.rules.pool[below(context.random, context.rules.pool_size)])
+
+
+@inlined
+def _pick_enabled_gene(genome: Genome, context: Context) -> int:
+    """A uniform choice, or -1 if none is enabled."""
+    chosen, seen = -1, 0
+    for index in range(genome.member.n_genes):
+        if genome.genes[index].enabled:
+            seen += 1
+            if below(context.random, seen) == 0:
+                chosen = index
+    return chosen
+
+
+@compiled
+def _connect(genome: Genome, slots: tuple[int, int], weight: float, context: Context) -> None:
+    innovation = connection_innovation(genome, slots[0], slots[1], context)
+    index = genome.member.n_genes
+    while index > 0 and genome.genes[index - 1].innovation > innovation:
+        genome.genes[index] = genome.genes[index - 1]
+        index -= 1
+    gene = genome.genes[index]
+    gene.innovation, gene.source, gene.target, gene.weight, gene.enabled = innovation, slots[0], slots[1], weight, True
+    genome.member.n_genes += 1
+    flip_in_sketch(genome.member, innovation)

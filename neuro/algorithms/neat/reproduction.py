@@ -1,0 +1,132 @@
+"""Making the next generation: offspring per species, selection and crossover."""
+
+import math
+
+import numpy as np
+
+from neuro.algorithms.bits import copy_first, lowest_bit, without_lowest_bit
+from neuro.algorithms.chance import COINS, below, toss_coins, uniform
+from neuro.algorithms.neat.mutation import mutate
+from neuro.algorithms.neat.state import Context, Genome, Genomes, State, genome_at
+from neuro.network.compiling import Record, compiled, inlined
+
+ELITE_OFFSPRING = 5
+"""A species with at least this many offspring keeps its best member unchanged."""
+
+_SMALLEST_LOSS = 1e-12
+
+
+@compiled
+def breed(state: State) -> None:
+    ledger, genomes = state.context.ledger, state.genomes
+    ledger.n_inventions = 0
+    child = ledger.children
+    for index in range(ledger.n_species):
+        species = state.species[index]
+        holds_champion = genomes.members[ledger.champion].species == index
+        if holds_champion:
+            ledger.champions_copy = child
+        for birth in range(species.offspring):
+            if birth == 0 and (holds_champion or species.offspring >= ELITE_OFFSPRING):
+                elite = ledger.champion if holds_champion else state.ranking[species.first_rank]
+                copy_genome(genomes, elite, child)
+                genomes.members[child].scored = True
+            else:
+                _make_child(state, species, child)
+            child += 1
+
+
+@inlined
+def allot_offspring(state: State) -> None:
+    """Share out exactly the population, by mean fitness and largest remainders. Stagnant species get none."""
+    ledger, members = state.context.ledger, state.genomes.members
+    best_species = members[ledger.champion].species
+    total = 0.0
+    for index in range(ledger.n_species):
+        species = state.species[index]
+        species.share = 0.0
+        if index == best_species or ledger.generation - species.improved_at < state.context.rules.stagnation:
+            for rank in range(species.first_rank, species.first_rank + species.size):
+                species.share += 1 / max(members[state.ranking[rank]].loss, _SMALLEST_LOSS) / species.size
+        total += species.share
+    unallotted = ledger.population
+    for index in range(ledger.n_species):
+        species = state.species[index]
+        quota = species.share / total * ledger.population
+        species.offspring = int(quota)
+        species.share = quota - species.offspring
+        unallotted -= species.offspring
+    for _ in range(unallotted):
+        neediest = _largest_remainder(state.species, ledger.n_species)
+        neediest.offspring, neediest.share = neediest.offspring + 1, -1.0
+    if state.species[best_species].offspring == 0:
+        _most_offspring(state.species, ledger.n_species).offspring -= 1
+        state.species[best_species].offspring = 1
+
+
+@inlined
+def _largest_remainder(species: np.ndarray, count: int) -> Record:
+    best = 0
+    for index in range(count):
+        if species[index].share > species[best].share:
+            best = index
+    return species[best]
+
+
+@inlined
+def _most_offspring(species: np.ndarray, count: int) -> Record:
+    best = 0
+    for index in range(count):
+        if species[index].offspring > species[best].offspring:
+            best = index
+    return species[best]
+
+
+@inlined
+def _make_child(state: State, species: Record, index: int) -> None:
+    context, child = state.context, genome_at(state.genomes, index)
+    first = _tournament(species, context)
+    second = _tournament(species, context) if uniform(context.random) < context.rules.crossover else first
+    copy_genome(state.genomes, state.ranking[min(first, second)], index)
+    if first != second:
+        cross_over(child, genome_at(state.genomes, state.ranking[max(first, second)]), context)
+    mutate(child, context)
+    child.member.scored = False
+
+
+@inlined
+def _tournament(species: Record, context: Context) -> int:
+    """The rank of a parent."""
+    survivors = max(1, species.size - math.floor(species.size * context.rules.cull))
+    winner = survivors
+    for _ in range(context.rules.tournament):
+        winner = min(winner, below(context.random, survivors))
+    return species.first_rank + winner
+
+
+@inlined
+def copy_genome(genomes: Genomes, parent: int, child: int) -> None:
+    genomes.members[child] = genomes.members[parent]
+    copy_first(genomes.nodes[parent], genomes.nodes[child], genomes.members[parent].n_nodes)
+    copy_first(genomes.genes[parent], genomes.genes[child], genomes.members[parent].n_genes)
+
+
+@inlined
+def cross_over(child: Genome, weaker: Genome, context: Context) -> None:
+    """The child is a copy of its fitter parent. Take some of the matching genes from the weaker one."""
+    other, n_others = 0, weaker.member.n_genes
+    for first in range(0, child.member.n_genes, COINS):
+        chosen = toss_coins(context.random, context.rules.weaker_parent_share, child.member.n_genes - first)
+        offset = other - first
+        while chosen:
+            index, chosen = first + lowest_bit(chosen), without_lowest_bit(chosen)
+            gene = child.genes[index]
+            # Relatives share long runs of genes, so the match is usually at the same offset as the last one.
+            guess = min(max(index + offset, other), n_others - 1)
+            if weaker.genes[guess].innovation <= gene.innovation:
+                other = guess
+            while other < n_others - 1 and weaker.genes[other].innovation < gene.innovation:
+                other += 1
+            offset = other - index
+            if weaker.genes[other].innovation == gene.innovation:
+                gene.weight, gene.enabled = weaker.genes[other].weight, weaker.genes[other].enabled

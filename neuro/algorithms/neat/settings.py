@@ -1,0 +1,81 @@
+"""NEAT's settings. The defaults are Table 1 of the HA-NEAT paper, completed from its authors' released code."""
+
+from typing import Any
+
+from neuro.algorithms.settings import FUNCTION_NAMES, FunctionName, Pool, Settings, pool_setting, setting
+from neuro.network.activations import CODES, HA_NEAT_POOL
+
+
+def _rate(default: float, title: str, sentence: str) -> Any:
+    return setting(default, title, sentence, between=(0, 1), live=True)
+
+
+def _distance_weight(default: float, title: str, of: str) -> Any:
+    return setting(default, title, f"How much {of} adds to the distance of two genomes.", between=(0, 10), live=True)
+
+
+class SharedSettings(Settings):
+    population: int = setting(100, "Population", "How many networks each generation has.", between=(2, 2000))
+    add_node: float = _rate(0.01, "Add node", "The chance that a child splits a connection with a new node.")
+    add_connection: float = _rate(0.3, "Add connection", "The chance that a child gains a connection.")
+    mutate_weight: float = _rate(0.2, "Mutate weight", "The chance that each weight changes.")
+    weight_step: float = setting(
+        2.0, "Weight step", "The standard deviation of a change to a weight.", between=(0, 10), live=True
+    )
+    redraw_weight: float = _rate(0.1, "Redraw weight", "The chance that a changing weight is drawn afresh from ±1.")
+    weight_limit: float = setting(5.0, "Weight limit", "No weight grows past this size.", between=(1, 100))
+    enable_connection: float = _rate(0.0002, "Enable connection", "The chance that each disabled gene is enabled.")
+    disable_connection: float = _rate(0.005, "Disable connection", "The chance that each enabled gene is disabled.")
+    crossover: float = _rate(0.9, "Crossover", "The chance that a child has two parents.")
+    weaker_parent_share: float = _rate(
+        0.45, "Weaker parent's share", "The chance that a gene of both parents comes from the less fit one."
+    )
+    cull: float = _rate(0.4, "Cull", "The share of each species, worst first, that has no children.")
+    tournament: int = setting(
+        3, "Tournament size", "A parent is the best of this many members, drawn at random.", between=(1, 20), live=True
+    )
+    target_species: int = setting(
+        10, "Target species", "The species threshold moves until there are this many.", between=(1, 100), live=True
+    )
+    threshold: float = setting(
+        20.0, "Starting threshold", "At first, genomes closer than this share a species.", between=(1, 1000)
+    )
+    stagnation: int = setting(
+        15,
+        "Stagnation",
+        "A species has no children after this many generations without improving.",
+        between=(1, 10_000),
+        live=True,
+    )
+    excess_weight: float = _distance_weight(1.0, "Excess genes", "each gene past the other genome's newest")
+    disjoint_weight: float = _distance_weight(1.0, "Disjoint genes", "each other unshared gene")
+    difference_weight: float = _distance_weight(0.2, "Weight difference", "the mean difference of shared weights")
+    max_hidden: int = setting(100, "Most hidden nodes", "A genome stops gaining nodes here.", between=(0, 300))
+    max_added_connections: int = setting(
+        1000, "Most added connections", "A genome gains at most this many connection genes.", between=(0, 5000)
+    )
+
+
+class HaNeatSettings(SharedSettings):
+    pool: Pool = pool_setting(HA_NEAT_POOL, "The functions that new and mutated hidden nodes draw from.")
+    mutate_activation: float = _rate(
+        0.2, "Mutate activation", "The chance that one hidden node of a child draws a new function."
+    )
+
+
+class NeatSettings(SharedSettings):
+    activation: FunctionName = setting(
+        "sigmoid",
+        "Activation",
+        "The function of every hidden node.",
+        allowed=f"one of {FUNCTION_NAMES}",
+        choices=tuple(CODES),
+    )
+
+    @property
+    def pool(self) -> tuple[str, ...]:
+        return (self.activation,)
+
+    @property
+    def mutate_activation(self) -> float:
+        return 0.0

@@ -1,0 +1,120 @@
+"""Dividing a generation into species, and ranking the members of each."""
+
+import numpy as np
+
+from neuro.algorithms.neat.sketch import fewest_unshared
+from neuro.algorithms.neat.state import Genome, State, genome_at
+from neuro.network.compiling import Record, compiled, inlined
+
+THRESHOLD_STEP = 0.3
+THRESHOLD_FLOOR = 1.0
+
+
+@inlined
+def are_compatible(first: Genome, second: Genome, rules: Record, threshold: float) -> bool:
+    """Whether excess + disjoint genes + mean weight difference, each with its weight, stay under the threshold."""
+    if fewest_unshared(first.member, second.member) * min(rules.disjoint_weight, rules.excess_weight) >= threshold:
+        return False
+    left = right = matching = 0
+    distance = difference = 0.0
+    n_left, n_right = first.member.n_genes, second.member.n_genes
+    while left < n_left and right < n_right:
+        one, other = first.genes[left], second.genes[right]
+        if one.innovation == other.innovation:
+            difference += abs(one.weight - other.weight)
+            left, right, matching = left + 1, right + 1, matching + 1
+        else:
+            distance += rules.disjoint_weight
+            is_older = one.innovation < other.innovation
+            left, right = left + is_older, right + (not is_older)
+    distance += rules.excess_weight * (n_left - left + n_right - right)
+    return distance + rules.difference_weight * difference / max(matching, 1) < threshold
+
+
+@compiled
+def speciate(state: State) -> None:
+    """Put each child in the oldest species whose representative is close enough, or in a new one."""
+    ledger = state.context.ledger
+    _drop_childless_species(state)
+    for child in range(ledger.children, ledger.children + ledger.population):
+        _join_species(state, child)
+    _rank_members(state)
+    _drop_empty_species(state)
+
+
+@inlined
+def adapt_threshold(state: State) -> None:
+    """Move toward the target number of species, counting those that have been allotted offspring."""
+    ledger, surplus = state.context.ledger, -state.context.rules.target_species
+    for index in range(ledger.n_species):
+        surplus += state.species[index].offspring > 0
+    if surplus != 0:
+        step = THRESHOLD_STEP if surplus > 0 else -THRESHOLD_STEP
+        ledger.threshold = max(ledger.threshold + step, THRESHOLD_FLOOR)
+
+
+@inlined
+def _drop_childless_species(state: State) -> None:
+    ledger, n_kept = state.context.ledger, 0
+    for index in range(ledger.n_species):
+        if state.species[index].offspring > 0:
+            state.species[n_kept] = state.species[index]
+            state.species[n_kept].size = 0
+            n_kept += 1
+    ledger.n_species = n_kept
+
+
+@inlined
+def _join_species(state: State, child: int) -> None:
+    ledger, genome = state.context.ledger, genome_at(state.genomes, child)
+    index = 0
+    while index < ledger.n_species:
+        representative = genome_at(state.genomes, state.species[index].representative)
+        if are_compatible(genome, representative, state.context.rules, ledger.threshold):
+            break
+        index += 1
+    species = state.species[index]
+    if index == ledger.n_species:
+        species.size, species.representative, species.best_loss = 0, child, np.inf
+        ledger.n_species += 1
+    if species.size == 0:
+        species.first_member = child
+    species.size += 1
+    genome.member.species = index
+
+
+@inlined
+def _rank_members(state: State) -> None:
+    ledger, members, ranking = state.context.ledger, state.genomes.members, state.ranking
+    first_rank = 0
+    for index in range(ledger.n_species):
+        species = state.species[index]
+        species.first_rank, first_rank, species.size = first_rank, first_rank + species.size, 0
+    for child in range(ledger.children, ledger.children + ledger.population):
+        species = state.species[members[child].species]
+        rank = species.first_rank + species.size
+        while rank > species.first_rank and members[ranking[rank - 1]].loss > members[child].loss:
+            ranking[rank] = ranking[rank - 1]
+            rank -= 1
+        ranking[rank] = child
+        species.size += 1
+
+
+@inlined
+def _drop_empty_species(state: State) -> None:
+    """Close the gaps, and note each remaining species' progress and next representative."""
+    ledger, members = state.context.ledger, state.genomes.members
+    n_kept = 0
+    for index in range(ledger.n_species):
+        species = state.species[index]
+        if species.size == 0:
+            continue
+        species.representative = species.first_member
+        best_loss = members[state.ranking[species.first_rank]].loss
+        if best_loss < species.best_loss:
+            species.best_loss, species.improved_at = best_loss, ledger.generation
+        for rank in range(species.first_rank, species.first_rank + species.size):
+            members[state.ranking[rank]].species = n_kept
+        state.species[n_kept] = species
+        n_kept += 1
+    ledger.n_species = n_kept

@@ -1,0 +1,90 @@
+"""NEAT's whole state, as arrays of records."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neuro.algorithms.neat.settings import HaNeatSettings
+from neuro.algorithms.neat.sketch import SKETCH_WORDS
+from neuro.network.activations import ACTIVATIONS
+from neuro.network.compiling import Record, expanded, record_type
+from neuro.network.evaluator import Wiring
+
+
+GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?")
+"""A connection gene. Its ends are slots in its own genome. A genome's genes are sorted by innovation number."""
+
+NODE = record_type(id="i8", function="u4")
+"""A node gene. A genome's nodes are in evaluation order, disabled genes counted, with the outputs last."""
+
+MEMBER = record_type(
+    n_genes="i8", n_nodes="i8", species="i8", loss="f8", squared="f8", wrong="f8", scored="?", sketch=("u8", SKETCH_WORDS)
+)
+
+SPECIES = record_type(
+    **dict.fromkeys(("size", "first_rank", "first_member", "representative", "improved_at", "offspring"), "i8"),
+    best_loss="f8",
+    share="f8",
+)
+
+INNOVATION = record_type(source="i8", target="i8", number="i8")
+"""What this generation has invented: a connection between two node ids, or a node that splits a gene."""
+
+LEDGER = record_type(
+    **dict.fromkeys(("population", "first_node", "n_outputs", "generation", "cursor"), "i8"),
+    **dict.fromkeys(("parents", "children", "champion", "champions_copy", "improvements"), "i8"),
+    **dict.fromkeys(("n_species", "n_inventions", "next_innovation", "next_node"), "i8"),
+    threshold="f8",
+    scoring="?",
+)
+"""Counters. Genomes fill two halves of the same arrays, which start at `parents` and `children` and swap roles."""
+
+RULES = record_type(
+    **{
+        name: "i8" if isinstance(field.default, int) else "f8"
+        for name, field in HaNeatSettings.model_fields.items()
+        if name != "pool"
+    },
+    pool=("u4", len(ACTIVATIONS)),
+    pool_size="i8",
+)
+
+
+class Genomes(NamedTuple):
+    members: np.ndarray
+    nodes: np.ndarray
+    genes: np.ndarray
+
+
+class Genome(NamedTuple):
+    member: Record
+    nodes: np.ndarray
+    genes: np.ndarray
+
+
+class Context(NamedTuple):
+    """What mutations read and write besides the genome."""
+
+    rules: Record
+    ledger: Record
+    random: np.ndarray
+    inventions: np.ndarray
+    blocked: np.ndarray  # scratch, (nodes, slots): whether that slot may not gain a connection to that node
+    new_slot: np.ndarray  # scratch, per slot
+    spare_nodes: np.ndarray  # scratch
+    spare_genes: np.ndarray  # scratch
+
+
+class State(NamedTuple):
+    genomes: Genomes
+    species: np.ndarray  # oldest first
+    ranking: np.ndarray  # the parents, by species and then best first
+    context: Context
+    wiring: Wiring  # scratch
+    values: np.ndarray  # scratch
+    enabled: np.ndarray  # scratch, per gene
+
+
+@expanded
+def genome_at(genomes: Genomes, index: int) -> Genome:
+    return Genome(genomes.members[index], genomes.nodes[index], genomes.genes[index])

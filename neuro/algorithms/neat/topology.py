@@ -1,0 +1,76 @@
+"""Keeping a genome's nodes in evaluation order, so that it never needs sorting and never has a cycle."""
+
+from neuro.algorithms.chance import below
+from neuro.algorithms.neat.state import Context, Genome
+from neuro.network.compiling import Record, inlined
+
+
+@inlined
+def insert_node(genome: Genome, slot: int, first_node: int) -> Record:
+    """Make room for a node at this slot, and return it to be filled in."""
+    for position in range(genome.member.n_nodes, slot - first_node, -1):
+        genome.nodes[position] = genome.nodes[position - 1]
+    genome.member.n_nodes += 1
+    for index in range(genome.member.n_genes):
+        gene = genome.genes[index]
+        gene.source += gene.source >= slot
+        gene.target += gene.target >= slot
+    return genome.nodes[slot - first_node]
+
+
+@inlined
+def pick_open_pair(genome: Genome, context: Context) -> tuple[int, int]:
+    """A uniform choice of (source, target) among new connections that make no cycle, or (-1, -1) if there is none."""
+    first_node, n_nodes = context.ledger.first_node, genome.member.n_nodes
+    n_sources = first_node + n_nodes - context.ledger.n_outputs
+    n_open = n_nodes * n_sources - genome.member.n_genes - _block_pairs(genome, context, n_sources)
+    if n_open > 0:
+        while True:
+            node, source = below(context.random, n_nodes), below(context.random, n_sources)
+            if not context.blocked[node, source]:
+                return source, first_node + node
+    return -1, -1
+
+
+@inlined
+def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
+    """Block the connections that exist and those that would close a cycle. Return how many would close one.
+
+    Afterwards `blocked[node, slot]`, for a slot at or after the node's own, says whether the node reaches that slot.
+    """
+    first_node, blocked = context.ledger.first_node, context.blocked
+    for node in range(genome.member.n_nodes):
+        for slot in range(n_sources):
+            blocked[node, slot] = slot == first_node + node
+    for index in range(genome.member.n_genes):
+        blocked[genome.genes[index].target - first_node, genome.genes[index].source] = True
+    n_hidden, n_cycles = n_sources - first_node, 0
+    for node in range(n_hidden - 1, -1, -1):
+        for later in range(node + 1, n_hidden):
+            if blocked[later, first_node + node] and not blocked[node, first_node + later]:
+                for slot in range(first_node + later, n_sources):
+                    blocked[node, slot] |= blocked[later, slot]
+        for slot in range(first_node + node, n_sources):
+            n_cycles += blocked[node, slot]
+    return n_cycles
+
+
+@inlined
+def move_after(genome: Genome, early: int, late: int, context: Context) -> None:
+    """Move the node at slot `early`, and what it reaches, behind slot `late`. Call it after `pick_open_pair`."""
+    first_node, new_slot = context.ledger.first_node, context.new_slot
+    next_slot = early
+    for reached in (False, True):
+        for slot in range(early, late + 1):
+            if context.blocked[early - first_node, slot] == reached:
+                new_slot[slot] = next_slot
+                context.spare_nodes[next_slot - first_node] = genome.nodes[slot - first_node]
+                next_slot += 1
+    for position in range(early - first_node, late - first_node + 1):
+        genome.nodes[position] = context.spare_nodes[position]
+    for index in range(genome.member.n_genes):
+        gene = genome.genes[index]
+        if early <= gene.source <= late:
+            gene.source = new_slot[gene.source]
+        if early <= gene.target <= late:
+            gene.target = new_slot[gene.target]

@@ -1,0 +1,112 @@
+"""What every algorithm's settings model shares. Widgets, `--set` and the reference are derived from the models."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from neuro.errors import UserError
+from neuro.network.activations import CODES
+
+
+def setting(
+    default: Any,
+    title: str,
+    sentence: str,
+    *,
+    between: tuple[float, float] | None = None,
+    allowed: str = "",
+    choices: tuple[str, ...] = (),
+    live: bool = False,
+) -> Any:
+    """A field of a settings model. A `live` setting may change in mid-run."""
+    low, high = between or (None, None)
+    if between:
+        allowed = f"a {'whole ' * isinstance(default, int)}number from {low:,} to {high:,}"
+    elif isinstance(default, bool):
+        allowed = "true or false"
+    extra: dict[str, Any] = {"allowed": allowed, "between": between, "choices": choices, "live": live}
+    return Field(default, title=title, description=sentence, ge=low, le=high, json_schema_extra=extra)
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    title: str
+    sentence: str
+    default: Any
+    allowed: str
+    between: tuple[float, float] | None
+    choices: tuple[str, ...]
+    live: bool
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def descriptions(cls) -> dict[str, Description]:
+        return {
+            name: Description(name, field.title, field.description, field.default, **field.json_schema_extra)  # type: ignore[arg-type]
+            for name, field in cls.model_fields.items()
+        }
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Settings from what a user typed, or a `UserError` with the bad setting's name and range."""
+        try:
+            return cls.model_validate(dict(values))
+        except ValidationError as error:
+            name, known = str(error.errors()[0]["loc"][0]), cls.descriptions()
+            if name in known:
+                raise UserError(f"{name} must be {known[name].allowed}, not {as_typed(values[name])!r}.") from None
+            guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, n=1))
+            raise UserError(f"There is no setting {name!r}.{guess} The settings are: {', '.join(known)}.") from None
+
+    def changed_from(self, other: Self) -> dict[str, Any]:
+        return {name: value for name, value in self if value != getattr(other, name)}
+
+    def fixed_changes(self, other: Self) -> list[str]:
+        """The differences that need a new run."""
+        return [name for name in self.changed_from(other) if not self.descriptions()[name].live]
+
+
+def as_typed(value: Any) -> str:
+    """A setting's value as `--set` takes it."""
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def split_commas(value: Any) -> Any:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [value] if isinstance(value, int) else value
+
+
+def tidy_name(name: Any) -> str:
+    return str(name).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def known_function(name: str) -> str:
+    if name not in CODES:
+        raise ValueError(name)
+    return name
+
+
+def _in_table_order(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in CODES if name in names)
+
+
+FUNCTION_NAMES = ", ".join(CODES)
+FunctionName = Annotated[str, BeforeValidator(tidy_name), AfterValidator(known_function)]
+Pool = Annotated[
+    tuple[FunctionName, ...], Field(min_length=1), BeforeValidator(split_commas), AfterValidator(_in_table_order)
+]
+
+
+def pool_setting(default: tuple[str, ...], sentence: str) -> Any:
+    allowed = f"one or more of {FUNCTION_NAMES}"
+    return setting(_in_table_order(default), "Activations", sentence, allowed=allowed, choices=tuple(CODES), live=True)

@@ -1,0 +1,1 @@
+"""VAFNN: a network of fixed shape, evolved by spawning."""

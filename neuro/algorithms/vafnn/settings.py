@@ -1,0 +1,65 @@
+"""VAFNN's settings. The defaults are the paper's, where it gives them."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from neuro.algorithms.settings import (
+    FUNCTION_NAMES,
+    Pool,
+    Settings,
+    known_function,
+    pool_setting,
+    setting,
+    split_commas,
+    tidy_name,
+)
+from neuro.network.activations import CODES, VAFNN_POOL
+
+VARIABLE = "variable"
+MAX_LAYERS, MAX_LAYER_SIZE = 8, 100
+
+LayerSizes = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=MAX_LAYER_SIZE)], ...],
+    Field(max_length=MAX_LAYERS),
+    BeforeValidator(lambda value: () if value in (0, "0") else split_commas(value)),
+]
+Flag = Annotated[
+    str, BeforeValidator(tidy_name), AfterValidator(lambda name: name if name == VARIABLE else known_function(name))
+]
+
+
+class VafnnSettings(Settings):
+    hidden: LayerSizes = setting(
+        (3,),
+        "Hidden layers",
+        "The neurons in each hidden layer, such as 3 or 3,2.",
+        allowed=f"up to {MAX_LAYERS} layer sizes from 1 to {MAX_LAYER_SIZE} with commas between them, or 0 for none",
+    )
+    activation: Flag = setting(
+        VARIABLE,
+        "Variable or fixed",
+        "With variable, every neuron evolves its function. Otherwise all of them have the one named.",
+        allowed=f"{VARIABLE} or one of {FUNCTION_NAMES}",
+        choices=(VARIABLE, *CODES),
+    )
+    pool: Pool = pool_setting(VAFNN_POOL, "The functions that variable neurons draw from.")
+    prefer_zero: bool = setting(
+        False,
+        "Prefer zero nodes",
+        "Also accept an equally fit child that has more zero nodes, which pruning can remove.",
+        live=True,
+    )
+    min_rate: float = setting(
+        0.09, "Least mutation rate", "The chance that each value changes at fitness 1.", between=(0, 1), live=True
+    )
+    weight_range: float = setting(
+        5.0, "Weight range", "A changed weight is drawn evenly up to this size.", between=(0.01, 100), live=True
+    )
+    patience: int = setting(
+        200_000,
+        "Patience",
+        "The run stops after this many spawns in a row without an accepted child.",
+        between=(1, 1_000_000_000),
+        live=True,
+    )

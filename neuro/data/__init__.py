@@ -1,0 +1,1 @@
+"""Tables, the encoder, splits and the built-in problems."""

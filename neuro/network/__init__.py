@@ -1,0 +1,1 @@
+"""What a network is: activations, the graph, evaluation and pruning."""

@@ -1,0 +1,108 @@
+"""The activation table: everything that is known about each function.
+
+A formula takes `m`, a module of elementary functions with NumPy's names, and the node's sum. With `numpy` it
+computes; with `vector_math` it writes the engine's machine code.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+LIMIT = 1e6
+"""A node's sum is clamped to ±LIMIT and no function goes far past that, so no network overflows or gives NaN."""
+
+
+@dataclass(frozen=True)
+class Activation:
+    name: str
+    label: str
+    family: str
+    colour: str
+    text: str
+    formula: Callable[[Any, Any], Any]
+    reach: float = 4.0
+    """Its picture shows x from -reach to reach."""
+
+
+def _exp(m: Any, x: Any, highest: float = 40) -> Any:
+    # Below -40, squares of the result would be denormal numbers, which many processors handle slowly.
+    return m.exp(m.clip(x, -40, highest))
+
+
+def _bell(m: Any, exponent: Any) -> Any:
+    return m.exp(m.maximum(exponent, -40))
+
+
+def _over(m: Any, top: Any, bottom: Any) -> Any:
+    return top / m.where(abs(bottom) < 1 / LIMIT, 1 / LIMIT, bottom)
+
+
+def _sinc(m: Any, x: Any) -> Any:
+    return m.where(abs(x) < 1 / LIMIT, 1.0, _over(m, m.sin(x), x))
+
+
+# fmt: off
+ACTIVATIONS = (
+    Activation("step", "Step", "steps", "#E6C229", "1 if x > 0, else 0",
+               lambda m, x: m.where(x > 0, 1.0, 0.0)),
+    Activation("heaviside", "Heaviside step", "steps", "#F0DC78", "1 if x ≥ 0, else 0",
+               lambda m, x: m.where(x >= 0, 1.0, 0.0)),
+    Activation("relu", "ReLU", "ramps", "#C2305F", "max(x, 0)",
+               lambda m, x: m.maximum(x, 0)),
+    Activation("leaky_relu", "Leaky ReLU", "ramps", "#DB5A83", "max(x, 0.01x)",
+               lambda m, x: m.maximum(x, 0.01 * x)),
+    Activation("softplus", "SoftPlus", "ramps", "#EC8BAA", "ln(1 + exp(x))",
+               lambda m, x: m.maximum(x, 0) + m.log(1 + _bell(m, -abs(x)))),
+    Activation("bent_identity", "Bent identity", "ramps", "#F4B3C7", "(√(x² + 1) − 1) / 2 + x",
+               lambda m, x: (m.sqrt(x * x + 1) - 1) * 0.5 + x),
+    Activation("exp", "Exponential", "ramps", "#9C2350", "exp(x)",
+               lambda m, x: _exp(m, x, highest=14), reach=2),
+    Activation("sigmoid", "Sigmoid", "S-curves", "#3DB883", "1 / (1 + exp(−4.9x))",
+               lambda m, x: 1 / (1 + _exp(m, -4.9 * x)), reach=1.5),
+    Activation("logistic", "Logistic", "S-curves", "#7BD3A8", "1 / (1 + exp(−x))",
+               lambda m, x: 1 / (1 + _exp(m, -x))),
+    Activation("tanh", "Tanh", "S-curves", "#1E8C5E", "tanh(x)",
+               lambda m, x: 2 / (1 + _exp(m, -2 * x)) - 1),
+    Activation("arctan", "Inverse tangent", "S-curves", "#17704C", "arctan(x)",
+               lambda m, x: m.arctan(x)),
+    Activation("softsign", "SoftSign", "S-curves", "#ABE4C6", "x / (1 + |x|)",
+               lambda m, x: x / (1 + abs(x))),
+    Activation("gaussian", "Gaussian", "bumps", "#7C4DCC", "exp(−x² / 2)",
+               lambda m, x: _bell(m, -0.5 * x * x)),
+    Activation("scaled_gaussian", "Scaled Gaussian", "bumps", "#A47FE3", "exp(−x²)",
+               lambda m, x: _bell(m, -x * x)),
+    Activation("sinc", "Sinc", "bumps", "#C9B2F0", "sin(x) / x",
+               _sinc, reach=10),
+    Activation("sin", "Sine", "waves", "#17A2AE", "sin(x)",
+               lambda m, x: m.sin(x)),
+    Activation("cos", "Cosine", "waves", "#5FCBD3", "cos(x)",
+               lambda m, x: m.cos(x), reach=5),
+    Activation("arcsin", "Inverse sine", "waves", "#0F7780", "arcsin(x), x clamped to ±1",
+               lambda m, x: m.arcsin(m.clip(x, -1, 1)), reach=1.4),
+    Activation("arccos", "Inverse cosine", "waves", "#A3E2E6", "arccos(x), x clamped to ±1",
+               lambda m, x: m.arccos(m.clip(x, -1, 1)), reach=1.4),
+    Activation("tan", "Tangent", "poles", "#7A6248", "tan(x)",
+               lambda m, x: _over(m, m.sin(x), m.cos(x)), reach=3),
+    Activation("cot", "Cotangent", "poles", "#9A8164", "1 / tan(x)",
+               lambda m, x: _over(m, m.cos(x), m.sin(x)), reach=3),
+    Activation("sec", "Secant", "poles", "#B8A386", "1 / cos(x)",
+               lambda m, x: _over(m, 1, m.cos(x))),
+    Activation("csc", "Cosecant", "poles", "#D5C6AE", "1 / sin(x)",
+               lambda m, x: _over(m, 1, m.sin(x)), reach=3),
+    Activation("identity", "Identity", "plain", "#6B7385", "x",
+               lambda m, x: x),
+    Activation("zero", "Zero", "plain", "#BEC3CE", "0",
+               lambda m, x: m.zeros_like(x)),
+)
+# fmt: on
+
+CODES = {activation.name: code for code, activation in enumerate(ACTIVATIONS)}
+"""Each function's place in the table. Networks hold these codes; settings and files hold the names."""
+
+IDENTITY = CODES["identity"]
+ZERO = CODES["zero"]
+HA_NEAT_POOL = ("step", "relu", "sigmoid", "gaussian")
+VAFNN_POOL = (
+    *("logistic", "tanh", "sin", "cos", "tan", "csc", "sec", "cot", "exp", "heaviside", "arctan", "arcsin", "arccos"),
+    *("softsign", "relu", "leaky_relu", "softplus", "bent_identity", "sinc", "scaled_gaussian", "zero", "identity"),
+)

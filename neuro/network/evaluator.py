@@ -1,0 +1,163 @@
+"""The one evaluator. It scores populations, draws heat maps and predicts."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.core import cgutils
+
+from neuro.network import vector_math
+from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO
+from neuro.network.compiling import compiled, entry_point, inlined
+from neuro.network.lanes import (
+    LANES_TYPE,
+    Lanes,
+    allocate,
+    exceeds,
+    larger,
+    load,
+    magnitude,
+    multiply_add,
+    primitive,
+    repeated,
+    store,
+    total,
+)
+from neuro.network.rows import BIAS, Rows
+from neuro.network.vector_math import FLOATS, Vector
+
+THRESHOLD = 0.5
+"""With two classes and one output, an output above this means the second class."""
+
+CHUNK_TILES = 32
+"""Tiles summed in float32 before the sum moves to float64. A chunk also stays in cache while a population reads it."""
+
+
+class Wiring(NamedTuple):
+    """Nodes in an order in which each reads only earlier slots, outputs last. The arrays may have spare room."""
+
+    functions: np.ndarray  # per node
+    first_link: np.ndarray  # per node, and one more: node n has the links first_link[n]:first_link[n + 1]
+    sources: np.ndarray  # per link, the slot that it reads
+    weights: np.ndarray  # per link
+    needed: np.ndarray  # per slot: whether an output depends on it
+
+
+def empty_wiring(n_inputs: int, n_nodes: int, n_links: int) -> Wiring:
+    return Wiring(
+        functions=np.zeros(n_nodes, np.uint32),
+        first_link=np.zeros(n_nodes + 1, np.uint32),
+        sources=np.zeros(n_links, np.uint32),
+        weights=np.zeros(n_links, np.float32),
+        needed=np.ones(1 + n_inputs + n_nodes, np.bool_),
+    )
+
+
+def slot_values(wiring: Wiring) -> np.ndarray:
+    """Room for one tile's value at every slot."""
+    return allocate(len(wiring.needed))
+
+
+@primitive(LANES_TYPE)
+def activate(builder: Any, code: Any, node_sum: Vector) -> Vector:
+    """`activate(code, node_sum)` jumps to the formula of that entry of the activation table."""
+    clamped = vector_math.clip(node_sum, -LIMIT, LIMIT)
+    result = cgutils.alloca_once(builder, FLOATS)
+    done = builder.append_basic_block("activated")
+    branches = builder.switch(code, done)
+    for index, activation in enumerate(ACTIVATIONS):
+        block = builder.append_basic_block(activation.name)
+        branches.add_case(index, block)
+        builder.position_at_end(block)
+        builder.store(activation.formula(vector_math, clamped).value, result)
+        builder.branch(done)
+    builder.position_at_end(done)
+    return Vector(builder, builder.load(result))
+
+
+@compiled
+def mark_needed(wiring: Wiring, first_node: int, n_nodes: int, n_outputs: int) -> None:
+    """Mark the slots that an output depends on. A zero node may be needed, but it needs none of its sources."""
+    n_slots = first_node + n_nodes
+    for slot in range(n_slots):
+        wiring.needed[slot] = slot >= n_slots - n_outputs
+    for node in range(n_nodes - 1, -1, -1):
+        if wiring.needed[first_node + node] and wiring.functions[node] != ZERO:
+            for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
+                wiring.needed[wiring.sources[link]] = True
+
+
+@inlined
+def node_sum(wiring: Wiring, node: int, inputs: np.ndarray, values: np.ndarray) -> Lanes:
+    running = repeated(0.0)
+    for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
+        source = wiring.sources[link]
+        origin = inputs if source < len(inputs) else values
+        running = multiply_add(load(origin, source), wiring.weights[link], running)
+    return running
+
+
+@compiled
+def evaluate_tile(wiring: Wiring, n_nodes: int, inputs: np.ndarray, values: np.ndarray) -> None:
+    """Put each needed node's output for one tile of inputs into `values`."""
+    for node in range(n_nodes):
+        slot = len(inputs) + node
+        if wiring.needed[slot]:
+            store(values, slot, activate(wiring.functions[node], node_sum(wiring, node, inputs, values)))
+
+
+@inlined
+def wrong_labels(outputs: np.ndarray, targets: np.ndarray) -> Lanes:
+    """1 for each row whose label is wrong. Among equal outputs the first wins."""
+    best, right = load(outputs, 0), load(targets, 0)
+    if len(targets) == 1:
+        return magnitude(exceeds(best, THRESHOLD) - right)
+    for output in range(1, len(targets)):
+        value = load(outputs, output)
+        right = multiply_add(exceeds(value, best), load(targets, output) - right, right)
+        best = larger(best, value)
+    return 1.0 - right
+
+
+@inlined
+def sum_errors(
+    wiring: Wiring, n_nodes: int, rows: Rows, values: np.ndarray, tiles: tuple[int, int]
+) -> tuple[float, float, float]:
+    """The sums of squared errors, absolute errors and wrong labels over a range of at most `CHUNK_TILES` tiles."""
+    n_outputs = rows.targets.shape[1]
+    outputs = values[rows.inputs.shape[1] + n_nodes - n_outputs :]
+    squared = absolute = wrong = repeated(0.0)
+    for tile in range(tiles[0], min(tiles[1], len(rows.inputs))):
+        inputs, targets = rows.inputs[tile], rows.targets[tile]
+        evaluate_tile(wiring, n_nodes, inputs, values)
+        for output in range(n_outputs):
+            miss = (load(outputs, output) - load(targets, output)) * load(inputs, BIAS)
+            squared = multiply_add(miss, miss, squared)
+            absolute = absolute + magnitude(miss)
+        if rows.are_classes:
+            wrong = multiply_add(wrong_labels(outputs, targets), load(inputs, BIAS), wrong)
+    return total(squared), total(absolute), total(wrong)
+
+
+@entry_point
+def find_needed(wiring: Wiring, n_inputs: int, n_outputs: int) -> None:
+    mark_needed(wiring, 1 + n_inputs, len(wiring.functions), n_outputs)
+
+
+@entry_point
+def measure_error(wiring: Wiring, rows: Rows, values: np.ndarray) -> float:
+    """The share of wrong labels for classes, and otherwise the mean squared error."""
+    error = 0.0
+    for tile in range(0, len(rows.inputs), CHUNK_TILES):
+        squared, _, wrong = sum_errors(wiring, len(wiring.functions), rows, values, (tile, tile + CHUNK_TILES))
+        error += wrong if rows.are_classes else squared / rows.targets.shape[1]
+    return error / rows.n_rows
+
+
+@entry_point
+def record_last_nodes(wiring: Wiring, rows: Rows, values: np.ndarray, recorded: np.ndarray) -> None:
+    """Fill `recorded`, of shape (tiles, n, LANES), with the outputs of the last n nodes."""
+    first_slot = len(values) - recorded.shape[1]
+    for tile in range(len(rows.inputs)):
+        evaluate_tile(wiring, len(wiring.functions), rows.inputs[tile], values)
+        for column in range(recorded.shape[1]):
+            store(recorded[tile], column, load(values, first_slot + column))

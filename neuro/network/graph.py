@@ -1,0 +1,194 @@
+"""The one network type, which every algorithm hands out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from neuro.network.activations import ACTIVATIONS, ZERO
+from neuro.network.evaluator import (
+    THRESHOLD,
+    Wiring,
+    find_needed,
+    measure_error,
+    record_last_nodes,
+    slot_values,
+)
+from neuro.network.lanes import allocate
+from neuro.network.rows import BIAS, Rows, untile
+
+OutputRule = Literal["value", "threshold", "largest"]
+"""How outputs become a prediction: as they are, one output against 0.5, or the class with the largest output."""
+
+
+def rule_for(rows: Rows) -> OutputRule:
+    return "value" if not rows.are_classes else "threshold" if rows.n_outputs == 1 else "largest"
+
+
+class Node(NamedTuple):
+    """A node written out, for building and editing networks."""
+
+    id: int
+    function: int
+    links: Sequence[tuple[int, float]]  # (the source's id, the weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """An immutable feed-forward graph in flat arrays.
+
+    Values live in slots: the bias, then the inputs, then the nodes in an order in which each reads only earlier slots,
+    with the outputs last. The id of the bias or an input is its slot. A node's id stays the same as it evolves.
+    """
+
+    n_inputs: int
+    n_outputs: int
+    rule: OutputRule
+    node_ids: np.ndarray
+    functions: np.ndarray
+    first_link: np.ndarray
+    sources: np.ndarray
+    weights: np.ndarray
+
+    def __post_init__(self) -> None:
+        for array in (self.node_ids, self.functions, self.first_link, self.sources, self.weights):
+            array.flags.writeable = False
+
+    @classmethod
+    def from_wiring(
+        cls, wiring: Wiring, node_ids: np.ndarray, *, n_inputs: int, n_outputs: int, rule: OutputRule
+    ) -> "Network":
+        n_nodes = len(node_ids)
+        n_links = wiring.first_link[n_nodes]
+        return cls(
+            n_inputs=n_inputs,
+            n_outputs=n_outputs,
+            rule=rule,
+            node_ids=node_ids.astype(np.int64),
+            functions=wiring.functions[:n_nodes].copy(),
+            first_link=wiring.first_link[: n_nodes + 1].copy(),
+            sources=wiring.sources[:n_links].copy(),
+            weights=wiring.weights[:n_links].copy(),
+        )
+
+    @classmethod
+    def from_nodes(cls, nodes: Iterable[Node], *, n_inputs: int, n_outputs: int, rule: OutputRule) -> "Network":
+        """Build a network from nodes that each read only the bias, inputs and earlier nodes."""
+        nodes = list(nodes)
+        slots = {slot: slot for slot in range(1 + n_inputs)}
+        sources = []
+        for node in nodes:
+            sources += [slots[source] for source, _ in node.links]
+            slots[node.id] = len(slots)
+        return cls(
+            n_inputs=n_inputs,
+            n_outputs=n_outputs,
+            rule=rule,
+            node_ids=np.array([node.id for node in nodes], np.int64),
+            functions=np.array([node.function for node in nodes], np.uint32),
+            first_link=np.cumsum([0, *(len(node.links) for node in nodes)], dtype=np.uint32),
+            sources=np.array(sources, np.uint32),
+            weights=np.array([weight for node in nodes for _, weight in node.links], np.float32),
+        )
+
+    def nodes(self) -> list[Node]:
+        links = list(zip(self.slot_ids[self.sources].tolist(), self.weights.tolist(), strict=True))
+        starts = self.first_link.tolist()
+        return [
+            Node(node_id, function, links[starts[index] : starts[index + 1]])
+            for index, (node_id, function) in enumerate(zip(self.node_ids.tolist(), self.functions.tolist(), strict=True))
+        ]
+
+    @property
+    def first_node(self) -> int:
+        """The first slot that holds a node."""
+        return 1 + self.n_inputs
+
+    @property
+    def slot_ids(self) -> np.ndarray:
+        return np.concatenate([np.arange(self.first_node), self.node_ids])
+
+    @property
+    def targets(self) -> np.ndarray:
+        """Per link, the slot that it feeds."""
+        slots = np.arange(self.first_node, self.first_node + len(self.functions))
+        return slots.repeat(self.first_link[1:] - self.first_link[:-1])
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        """Writable copies, because numba would compile the evaluator a second time for read-only arrays."""
+        needed = np.empty(self.first_node + len(self.functions), np.bool_)
+        wiring = Wiring(self.functions.copy(), self.first_link.copy(), self.sources.copy(), self.weights.copy(), needed)
+        find_needed(wiring, self.n_inputs, self.n_outputs)
+        return wiring
+
+    @cached_property
+    def live_slots(self) -> np.ndarray:
+        """Per slot, whether it can affect an output."""
+        live = self.wiring.needed.copy()
+        live[self.first_node :] &= self.functions != ZERO
+        return live
+
+    @property
+    def live_links(self) -> np.ndarray:
+        return self.live_slots[self.sources] & self.live_slots[self.targets]
+
+    @cached_property
+    def n_connections(self) -> int:
+        """Weights that can affect an output, biases included."""
+        return int(np.count_nonzero(self.live_links))
+
+    @cached_property
+    def function_counts(self) -> np.ndarray:
+        """Per entry of the activation table, how many hidden nodes that can affect an output have it."""
+        hidden = self.functions[: -self.n_outputs][self.live_slots[self.first_node : -self.n_outputs]]
+        return np.bincount(hidden, minlength=len(ACTIVATIONS))
+
+    @cached_property
+    def n_hidden(self) -> int:
+        """Hidden nodes that can affect an output."""
+        return int(self.function_counts.sum())
+
+    @property
+    def biases(self) -> np.ndarray:
+        """Per node, its bias, or NaN if it has none."""
+        biases = np.full(len(self.functions), np.nan)
+        from_bias = self.sources == BIAS
+        biases[self.targets[from_bias] - self.first_node] = self.weights[from_bias]
+        return biases
+
+    def outputs(self, rows: Rows) -> np.ndarray:
+        """The output nodes' values, a row for each row."""
+        return self._last_nodes(self.wiring, rows, self.n_outputs)
+
+    def node_outputs(self, rows: Rows) -> np.ndarray:
+        """Every node's value, dead ones too, a row for each row."""
+        wiring = self.wiring._replace(needed=np.ones_like(self.wiring.needed))
+        return self._last_nodes(wiring, rows, len(self.functions))
+
+    def predict(self, rows: Rows) -> np.ndarray:
+        """Scaled targets, or for classes the index of each row's class."""
+        outputs = self.outputs(rows)
+        if self.rule == "value":
+            return outputs
+        return (outputs[:, 0] > THRESHOLD).astype(np.intp) if self.n_outputs == 1 else outputs.argmax(axis=1)
+
+    def error(self, rows: Rows) -> float:
+        """The share of wrong labels for classes, and otherwise the mean squared error of the scaled targets."""
+        self._check_width(rows.inputs, self.first_node)
+        self._check_width(rows.targets, self.n_outputs)
+        return measure_error(self.wiring, rows, slot_values(self.wiring))
+
+    def _last_nodes(self, wiring: Wiring, rows: Rows, count: int) -> np.ndarray:
+        self._check_width(rows.inputs, self.first_node)
+        recorded = allocate(len(rows.inputs), count)
+        record_last_nodes(wiring, rows, slot_values(wiring), recorded)
+        return untile(recorded, rows.n_rows)
+
+    @staticmethod
+    def _check_width(tiles: np.ndarray, width: int) -> None:
+        # Compiled code does not check bounds.
+        if tiles.shape[1] != width:
+            raise ValueError("These rows were encoded for another network.")

@@ -1,0 +1,50 @@
+"""Encoded rows, laid out for the evaluator."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neuro.network.activations import LIMIT
+from neuro.network.lanes import allocate
+from neuro.network.vector_math import LANES
+
+BIAS = 0
+"""The slot that is always 1. Inputs take the slots after it, and nodes the slots after those."""
+
+
+class Rows(NamedTuple):
+    """Rows in tiles of `LANES`. The bias column is 0 in the last tile's padding, so it also masks the padding."""
+
+    inputs: np.ndarray  # (tiles, 1 + inputs, LANES)
+    targets: np.ndarray  # (tiles, outputs, LANES)
+    n_rows: int
+    are_classes: bool
+
+    @property
+    def n_inputs(self) -> int:
+        return self.inputs.shape[1] - 1
+
+    @property
+    def n_outputs(self) -> int:
+        return self.targets.shape[1]
+
+
+def tile_rows(inputs: np.ndarray, targets: np.ndarray | None = None, *, are_classes: bool = False) -> Rows:
+    n_rows = len(inputs)
+    targets = np.empty((n_rows, 0)) if targets is None else targets
+    return Rows(_tiled([np.ones(n_rows), *inputs.T], n_rows), _tiled(list(targets.T), n_rows), n_rows, are_classes)
+
+
+def _tiled(columns: list[np.ndarray], n_rows: int) -> np.ndarray:
+    n_tiles = -(-n_rows // LANES)
+    tiles = allocate(n_tiles, len(columns))
+    padded = np.zeros(n_tiles * LANES, np.float32)
+    for index, column in enumerate(columns):
+        np.clip(column, -LIMIT, LIMIT, out=padded[:n_rows])
+        tiles[:, index] = padded.reshape(n_tiles, LANES)
+    return tiles
+
+
+def untile(tiles: np.ndarray, n_rows: int) -> np.ndarray:
+    """The (rows, columns) array that `tiles` holds."""
+    return tiles.transpose(0, 2, 1).reshape(len(tiles) * LANES, tiles.shape[1])[:n_rows]

@@ -1,0 +1,165 @@
+"""Elementary functions, under NumPy's names, that write vector instructions instead of computing.
+
+Calling an activation's formula on a `Vector` writes its machine code. The C library's `exp` or `sin` would take one
+row at a time, so these are polynomials, good to a few float32 roundings.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numpy.polynomial import Chebyshev, Polynomial
+
+LANES = 64
+FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_MANTISSA_BITS = 23
+_ROUNDER = 1.5 * 2**_MANTISSA_BITS  # Adding this rounds a float32 to a whole number, left in its lowest bits.
+
+
+def _arithmetic(instruction: str, *, reflected: bool = False) -> Callable[["Vector", "Vector | float"], "Vector"]:
+    def operate(self: "Vector", other: "Vector | float") -> "Vector":
+        operands = (self.value, self.lift(other))
+        return self.holding(getattr(self.builder, instruction)(*(operands[::-1] if reflected else operands)))
+
+    return operate
+
+
+def _comparison(symbol: str) -> Callable[["Vector", "Vector | float"], "Vector"]:
+    return lambda self, other: self.holding(self.builder.fcmp_ordered(symbol, self.value, self.lift(other)))
+
+
+@dataclass(frozen=True)
+class Vector:
+    """`LANES` float32 values, or the outcomes of comparing them, in a function that is being compiled."""
+
+    builder: Any
+    value: Any
+
+    def holding(self, value: Any) -> "Vector":
+        return Vector(self.builder, value)
+
+    def lift(self, other: "Vector | float") -> Any:
+        return other.value if isinstance(other, Vector) else ir.Constant(FLOATS, [float(other)] * LANES)
+
+    def call(self, intrinsic: str, *others: "Vector | float") -> "Vector":
+        arguments = [self.value, *map(self.lift, others)]
+        signature = ir.FunctionType(FLOATS, [FLOATS] * len(arguments))
+        function = cgutils.get_or_insert_function(self.builder.module, signature, f"llvm.{intrinsic}.v{LANES}f32")
+        return self.holding(self.builder.call(function, arguments))
+
+    def on_bits(self, instruction: str, other: "Vector | int") -> "Vector":
+        """Apply an integer instruction to the bit patterns."""
+        builder = self.builder
+        is_vector = isinstance(other, Vector)
+        right = builder.bitcast(self.lift(other), _INTEGERS) if is_vector else ir.Constant(_INTEGERS, [other] * LANES)
+        result = getattr(builder, instruction)(builder.bitcast(self.value, _INTEGERS), right)
+        return self.holding(builder.bitcast(result, FLOATS))
+
+    def __neg__(self) -> "Vector":
+        return self.holding(self.builder.fneg(self.value))
+
+    def __abs__(self) -> "Vector":
+        return self.call("fabs")
+
+    __add__, __radd__ = _arithmetic("fadd"), _arithmetic("fadd", reflected=True)
+    __sub__, __rsub__ = _arithmetic("fsub"), _arithmetic("fsub", reflected=True)
+    __mul__, __rmul__ = _arithmetic("fmul"), _arithmetic("fmul", reflected=True)
+    __truediv__, __rtruediv__ = _arithmetic("fdiv"), _arithmetic("fdiv", reflected=True)
+    __lt__, __gt__, __ge__ = _comparison("<"), _comparison(">"), _comparison(">=")
+
+
+def where(condition: Vector, chosen: Vector | float, otherwise: Vector | float) -> Vector:
+    selected = condition.builder.select(condition.value, condition.lift(chosen), condition.lift(otherwise))
+    return condition.holding(selected)
+
+
+def minimum(x: Vector, bound: Vector | float) -> Vector:
+    return where(x < bound, x, bound)
+
+
+def maximum(x: Vector, bound: Vector | float) -> Vector:
+    return where(x > bound, x, bound)
+
+
+def clip(x: Vector, low: float, high: float) -> Vector:
+    return minimum(maximum(x, low), high)
+
+
+def zeros_like(x: Vector) -> Vector:
+    return x.holding(x.lift(0))
+
+
+def sqrt(x: Vector) -> Vector:
+    return x.call("sqrt")
+
+
+def multiply_add(x: Vector, factor: Vector | float, addend: Vector | float) -> Vector:
+    return x.call("fmuladd", factor, addend)
+
+
+def _approximate(x: Vector, function: Callable[[Any], Any], low: float, high: float, degree: int) -> Vector:
+    """The polynomial that interpolates `function` on [low, high], at x."""
+    *lower, highest = Chebyshev.interpolate(function, degree, domain=[low, high]).convert(kind=Polynomial).coef
+    total: Vector | float = highest
+    for coefficient in reversed(lower):
+        total = multiply_add(x, total, coefficient)
+    assert isinstance(total, Vector)
+    return total
+
+
+def _approximate_odd(x: Vector, function: Callable[[Any], Any], reach: float, degree: int) -> Vector:
+    return x * _approximate(x * x, lambda square: function(np.sqrt(square)) / np.sqrt(square), 0, reach**2, degree)
+
+
+def exp(x: Vector) -> Vector:
+    """For |x| up to 80."""
+    rounded = multiply_add(x, 1 / math.log(2), _ROUNDER)
+    rest = multiply_add(rounded - _ROUNDER, -math.log(2), x)
+    ratio = _approximate(rest, lambda r: np.expm1(r) / r, -0.35, 0.351, 4)
+    return multiply_add(rest, ratio, 1).on_bits("add", rounded.on_bits("shl", _MANTISSA_BITS))
+
+
+def log(x: Vector) -> Vector:
+    """For positive x."""
+    root_half = x.holding(x.lift(math.sqrt(0.5)))
+    exponent_bits = x.on_bits("sub", root_half).on_bits("ashr", _MANTISSA_BITS)
+    mantissa = x.on_bits("sub", exponent_bits.on_bits("shl", _MANTISSA_BITS))
+    exponent = exponent_bits.on_bits("add", x.holding(x.lift(_ROUNDER))) - _ROUNDER
+    half_log = _approximate_odd((mantissa - 1) / (mantissa + 1), np.arctanh, 0.172, 3)
+    return multiply_add(exponent, math.log(2), 2 * half_log)
+
+
+def _shifted_sine(x: Vector, half_turns: float) -> Vector:
+    """sin(x + half_turns × π)."""
+    rounded = multiply_add(x, 1 / math.pi, half_turns) + _ROUNDER
+    multiple = rounded - _ROUNDER - half_turns
+    rough_pi = float(np.float32(math.pi))
+    rest = multiply_add(multiple, rough_pi - math.pi, multiply_add(multiple, -rough_pi, x))
+    return _approximate_odd(rest, np.sin, 1.7, 5).on_bits("xor", rounded.on_bits("shl", 31))
+
+
+def sin(x: Vector) -> Vector:
+    return _shifted_sine(x, 0)
+
+
+def cos(x: Vector) -> Vector:
+    return _shifted_sine(x, 0.5)
+
+
+def arctan(x: Vector) -> Vector:
+    steep = abs(x) > 1
+    angle = _approximate_odd(where(steep, 1 / abs(x), abs(x)), np.arctan, 1, 8)
+    return where(steep, math.pi / 2 - angle, angle).call("copysign", x)
+
+
+def arcsin(x: Vector) -> Vector:
+    return arctan(x / sqrt((1 - x) * (1 + x)))
+
+
+def arccos(x: Vector) -> Vector:
+    return math.pi / 2 - arcsin(x)

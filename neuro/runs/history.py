@@ -1,0 +1,49 @@
+"""What a run remembers. It stays bounded however long the run goes."""
+
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from neuro.algorithms.protocol import Census
+from neuro.network.graph import Network
+
+MAX_KEPT = 500
+MAX_KEPT_CONNECTIONS = 500_000
+"""Over all kept champions, so that fewer are kept of a huge network."""
+
+_CENSUSES_PER_DOUBLING = 32
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, eq=False)
+class Champion:
+    generation: int
+    network: Network
+    train_error: float
+    test_error: float | None
+
+
+class DatedCensus(NamedTuple):
+    generation: int
+    census: Census
+
+
+class Thinned(Generic[Item]):
+    """Keeps the first item, the latest, and every nth between them. n doubles whenever there are too many."""
+
+    def __init__(self) -> None:
+        self.items: tuple[Item, ...] = ()
+        self._count = 0
+        self._stride = 1
+
+    def add(self, item: Item, most: int = MAX_KEPT) -> None:
+        latest_is_on_stride = (self._count - 1) % self._stride == 0
+        kept = self.items if latest_is_on_stride else self.items[:-1]
+        while len(kept) >= max(most, 2):
+            kept, self._stride = kept[::2], 2 * self._stride
+        self.items, self._count = (*kept, item), self._count + 1
+
+
+def next_census(generation: int) -> int:
+    """The next generation whose population is recorded: each one at first, then ever further apart."""
+    stride = 1 << max((generation // _CENSUSES_PER_DOUBLING).bit_length() - 1, 0)
+    return (generation // stride + 1) * stride

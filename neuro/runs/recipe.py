@@ -1,0 +1,77 @@
+"""Everything that decides a run's result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from neuro.algorithms.catalogue import ALGORITHMS, Entry, find_algorithm
+from neuro.algorithms.settings import Settings, as_typed
+from neuro.data.choice import DataChoice
+from neuro.errors import UserError, check_range
+
+SEED_RANGE = (0, 2**32 - 1)
+GENERATIONS_RANGE = (0, 10**12)
+
+
+class Change(NamedTuple):
+    """The settings that hold for every generation after this one."""
+
+    generation: int
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    data: DataChoice
+    algorithm: str
+    settings: Settings
+    seed: int
+    generations: int | None
+    """The last generation. With None, only the algorithm's own stop rule ends the run."""
+    changes: tuple[Change, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_range("seed", self.seed, SEED_RANGE)
+        check_range("generations", self.generations, GENERATIONS_RANGE)
+
+    @classmethod
+    def create(
+        cls, data: DataChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
+    ) -> "Recipe":
+        """A recipe with the algorithm's default budget."""
+        entry = find_algorithm(algorithm)
+        return cls(data, algorithm, entry.settings.parse(settings or {}), seed, entry.generations)
+
+    @property
+    def entry(self) -> Entry:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def is_endless(self) -> bool:
+        """An algorithm has a default budget exactly when it has no stop rule."""
+        return self.generations is None and self.entry.generations is not None
+
+    @property
+    def latest_settings(self) -> Settings:
+        return self.changes[-1].settings if self.changes else self.settings
+
+    def restarted(self) -> "Recipe":
+        """The recipe of a new run that starts with the latest settings."""
+        return replace(self, settings=self.latest_settings, changes=())
+
+    def changed(self, generation: int, settings: Settings) -> "Recipe":
+        """Record a change in mid-run. It replaces an earlier change at the same generation."""
+        if fixed := settings.fixed_changes(self.latest_settings):
+            raise UserError(f"{fixed[0]} cannot change in mid-run.")
+        earlier = replace(self, changes=tuple(change for change in self.changes if change.generation < generation))
+        if settings == earlier.latest_settings:
+            return earlier
+        return replace(earlier, changes=(*earlier.changes, Change(generation, settings)))
+
+    def change_notes(self) -> list[tuple[int, str]]:
+        """Each change's generation, and what it changed."""
+        before = [self.settings, *(change.settings for change in self.changes)]
+        return [
+            (generation, ", ".join(f"{name} = {as_typed(value)}" for name, value in settings.changed_from(old).items()))
+            for (generation, settings), old in zip(self.changes, before, strict=False)
+        ]

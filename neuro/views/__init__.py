@@ -1,0 +1,1 @@
+"""Plain data for each picture, and the figure made from it."""
