@@ -43,7 +43,11 @@ def app(
 
     if data_dir:
         os.environ[DATA_DIR_VARIABLE] = str(data_dir.resolve())
-    options = [f"--server.address={host}", *[f"--server.port={port}"] * bool(port), *["--server.headless=true"] * no_browser]
+    options = [
+        f"--server.address={host}",
+        *[f"--server.port={port}"] * bool(port),
+        *["--server.headless=true"] * no_browser,
+    ]
     streamlit(["run", str(WEB / "app.py"), *options], prog_name="neuro")
 
 
@@ -112,7 +116,9 @@ def _progress_bar(run: "Run", seconds: float | None) -> Iterator[Any]:
     budget, noun = run.recipe.generations, run.recipe.entry.generation_noun
     text = TextColumn(noun + " {task.fields[generation]:,}, training error {task.fields[error]:.4g}")
     with Progress(BarColumn(), text, TimeElapsedColumn(), console=Console(stderr=True)) as progress:
-        task = progress.add_task("", total=1 if budget or seconds else None, generation=0, error=run.champion.train_error)
+        task = progress.add_task(
+            "", total=1 if budget or seconds else None, generation=0, error=run.champion.train_error
+        )
 
         def show() -> None:
             done = max(run.generation / budget if budget else 0, run.evolve_seconds / seconds if seconds else 0)

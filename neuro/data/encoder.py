@@ -125,7 +125,9 @@ def as_labels(column: pd.Series) -> pd.Series:
     return column.map({value: f"{value:.15g}" if isinstance(value, float) else str(value) for value in column.unique()})
 
 
-def fit_encoder(training: pd.DataFrame, targets: Sequence[str], *, classify: bool, scale_inputs: bool = True) -> Encoder:
+def fit_encoder(
+    training: pd.DataFrame, targets: Sequence[str], *, classify: bool, scale_inputs: bool = True
+) -> Encoder:
     inputs = tuple(_fit_input(name, training[name], scale_inputs) for name in training.columns if name not in targets)
     if not classify:
         return Encoder(inputs, NumberTargets(tuple(Scale(name, *_range(name, training[name])) for name in targets)))

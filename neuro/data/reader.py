@@ -37,7 +37,9 @@ def _even_rows(text: str, name: str) -> list[list[str]]:
         if not "".join(row).strip():
             continue
         if rows and len(row) != len(rows[0]):
-            raise UserError(f"Line {lines.line_num} of {name} has {len(row)} cells, but its first line has {len(rows[0])}.")
+            raise UserError(
+                f"Line {lines.line_num} of {name} has {len(row)} cells, but its first line has {len(rows[0])}."
+            )
         rows.append(row)
     if len(rows) < 2:
         raise UserError(f"{name} has no rows of data.")
@@ -53,5 +55,7 @@ def _typed(name: str, cells: pd.Series) -> pd.Series:
     if unread.empty:
         return numbers
     if len(unread) < cells.count() / 2 or unread.str.fullmatch(r"[-+]?[\d.,' ]+").all():
-        raise UserError(f"Column {name!r} holds numbers, but {unread.iloc[0]!r} in row {unread.index[0] + 1} is not one.")
+        raise UserError(
+            f"Column {name!r} holds numbers, but {unread.iloc[0]!r} in row {unread.index[0] + 1} is not one."
+        )
     return cells.groupby(folded).transform("first")

@@ -98,7 +98,9 @@ class Network:
         starts = self.first_link.tolist()
         return [
             Node(node_id, function, links[starts[index] : starts[index + 1]])
-            for index, (node_id, function) in enumerate(zip(self.node_ids.tolist(), self.functions.tolist(), strict=True))
+            for index, (node_id, function) in enumerate(
+                zip(self.node_ids.tolist(), self.functions.tolist(), strict=True)
+            )
         ]
 
     @property

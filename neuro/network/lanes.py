@@ -68,7 +68,9 @@ def _argument(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Integer):
         return context.cast(builder, value, kind, types.intp)
     if isinstance(kind, types.Float):
-        first = builder.insert_element(FLOATS(None), context.cast(builder, value, kind, types.float32), cgutils.int32_t(0))
+        first = builder.insert_element(
+            FLOATS(None), context.cast(builder, value, kind, types.float32), cgutils.int32_t(0)
+        )
         value = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
     return Vector(builder, value)
 
@@ -127,7 +129,9 @@ def _register_operator(operation: Callable[[Any, Any], Any]) -> None:
     type_callable(operation)(lambda context: lambda left, right: LANES_TYPE if LANES_TYPE in (left, right) else None)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return operation(*(_argument(context, builder, *pair) for pair in zip(signature.args, values, strict=True))).value
+        return operation(
+            *(_argument(context, builder, *pair) for pair in zip(signature.args, values, strict=True))
+        ).value
 
     for kinds in ((_LanesType, _LanesType), (_LanesType, types.Float), (types.Float, _LanesType)):
         lower_builtin(operation, *kinds)(lower)

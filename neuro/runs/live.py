@@ -112,7 +112,9 @@ class LiveRun:
         while self._steps_owed >= 1 and not run.finished and time.monotonic() < deadline:
             generation, improvements = run.generation, run.algorithm.improvements
             run.advance(FOREVER if by_improvement else int(self._steps_owed))
-            self._steps_owed -= run.algorithm.improvements - improvements if by_improvement else run.generation - generation
+            self._steps_owed -= (
+                run.algorithm.improvements - improvements if by_improvement else run.generation - generation
+            )
 
     def _publish(self) -> None:
         run = self.run

@@ -1,10 +1,21 @@
 """A run's result in numbers and in words."""
 
+from collections import Counter
 from typing import Any
 
+from neuro.algorithms.settings import as_typed
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
+from neuro.network.pruning import Pruning
+from neuro.runs.live import Snapshot
 from neuro.runs.run import Run
+
+_REMOVED_NODES = {
+    "zero": ("zero node", ""),
+    "feeds only zero": ("node", " that fed only zero nodes"),
+    "dead end": ("dead end", ""),
+    "constant": ("constant node", " (folded into biases)"),
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -17,6 +28,31 @@ def error_text(error: float, classifies: bool) -> str:
 
 def size_text(network: Network) -> str:
     return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
+
+
+def run_label(snapshot: Snapshot) -> str:
+    recipe = snapshot.recipe
+    tuned = recipe.latest_settings.changed_from(recipe.entry.settings())
+    settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
+    return ", ".join([f"{recipe.entry.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
+
+
+def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool) -> str:
+    """`errors` are the training errors before and after."""
+    parts = [
+        counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
+        for reason, count in Counter(pruning.reasons.values()).items()
+    ] + [counted(pruning.removed_connections, "connection")] * bool(pruning.removed_connections)
+    if not parts:
+        return "Nothing to prune: every node and connection here can affect an output."
+    removed = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+    before, after = (error_text(error, classifies) for error in errors)
+    outcome = (
+        f"The error is unchanged: {after}."
+        if before == after
+        else f"Rounding moved the error from {before} to {after}."
+    )
+    return f"Pruned {removed}. {outcome}"
 
 
 def activation_counts(network: Network) -> dict[str, int]:

@@ -18,7 +18,14 @@ NODE = record_type(id="i8", function="u4")
 """A node gene. A genome's nodes are in evaluation order, disabled genes counted, with the outputs last."""
 
 MEMBER = record_type(
-    n_genes="i8", n_nodes="i8", species="i8", loss="f8", squared="f8", wrong="f8", scored="?", sketch=("u8", SKETCH_WORDS)
+    n_genes="i8",
+    n_nodes="i8",
+    species="i8",
+    loss="f8",
+    squared="f8",
+    wrong="f8",
+    scored="?",
+    sketch=("u8", SKETCH_WORDS),
 )
 
 SPECIES = record_type(

@@ -54,7 +54,9 @@ class Vafnn:
     def champion(self) -> Network:
         rows, parent = self.rows, self.state.parent
         node_ids = 1 + rows.n_inputs + np.arange(len(parent.functions))
-        return Network.from_wiring(parent, node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows))
+        return Network.from_wiring(
+            parent, node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows)
+        )
 
     def census(self) -> Census:
         gauges = {

@@ -1,0 +1,17 @@
+"""The entry point: navigation and routes."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from neuro.ui.owner import OwnerCookie
+from neuro.ui.routes import routes
+from neuro.ui.shell import dress_page, start_engine
+
+
+def main() -> None:
+    dress_page()
+    pages = [st.Page("pages/evolve.py", title="Evolve"), st.Page("pages/reference.py", title="Reference")]
+    st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=routes(), middleware=[Middleware(OwnerCookie)], lifespan=start_engine)

@@ -1,0 +1,71 @@
+// The Plotly charts. They take turns, at most one in a frame, so that no frame is long.
+import { addDownloadButtons } from "./download.js";
+
+const CHART_MS = 200;
+const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
+const CONFIG = { displayModeBar: false };
+const SLIDE = { width: 480, height: 300 };
+
+// Streamlit's own copy of Plotly may overwrite the global later, so the reference is taken at once.
+let loading;
+function loadPlotly(base) {
+  loading ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: new URL("plotly.min.js", base) });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = reject;
+    document.head.append(script);
+  });
+  return loading;
+}
+
+export class Charts {
+  constructor(root, base, onReady) {
+    this.charts = [...root.querySelectorAll(".charts .panel")].map((panel) => {
+      const chart = { name: panel.dataset.panel, element: panel.querySelector(".plot"), asked: 0, outdated: true };
+      new ResizeObserver(([entry]) => {
+        const { width, height } = entry.contentRect;
+        const scale = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT));
+        chart.element.style.transform = `scale(${scale})`;
+        chart.size = { width: width / scale, height: height / scale };
+        if (chart.figure && width) this.show(chart.name, chart.figure);
+      }).observe(chart.element.parentElement);
+      addDownloadButtons(panel, (format) => this.image(chart, panel, format));
+      return chart;
+    });
+    loadPlotly(base).then((plotly) => {
+      this.plotly = plotly;
+      onReady();
+    });
+  }
+
+  get outdated() {
+    return this.charts.some((chart) => chart.outdated);
+  }
+
+  outdate() {
+    for (const chart of this.charts) chart.outdated = true;
+  }
+
+  // The chart to ask for in this frame. Idle charts are checked now and then too, for a change of theme.
+  next() {
+    const chart = this.charts.reduce((oldest, other) => (other.asked < oldest.asked ? other : oldest));
+    if (!this.plotly || performance.now() - chart.asked < CHART_MS) return null;
+    Object.assign(chart, { asked: performance.now(), outdated: false });
+    return chart.name;
+  }
+
+  show(name, figure) {
+    const chart = this.charts.find((candidate) => candidate.name === name);
+    chart.figure = figure;
+    this.plotly.react(chart.element, figure.data, { ...figure.layout, ...chart.size }, CONFIG);
+  }
+
+  image(chart, panel, format) {
+    const { data, layout } = structuredClone(chart.figure);
+    const title = { text: panel.querySelector("h2").textContent, y: 0.96, font: { size: 14 } };
+    const margin = { ...layout.margin, t: 56, b: layout.margin.b + 8 };
+    const paper_bgcolor = getComputedStyle(panel).backgroundColor;
+    const figure = { data, layout: { ...layout, title, margin, paper_bgcolor } };
+    return this.plotly.toImage(figure, { format, ...SLIDE, scale: format === "png" ? 4 : 1 });
+  }
+}

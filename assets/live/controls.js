@@ -1,0 +1,46 @@
+// The toolbar, the timeline and the texts.
+const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
+
+export class Controls {
+  constructor(root, command, look) {
+    this.root = root;
+    this.champions = [];
+    const control = (name) => root.querySelector(`[data-control="${name}"]`);
+    [this.play, this.step, this.pace, this.timeline] = ["play", "step", "pace", "timeline"].map(control);
+    const goOn = (name) => {
+      look({ at: null });
+      command(name);
+    };
+    this.play.onclick = () => (root.dataset.status === "playing" ? command("pause") : goOn("play"));
+    this.step.onclick = () => goOn("step");
+    control("reset").onclick = () => goOn("reset");
+    this.pace.max = PACES.length - 1;
+    this.pace.oninput = () => command("pace", PACES[this.pace.value] ? { pace: PACES[this.pace.value] } : {});
+    // The last position is the present, and each one before it a champion.
+    this.timeline.oninput = () => look({ at: this.champions[this.timeline.value] ?? null });
+    control("prune").onchange = (event) => look({ prune: event.target.checked });
+    control("activations").onchange = (event) => look({ activations: event.target.value });
+  }
+
+  show(frame, view) {
+    this.root.dataset.status = frame.status;
+    write(this.play.querySelector("[data-label]"), frame.status === "playing" ? "Pause" : "Play");
+    this.play.disabled = !frame.can_go_on;
+    this.step.disabled = !frame.can_go_on || frame.status === "finished";
+    this.pace.value = PACES.indexOf(frame.pace);
+    write(this.pace.nextElementSibling, frame.pace ? `${frame.pace} a second` : "unlimited");
+    this.pace.title = `${frame.texts["pace-unit"]} a second`;
+    this.timeline.max = this.champions.length;
+    this.timeline.value = view.at === null ? this.champions.length : this.champions.findLastIndex((born) => born <= view.at);
+    for (const element of this.root.querySelectorAll("[data-text]")) write(element, frame.texts[element.dataset.text]);
+  }
+
+  showOffline() {
+    this.root.dataset.status = "offline";
+    write(this.root.querySelector('[data-text="message"]'), "The server does not answer. If it has restarted, reload this page.");
+  }
+}
+
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

@@ -1,0 +1,97 @@
+"""What benchmarks and browser tests share: the data folder, a server on loopback, and Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+SHARED_DATA = Path(os.environ.get("NEURO_SHARED_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
+NEURO = Path(sys.executable).with_name("neuro")
+UNLIMITED_SPEED = "10"
+
+
+class Served(NamedTuple):
+    address: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def serve(*options: str, environment: Mapping[str, str] | None = None, command: Sequence[str] = ()) -> Iterator[Served]:
+    """`neuro app` on a free port, once it answers."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    arguments = [*(command or [str(NEURO)]), "app", "--no-browser", "--port", str(port), *options]
+    process = subprocess.Popen(arguments, env={**os.environ, **(environment or {})}, stdout=subprocess.DEVNULL)
+    try:
+        _wait_for(f"http://127.0.0.1:{port}/")
+        yield Served(f"http://127.0.0.1:{port}/", process)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_for(address: str) -> None:
+    for _ in range(600):
+        try:
+            urllib.request.urlopen(address, timeout=30).close()
+            return
+        except urllib.error.HTTPError:
+            return
+        except OSError:
+            time.sleep(0.05)
+    raise TimeoutError(f"{address} did not answer")
+
+
+def chromium_path() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+def open_app(browser: Browser, address: str, **options: object) -> Page:
+    """A new visitor, on a projector's screen."""
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}).new_page()
+    page.goto(address)
+    return page
+
+
+def generation(page: Page) -> int:
+    return int(page.locator("[data-generation]").get_attribute("data-generation", timeout=90_000))
+
+
+def press(page: Page, button: str) -> None:
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+@contextmanager
+def new_run(page: Page) -> Iterator[None]:
+    """Wait until what happens inside has replaced the run on screen."""
+    old = page.locator("[data-run]").get_attribute("data-run", timeout=90_000)
+    yield
+    page.wait_for_selector(f'[data-run]:not([data-run="{old}"])')
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
+def pick(page: Page, name: str) -> None:
+    with new_run(page):
+        page.get_by_role("radio", name=name, exact=True).click()
+
+
+def type_into(page: Page, label: str, text: str) -> None:
+    field = page.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")

@@ -1,0 +1,149 @@
+"""One frame of the live view. A picture that the viewer already has is not sent again."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from neuro.network.activations import ACTIVATIONS
+from neuro.network.graph import Network
+from neuro.network.pruning import prune
+from neuro.runs.history import Champion
+from neuro.runs.live import LiveRun, Snapshot
+from neuro.ui.workbench import Workbench
+from neuro.views.charts import Charts, Figure
+from neuro.views.curves import at_generation
+from neuro.views.diagram import diagram
+from neuro.views.palette import DARK, LIGHT
+from neuro.views.prediction import node_picture, prediction
+from neuro.views.scene import Scene
+from neuro.views.summary import counted, error_text, pruning_text, size_text
+
+PICTURE_HEIGHT = 360
+"""Pictures are drawn this high and scaled to their panel, so their text grows with the screen."""
+
+Chart = Literal["error", "activations", "size", "search"]
+_scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
+
+
+class View(BaseModel):
+    """What a viewer is looking at."""
+
+    at: int | None = None
+    prune: bool = False
+    node: int | None = None
+    dark: bool = False
+    network_aspect: float = Field(1.7, ge=0.3, le=8)
+    prediction_aspect: float = Field(1.1, ge=0.3, le=8)
+    chart: Chart | None = None
+    activations: Literal["champion", "population", "champion-history", "population-history"] = "champion"
+    have: str = ""
+    """The versions of the parts that the viewer has, with spaces between them."""
+
+
+def frame(workbench: Workbench, view: View) -> dict[str, Any]:
+    live = workbench.current
+    snapshot = live.snapshot
+    champion = snapshot.champions[-1] if view.at is None else at_generation(snapshot.champions, view.at)
+    generation = snapshot.generation if view.at is None else champion.generation
+    network, pruned_note = _pruned(live, champion) if view.prune else (champion.network, "")
+    if live not in _scenes:
+        _scenes[live] = Scene(live.run.problem)
+    scene, parts, have = _scenes[live], {}, view.have.split()
+
+    def offer(name: str, depends_on: tuple[Any, ...], make: Callable[[], Any]) -> None:
+        version = f"{hash((name, live.id, *map(str, depends_on))):x}"
+        if version not in have:
+            parts[name] = {"version": version, "content": make()}
+
+    shown = (champion.generation, view.prune)
+    hovered = next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
+    offer("network", (*shown, view.network_aspect), lambda: diagram(network, scene, _size(view.network_aspect)))
+    offer("prediction", (*shown, view.prediction_aspect, hovered), lambda: _prediction(network, hovered, scene, view))
+    offer("timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions])
+    if chart := view.chart:
+        state = (snapshot.generation, workbench.revision, view.at, view.dark, view.activations)
+        offer(chart, state, lambda: _chart(chart, workbench, live, snapshot, view))
+    return {
+        "run": live.id,
+        "revision": workbench.revision,
+        "status": snapshot.status,
+        "can_go_on": not snapshot.stalled and snapshot.status != "failed",
+        "generation": generation,
+        "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
+        "texts": _texts(live, snapshot, champion, network, generation)
+        | {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)},
+        "parts": parts,
+    }
+
+
+def _size(aspect: float) -> tuple[float, float]:
+    """A narrow panel gets a taller picture, so that the labels still fit across it."""
+    height = PICTURE_HEIGHT * max(1, 1 / aspect)
+    return round(height * aspect), round(height)
+
+
+@lru_cache(maxsize=8)
+def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
+    pruning = prune(champion.network)
+    errors = (champion.train_error, pruning.network.error(live.run.training_rows))
+    return pruning.network, pruning_text(pruning, errors, live.run.problem.classifies)
+
+
+def _prediction(network: Network, hovered: int | None, scene: Scene, view: View) -> str:
+    size = _size(view.prediction_aspect)
+    return prediction(network, scene, size) if hovered is None else node_picture(network, hovered, scene, size)
+
+
+def _prediction_title(network: Network, hovered: int | None) -> str:
+    return (
+        "What it predicts" if hovered is None else f"This {ACTIVATIONS[network.functions[hovered]].label} node's output"
+    )
+
+
+def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot, view: View) -> Figure:
+    charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
+    if name == "error":
+        earlier = [old.snapshot for old in workbench.earlier if old.run.problem.classifies == classifies]
+        return charts.error(live.run.baseline, classifies, earlier)
+    if name == "activations":
+        draw = charts.activations_over_time if view.activations.endswith("history") else charts.histogram
+        return draw(of_population=view.activations.startswith("population"))
+    if name == "size":
+        return charts.size()
+    return charts.species() if snapshot.censuses[-1].census.species_sizes else charts.gauges()
+
+
+def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int) -> dict[str, str]:
+    entry, classifies = snapshot.recipe.entry, live.run.problem.classifies
+    census = at_generation(snapshot.censuses, generation).census
+    rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
+    fitness = f"Fitness {census.gauges.get('fitness', 0):.4g}"
+    return {
+        "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
+        "error": f"{rows} error {error_text(error, classifies)}",
+        "size": size_text(network),
+        "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
+        "error-title": "Wrong labels" if classifies else "Squared error",
+        "search-title": f"Species: {len(census.species_sizes)}" if census.species_sizes else fitness,
+        "message": _message(snapshot, generation),
+    }
+
+
+def _message(snapshot: Snapshot, generation: int) -> str:
+    noun, last = snapshot.recipe.entry.generation_noun, snapshot.recipe.generations
+    if snapshot.status == "failed":
+        return f"The run failed: {snapshot.failure}. This is its best network so far. Reset starts again."
+    if generation < snapshot.generation:
+        return f"The champion of {noun} {generation:,}. Drag to the right end for the latest."
+    if snapshot.stalled:
+        return "Finished: no recent child was better. Try Prune, or another seed."
+    if snapshot.status == "finished":
+        return f"Finished after {counted(snapshot.generation, noun)}. Play goes further."
+    if snapshot.status == "paused":
+        return "Paused. Play goes on." if snapshot.generation else "A random network. Press Play to evolve it."
+    return "Evolving." if last is None else f"Evolving up to {noun} {last:,}."

@@ -1,0 +1,125 @@
+"""The sidebar's widgets for the algorithm, derived from its settings model."""
+
+import secrets
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.settings import Description, as_typed
+from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.ui.widgets import attempt, bound, picture, plain
+from neuro.ui.workbench import MAX_EARLIER_RUNS, Workbench
+from neuro.views.summary import counted, run_label
+
+_SLIDER_STEP = 0.01
+
+
+def algorithm_picker(workbench: Workbench) -> None:
+    st.segmented_control(
+        "Algorithm",
+        list(ALGORITHMS),
+        format_func=lambda name: ALGORITHMS[name].label,
+        required=True,
+        width="stretch",
+        size="small",
+        **bound("algorithm", workbench.recipe.algorithm, workbench.choose_algorithm),
+    )
+    st.caption(workbench.recipe.entry.sentence)
+
+
+def settings_panel(workbench: Workbench) -> None:
+    """The activations and the switches are in plain sight, and the other settings behind an expander."""
+    descriptions = workbench.recipe.entry.settings.descriptions()
+    chips = descriptions.pop("pool" if "pool" in descriptions else "activation")
+    _activation_chips(workbench, chips)
+    for switch in [entry for entry in descriptions.values() if isinstance(entry.default, bool)]:
+        st.toggle(switch.title, help=switch.sentence, **_bound_setting(workbench, descriptions.pop(switch.name)))
+    with st.expander("Settings"):
+        for is_live, heading in ((False, "These start a new run"), (True, "These change in mid-run")):
+            st.caption(heading)
+            for description in descriptions.values():
+                if description.live == is_live:
+                    _setting_widget(workbench, description)
+
+
+def seed_and_budget(workbench: Workbench) -> None:
+    recipe = workbench.recipe
+    seed, dice, budget = st.columns([5, 2, 6], vertical_alignment="bottom", gap="xsmall")
+    seed.number_input("Seed", step=1, **bound("seed", recipe.seed, workbench.choose_seed))
+    dice.button(
+        "",
+        icon=":material/casino:",
+        help="Try a new seed",
+        on_click=lambda: attempt(workbench.choose_seed, secrets.randbelow(10_000)),
+    )
+    budget.number_input(
+        f"Last {recipe.entry.generation_noun}",
+        value=None,
+        step=500,
+        placeholder="endless" if recipe.entry.generations else "when it stalls",
+        **bound("generations", recipe.generations, workbench.set_last_generation),
+    )
+
+
+def earlier_runs(workbench: Workbench) -> None:
+    if not workbench.earlier:
+        return
+    with st.expander(f"Earlier runs ({len(workbench.earlier)})"):
+        st.caption(f"The last {MAX_EARLIER_RUNS} are kept, and drawn faintly in the error chart. Click one to go back.")
+        for run in workbench.earlier:
+            progress = counted(run.snapshot.generation, run.snapshot.recipe.entry.generation_noun)
+            label = plain(f"{run_label(run.snapshot)}: {progress}")
+            st.button(label, key=f"run-{run.id}", on_click=workbench.reopen, args=(run.id,), width="stretch", wrap=True)
+
+
+def _bound_setting(workbench: Workbench, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:
+    recipe, name = workbench.recipe, description.name
+    value = shown(getattr(recipe.latest_settings, name))
+    return bound(f"setting-{name}-{recipe.algorithm}", value, partial(workbench.change_setting, name))
+
+
+def _function_label(name: str) -> str:
+    return ACTIVATIONS[CODES[name]].label if name in CODES else name.capitalize()
+
+
+def _activation_chips(workbench: Workbench, description: Description) -> None:
+    settings, is_pool = workbench.recipe.latest_settings, description.name == "pool"
+    fixed = getattr(settings, "activation", None) if is_pool else None
+    with st.container(key="chips", gap="xsmall"):
+        chosen = st.pills(  # type: ignore[call-overload]
+            description.title,
+            description.choices,
+            selection_mode="multi" if is_pool else "single",
+            required=not is_pool,
+            format_func=lambda name: picture("activations", name, _function_label(name)),
+            help=description.sentence,
+            disabled=fixed in CODES,
+            **_bound_setting(workbench, description, list if is_pool else str),
+        )
+        names = [_function_label(name) for name in (chosen if is_pool else [chosen])]
+        listed = ", ".join(names) if len(names) <= 6 else counted(len(names), "function")
+        st.caption(f"Fixed: every neuron is {_function_label(fixed)}" if fixed in CODES else listed)
+
+
+def _setting_widget(workbench: Workbench, description: Description) -> None:
+    title, sentence, default = description.title, description.sentence, description.default
+    if description.choices:
+        st.selectbox(
+            title,
+            description.choices,
+            format_func=_function_label,
+            help=sentence,
+            **_bound_setting(workbench, description),
+        )
+    elif description.between is None:
+        st.text_input(title, help=sentence, **_bound_setting(workbench, description, as_typed))
+    elif description.between == (0, 1) and default >= _SLIDER_STEP:
+        st.slider(title, 0.0, 1.0, step=_SLIDER_STEP, help=sentence, **_bound_setting(workbench, description))
+    elif isinstance(default, int):
+        st.number_input(title, step=1, help=sentence, **_bound_setting(workbench, description))
+    else:
+        st.number_input(
+            title, step=min(default, 1.0) / 2, format="%g", help=sentence, **_bound_setting(workbench, description)
+        )

@@ -1,0 +1,42 @@
+"""Widgets that show a value that the workbench holds, and users' text made safe for Markdown."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from neuro.errors import UserError
+from neuro.ui.routes import PREFIX
+
+
+def plain(words: str) -> str:
+    """Text that Markdown shows as it is."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(words.split()))
+    # Streamlit finds links, emoji codes and icons after it has undone escapes. An invisible joiner breaks them.
+    return re.sub(r"\\[:@]|(?<=www)\\\.", "\u2060\\g<0>\u2060", escaped, flags=re.IGNORECASE)
+
+
+def picture(kind: str, name: str, title: str = "") -> str:
+    """Markdown for an activation's icon or a data set's thumbnail."""
+    return f'![{title}]({PREFIX}/pictures/{kind}/{name}.svg "{title}")'
+
+
+def attempt(action: Callable[..., None], *arguments: Any) -> None:
+    """Run a widget's action, and keep its refusal for `show_refusal`."""
+    try:
+        action(*arguments)
+    except UserError as error:
+        st.session_state.refusal = str(error)
+
+
+def show_refusal() -> None:
+    if refusal := st.session_state.pop("refusal", None):
+        st.toast(plain(refusal), icon=":material/error:", duration="long")
+
+
+def bound(key: str, value: Any, action: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and report a change to `action`. A refused change is undone."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: attempt(action, st.session_state[key])}

@@ -1,0 +1,204 @@
+"""The network diagram, as SVG. Each part has a `data-key` that follows it as it evolves, and a `data-tip`."""
+
+import math
+
+import numpy as np
+
+from neuro.network.activations import ACTIVATIONS
+from neuro.network.graph import Network
+from neuro.network.rows import BIAS
+from neuro.views import svg
+from neuro.views.icons import ICON_RADIUS, activation_disc
+from neuro.views.layout import LARGEST_RADIUS, Layout, Structure, edge_path, lay_out
+from neuro.views.palette import BLUE, GREY, ORANGE
+from neuro.views.scene import Scene
+from neuro.views.summary import counted, size_text
+
+MAX_DRAWN_EDGES = 600
+"""A network with more shows only its strongest."""
+
+_MAX_UNFOLDED_INPUTS = 12
+_LABEL_LENGTH = 22
+_PALE = 0.35
+
+Link = tuple[int, int, float, bool]  # The source's id, the target's id, the weight, and whether it is live.
+
+
+def diagram(network: Network, scene: Scene, size: tuple[float, float]) -> str:
+    encoder = scene.problem.encoder
+    links, n_edges = _drawn_links(network)
+    fed = {source for source, *_ in links}
+    input_labels = {
+        slot: label
+        for slot, label in enumerate(encoder.input_labels, start=1)
+        if slot in fed or network.n_inputs <= _MAX_UNFOLDED_INPUTS
+    }
+    ids = network.node_ids.tolist()
+    output_labels = dict(zip(ids[-network.n_outputs :], encoder.targets.labels, strict=True))
+    structure = Structure(
+        tuple(input_labels),
+        tuple(ids[: -network.n_outputs]),
+        tuple(output_labels),
+        tuple(sorted(link[:2] for link in links)),
+    )
+    output_lines = [line for label in encoder.targets.labels for line in _lines(label)]
+    margins = (_label_width(encoder.input_labels) + 16, 1.08 * _label_width(output_lines) + LARGEST_RADIUS + 14)
+    layout = lay_out(structure, size, margins)
+
+    names = input_labels | {node: ACTIVATIONS[code].label for node, code in zip(ids, network.functions, strict=True)}
+    notes = [
+        *[f"{counted(network.n_inputs - len(input_labels), 'input')} without a connection not shown"]
+        * (len(input_labels) < network.n_inputs),
+        *[f"the strongest {len(links):,} of {n_edges:,} connections shown"] * (len(links) < n_edges),
+    ]
+    return svg.document(
+        layout.width,
+        layout.height,
+        svg.element("g", *_edges(links, layout, names | output_labels, input_labels), data_key="edges"),
+        svg.element(
+            "g",
+            *_inputs(input_labels, network, layout),
+            *_nodes(network, scene, layout, output_labels),
+            data_key="nodes",
+        ),
+        _legend(layout, size, "; ".join(notes)),
+        label=f"A network with {size_text(network)}",
+    )
+
+
+def _drawn_links(network: Network) -> tuple[list[Link], int]:
+    edges = np.flatnonzero(network.sources != BIAS)
+    strongest = np.sort(edges[np.argsort(-abs(network.weights[edges]), kind="stable")[:MAX_DRAWN_EDGES]])
+    columns = (
+        network.slot_ids[network.sources],
+        network.slot_ids[network.targets],
+        network.weights,
+        network.live_links,
+    )
+    return list(zip(*(column[strongest].tolist() for column in columns), strict=True)), len(edges)
+
+
+def _lines(label: str) -> list[str]:
+    """A long output label such as "diagnosis = malignant" takes two lines, to leave the width to the network."""
+    name, equals, value = label.rpartition(" = ")
+    return [name, f"= {value}"] if equals and len(label) > 10 else [label]
+
+
+def _output_label(label: str, x: float) -> list[str]:
+    lines = _lines(label)
+    return [
+        svg.text(svg.shortened(line, _LABEL_LENGTH), x, 15 * (index - (len(lines) - 1) / 2), "start", font_weight=600)
+        for index, line in enumerate(lines)
+    ]
+
+
+def _label_width(labels: list[str]) -> float:
+    return svg.CHARACTER_WIDTH * min(max(map(len, labels)), _LABEL_LENGTH)
+
+
+def _sign_colour(weight: float) -> str:
+    return BLUE if weight >= 0 else ORANGE
+
+
+def _edges(links: list[Link], layout: Layout, names: dict[int, str], inputs: dict[int, str]) -> list[str]:
+    sizes = sorted(abs(weight) for _, _, weight, _ in links)
+    typical_largest = max(sizes[len(sizes) * 9 // 10], 1e-6) if sizes else 1
+    widest = 5.0 if len(links) < 30 else 3.4 if len(links) < 120 else 2.4
+    edges = []
+    for source, target, weight, is_live in links:
+        waypoints = layout.waypoints((source, target))
+        if source in inputs:
+            waypoints = [layout.positions[source] if point is waypoints[0] else point for point in waypoints]
+        path, strength = edge_path(waypoints), min(abs(weight) / typical_largest, 1 if is_live else 0.25)
+        colour, opacity = (_sign_colour(weight), 0.2 + 0.65 * strength) if is_live else (GREY, 0.25)
+        tip = f"{names[source]} → {names[target]}\nweight {weight:.4g}" + "\nIt cannot affect an output." * (
+            not is_live
+        )
+        edges.append(
+            svg.element(
+                "g",
+                svg.stroke(path, colour, 0.7 + (widest - 0.7) * strength, stroke_opacity=opacity),
+                svg.element("path", d=path, fill="none", stroke="none", stroke_width=9, pointer_events="stroke"),
+                class_="edge",
+                data_key=f"{source}-{target}",
+                data_tip=tip,
+            )
+        )
+    return edges
+
+
+def _placed(layout: Layout, node: int, *children: str, **attributes: object) -> str:
+    x, y = layout.positions[node]
+    return svg.element("g", *children, transform=f"translate({x:.1f} {y:.1f})", data_key=str(node), **attributes)
+
+
+def _inputs(labels: dict[int, str], network: Network, layout: Layout) -> list[str]:
+    return [
+        _placed(
+            layout,
+            slot,
+            svg.element("circle", r=5, fill="currentColor"),
+            svg.text(svg.shortened(label, _LABEL_LENGTH), -11, 0, "end"),
+            class_="input",
+            opacity=1 if network.live_slots[slot] else _PALE,
+            data_tip=f"{label}\n{'An input' if network.live_slots[slot] else 'An input that this network does not use'}",
+        )
+        for slot, label in labels.items()
+    ]
+
+
+def _nodes(network: Network, scene: Scene, layout: Layout, output_labels: dict[int, str]) -> list[str]:
+    values, radius = network.node_outputs(scene.drawn[0].rows), layout.radius
+    columns = (network.node_ids, network.functions, network.biases, values.min(axis=0), values.max(axis=0))
+    nodes = []
+    for index, (node, code, bias, low, high) in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
+        activation, is_live = ACTIVATIONS[code], network.live_slots[network.first_node + index]
+        label = output_labels.get(node)
+        tip = [
+            f"{activation.label}: {activation.text}" + (f" (the output for {label})" if label else ""),
+            "no bias" if math.isnan(bias) else f"bias {bias:.4g}",
+            f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}",
+            *["It cannot affect an output."] * (not is_live),
+        ]
+        has_caption = radius > 13 and (not label or activation.name != "identity")
+        body = (
+            svg.element("g", activation_disc(code), transform=f"scale({radius / ICON_RADIUS:.2f})"),
+            _bias_dot(bias, radius),
+            svg.text(activation.label if has_caption else "", 0, radius + 9, font_size=11, opacity=0.75),
+            *(_output_label(label, radius + 7) if label else ()),
+        )
+        nodes.append(
+            _placed(
+                layout,
+                node,
+                svg.element("circle", r=radius + 2, fill=svg.PAPER),
+                svg.element("g", *body, opacity=1 if is_live else 1.7 * _PALE if activation.name == "zero" else _PALE),
+                class_="node",
+                data_function=activation.name,
+                data_tip="\n".join(tip),
+            )
+        )
+    return nodes
+
+
+def _bias_dot(bias: float, radius: float) -> str:
+    size = 0 if math.isnan(bias) else radius * (0.16 + 0.03 * min(abs(bias), 4))
+    offset = 0.74 * radius
+    return svg.element(
+        "circle", cx=-offset, cy=offset, r=size, fill=_sign_colour(bias), stroke=svg.PAPER, stroke_width=1.2
+    )
+
+
+def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
+    parts = (
+        svg.stroke("M8 0h16", BLUE, 3),
+        svg.text("positive", 30, 0, "start"),
+        svg.stroke("M80 0h16", ORANGE, 3),
+        svg.text("negative", 102, 0, "start"),
+        svg.element("circle", cx=160, r=3.5, fill=GREY),
+        svg.text("bias", 168, 0, "start"),
+        svg.text(note, size[0] - 8, 0, "end"),
+    )
+    growth = layout.width / size[0]
+    transform = f"translate(0 {layout.height - 9 * growth:.1f}) scale({growth:.2f})"
+    return svg.element("g", *parts, transform=transform, font_size=11, opacity=0.75, data_key="legend")

@@ -1,0 +1,121 @@
+"""Where a diagram's nodes and edges go. It depends on the structure alone, so new weights never move anything."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from statistics import fmean
+
+import networkx as nx
+import numpy as np
+
+Edge = tuple[int, int]
+
+LARGEST_RADIUS, _SMALLEST_RADIUS = 21.0, 11.0
+_INPUT_GAP = 15.0
+_TOP, _BOTTOM = 8.0, 26.0
+_TRACK_GAP = 5.0
+_CROWDING_COST = 40.0
+_SWEEPS = 3
+
+
+@dataclass(frozen=True)
+class Structure:
+    inputs: tuple[int, ...]
+    hidden: tuple[int, ...]
+    outputs: tuple[int, ...]
+    edges: tuple[Edge, ...]
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: float
+    height: float
+    radius: float
+    column_gap: float
+    positions: dict[int, tuple[float, float]]
+    tracks: dict[Edge, float]
+    """For an edge that skips columns, the height at which it passes them, clear of their nodes."""
+
+    def waypoints(self, edge: Edge) -> list[tuple[float, float]]:
+        """Start, where it joins its track, where it leaves it, and end. Between them it meets no other node."""
+        (start_x, start_y), (end_x, end_y) = self.positions[edge[0]], self.positions[edge[1]]
+        start, end = (start_x + self.radius, start_y), (end_x - self.radius, end_y)
+        if edge not in self.tracks:
+            return [start, start, start, end]
+        reach, track = self.column_gap - self.radius, self.tracks[edge]
+        return [start, (start_x + reach, track), (end_x - reach, track), end]
+
+
+@lru_cache(maxsize=64)
+def lay_out(structure: Structure, size: tuple[float, float], margins: tuple[float, float]) -> Layout:
+    """Fill `size`, leaving `margins` at the left and right. A large network gets a larger canvas of the same shape."""
+    graph = nx.DiGraph(structure.edges)
+    graph.add_nodes_from((*structure.inputs, *structure.hidden, *structure.outputs))
+    columns = _columns(graph, structure)
+    column_of = {node: index for index, column in enumerate(columns) for node in column}
+    skipping = [edge for edge in structure.edges if column_of[edge[1]] - column_of[edge[0]] > 1]
+    heights = _heights(graph, columns, stagger=bool(skipping))
+
+    tallest, n_gaps = max(map(len, columns[1:])), len(columns) - 1
+    needed_width = sum(margins) + n_gaps * 4.2 * _SMALLEST_RADIUS
+    needed_height = _TOP + _BOTTOM + max(tallest * 2.9 * _SMALLEST_RADIUS, len(columns[0]) * _INPUT_GAP)
+    growth = max(1, needed_width / size[0], needed_height / size[1])
+    width, height = size[0] * growth, size[1] * growth
+    column_gap, room = (width - sum(margins)) / n_gaps, height - _TOP - _BOTTOM
+    radius = min(LARGEST_RADIUS * growth, column_gap / 4.2, room / tallest / 2.9)
+
+    positions = {node: (margins[0] + column_of[node] * column_gap, _TOP + room * y) for node, y in heights.items()}
+    return Layout(width, height, radius, column_gap, positions, _tracks(skipping, column_of, positions, radius, room))
+
+
+def _columns(graph: nx.DiGraph, structure: Structure) -> list[list[int]]:
+    layers = nx.topological_generations(graph.subgraph(structure.hidden))
+    return [list(structure.inputs), *map(sorted, layers), list(structure.outputs)]
+
+
+def _heights(graph: nx.DiGraph, columns: list[list[int]], *, stagger: bool) -> dict[int, float]:
+    """From 0 to 1. Ordering each hidden column by its neighbours' mean height keeps crossings few."""
+    heights: dict[int, float] = {}
+
+    def spread(index: int) -> None:
+        # A chain of single nodes would otherwise form one line that every skipping edge has to go around.
+        offset = 0.5 * (index * 0.618 % 1 - 0.5) if stagger and 0 < index < len(columns) - 1 else 0
+        heights.update({node: (rank + 0.5 + offset) / len(columns[index]) for rank, node in enumerate(columns[index])})
+
+    for index in range(len(columns)):
+        spread(index)
+    for _ in range(_SWEEPS):
+        for index in range(1, len(columns) - 1):
+            columns[index].sort(
+                key=lambda node: fmean([heights[other] for other in nx.all_neighbors(graph, node)] or [1])
+            )
+            spread(index)
+    return heights
+
+
+def _tracks(
+    edges: list[Edge], column_of: dict[int, int], positions: dict[int, tuple[float, float]], radius: float, room: float
+) -> dict[Edge, float]:
+    """Shortest edges choose first, each the free track with the least detour and the least company."""
+    levels = np.arange(_TOP / 2, _TOP * 1.5 + room, _TRACK_GAP)
+    cost = np.zeros((max(column_of.values()) + 1, len(levels)))
+    for node, (_, y) in positions.items():
+        cost[column_of[node], abs(levels - y) < radius + 2] = np.inf
+        cost[column_of[node], (levels > y) & (levels < y + radius + 16)] += _CROWDING_COST  # The node's caption.
+    tracks = {}
+    for edge in sorted(edges, key=lambda edge: column_of[edge[1]] - column_of[edge[0]]):
+        passed = cost[column_of[edge[0]] + 1 : column_of[edge[1]]]
+        from_start, from_end = abs(levels - positions[edge[0]][1]), abs(levels - positions[edge[1]][1])
+        best = int((from_start + from_end + 0.2 * abs(from_start - from_end) + passed.max(axis=0)).argmin())
+        passed[:, best] += _CROWDING_COST
+        tracks[edge] = float(levels[best])
+    return tracks
+
+
+def edge_path(waypoints: list[tuple[float, float]]) -> str:
+    """Curves that are level at every waypoint. Every edge has as many, so one can glide into another."""
+    curves = (
+        f"C{(x0 + x1) / 2:.1f} {y0:.1f} {(x0 + x1) / 2:.1f} {y1:.1f} {x1:.1f} {y1:.1f}"
+        for (x0, y0), (x1, y1) in pairwise(waypoints)
+    )
+    return f"M{waypoints[0][0]:.1f} {waypoints[0][1]:.1f}{''.join(curves)}"

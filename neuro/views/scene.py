@@ -1,0 +1,73 @@
+"""The rows that pictures show: a sample of a problem, ready for the evaluator."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from neuro.data.encoder import NumberInput
+from neuro.data.problem import Examples, Problem
+from neuro.network.rows import Rows, tile_rows
+
+DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS = 480, 160
+COUNTED_ROWS = 5000
+CURVE_POINTS = 256
+GRID_SIDE = 96
+_PADDING = 0.08
+
+
+class Sample(NamedTuple):
+    name: str
+    inputs: np.ndarray
+    targets: np.ndarray
+    rows: Rows
+    is_whole: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    problem: Problem
+
+    @cached_property
+    def drawn(self) -> list[Sample]:
+        """Training rows, then test rows if there are any."""
+        return self._samples(DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS)
+
+    @cached_property
+    def counted(self) -> list[Sample]:
+        return self._samples(COUNTED_ROWS, COUNTED_ROWS)
+
+    @cached_property
+    def axes(self) -> list[NumberInput]:
+        """The inputs, if they are one or two numbers and so can be a picture's axes."""
+        inputs = [column for column in self.problem.encoder.inputs if column.labels]
+        numbers = [column for column in inputs if isinstance(column, NumberInput)]
+        return numbers if len(numbers) == len(inputs) <= 2 else []
+
+    @cached_property
+    def extents(self) -> np.ndarray:
+        """Per axis, the lowest and highest encoded input shown."""
+        inputs = self.problem.training.inputs
+        low, high = inputs.min(axis=0), inputs.max(axis=0)
+        padding = np.where(high > low, high - low, 1) * (_PADDING if len(inputs) > 10 else 0.25) / (3 - len(self.axes))
+        return np.column_stack([low - padding, high + padding])
+
+    @cached_property
+    def grid(self) -> Rows:
+        """Evenly spaced inputs: along the one axis, or over both, a line of the picture at a time from the top."""
+        if len(self.axes) == 1:
+            return tile_rows(np.linspace(*self.extents[0], CURVE_POINTS)[:, None])
+        centres = (np.arange(GRID_SIDE) + 0.5) / GRID_SIDE
+        x, y = (low + (high - low) * centres for low, high in self.extents)
+        return tile_rows(np.column_stack([axis.ravel() for axis in np.meshgrid(x, y[::-1])]))
+
+    def _samples(self, n_training: int, n_test: int) -> list[Sample]:
+        parts = (("training", self.problem.training, n_training), ("test", self.problem.test, n_test))
+        return [_sample(name, examples, most) for name, examples, most in parts if examples]
+
+
+def _sample(name: str, examples: Examples, most: int) -> Sample:
+    stride = -(-len(examples.inputs) // most)
+    inputs, targets = examples.inputs[::stride], examples.targets[::stride]
+    return Sample(name, inputs, targets, tile_rows(inputs), stride == 1)

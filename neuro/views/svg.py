@@ -1,0 +1,70 @@
+"""Writing SVG. Attribute values and `text` are escaped, so users' words stay words."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+
+FONT_SIZE = 13
+CHARACTER_WIDTH = 6.6
+PAPER = "var(--neuro-paper, #fff)"
+
+
+def element(name: str, *children: str, **attributes: Any) -> str:
+    """Underscores in attribute names become hyphens, and attributes that are None are left out."""
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>"
+
+
+def _attribute(value: Any) -> Any:
+    return _plain(value) if isinstance(value, str) else round(value, 2)
+
+
+def _plain(words: str) -> str:
+    if not words.isprintable():  # XML has no way to write most control characters.
+        words = "".join(character if character.isprintable() or character == "\n" else " " for character in words)
+    return escape(words)
+
+
+def text(words: str, x: float, y: float, anchor: str = "middle", **attributes: Any) -> str:
+    attributes.setdefault("fill", "currentColor")
+    return element("text", _plain(words), x=x, y=y, dy="0.35em", text_anchor=anchor, **attributes)
+
+
+def document(width: float, height: float, *children: str, label: str) -> str:
+    return element(
+        "svg",
+        *children,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        font_family="'Source Sans', 'Source Sans Pro', system-ui, sans-serif",
+        font_size=FONT_SIZE,
+        role="img",
+        aria_label=label,
+    )
+
+
+def shortened(words: str, most: int) -> str:
+    """The end is kept too, because that is where a category's level is."""
+    return words if len(words) <= most else f"{words[: most // 2]}…{words[-((most - 1) // 2) :]}"
+
+
+def _repeat_for_points(pattern: str, x: np.ndarray, y: np.ndarray) -> str:
+    return (pattern * len(x)) % tuple(np.column_stack([x, y]).ravel().tolist())
+
+
+def line_path(x: np.ndarray, y: np.ndarray) -> str:
+    return "M" + _repeat_for_points("%.1f %.1f ", x, y)
+
+
+def dots_path(x: np.ndarray, y: np.ndarray) -> str:
+    """Lines of no length, which round caps turn into dots. One path is far cheaper to draw than many circles."""
+    return _repeat_for_points("M%.1f %.1fh0", x, y)
+
+
+def stroke(path: str, colour: str, width: float, **attributes: Any) -> str:
+    return element("path", d=path, fill="none", stroke=colour, stroke_width=width, stroke_linecap="round", **attributes)
