@@ -5,11 +5,12 @@ from starlette.middleware import Middleware
 
 from neuro.ui.owner import OwnerCookie
 from neuro.ui.routes import routes
-from neuro.ui.shell import dress_page, start_engine
+from neuro.ui.shell import open_page
+from neuro.ui.start_up import start_engine
 
 
 def main() -> None:
-    dress_page()
+    open_page()
     pages = [st.Page("pages/evolve.py", title="Evolve"), st.Page("pages/reference.py", title="Reference")]
     st.navigation(pages, position="top").run()
 

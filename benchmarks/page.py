@@ -21,14 +21,17 @@ WATCH = """async (seconds) => {
   });
   frames.observe(root, { attributeFilter: ["data-generation"] });
   const plots = [...root.querySelectorAll(".plot")];
-  plots.forEach((plot, index) => plot.on("plotly_react", () => (counts.charts[index] += 1)));
+  const charts = plots.map((plot, index) => {
+    const observer = new MutationObserver(() => (counts.charts[index] += 1));
+    observer.observe(plot, { subtree: true, attributeFilter: ["d"] });
+    return observer;
+  });
   const end = performance.now() + 1000 * seconds;
   while ((await new Promise(requestAnimationFrame)) < end) {
     const drawn = [".node", '[data-panel="prediction"] svg text'].every((part) => root.querySelector(part));
     counts.blank += !drawn || !plots.every((plot) => plot.querySelector(".cartesianlayer *"));
   }
-  frames.disconnect();
-  plots.forEach((plot) => plot.removeAllListeners("plotly_react"));
+  [frames, ...charts].forEach((observer) => observer.disconnect());
   return {
     frames_per_second: counts.frames / seconds,
     slowest_chart_per_second: Math.min(...counts.charts) / seconds,
@@ -46,7 +49,7 @@ SCRUB = """async (seconds) => {
     const before = root.dataset.generation;
     timeline.value = timeline.max - 2 - (frames % Math.min(20, timeline.max - 2));
     timeline.dispatchEvent(new Event("input"));
-    while (root.dataset.generation === before) await new Promise(requestAnimationFrame);
+    while (root.dataset.generation === before && performance.now() < end) await new Promise((go) => setTimeout(go));
     frames += 1;
   }
   return frames / seconds;
@@ -56,7 +59,7 @@ ANSWER = """async ([control, attribute]) => {
   const root = document.querySelector("[data-generation]");
   const [before, started] = [root.dataset[attribute], performance.now()];
   root.querySelector(`[data-control="${control}"]`).click();
-  while (root.dataset[attribute] === before) await new Promise(requestAnimationFrame);
+  while (root.dataset[attribute] === before && performance.now() < started + 5000) await new Promise(requestAnimationFrame);
   return performance.now() - started;
 }"""
 
@@ -71,6 +74,7 @@ def start_up(browser: Browser) -> dict[str, float]:
                 page = open_app(browser, served.address)
                 generation(page)
                 figures[name] = time.perf_counter() - started
+                figures[name.replace("seconds", "mb")] = psutil.Process(served.process.pid).memory_info().rss / 1e6
                 figures["first_play_to_motion_ms"] = page.evaluate(ANSWER, ["play", "generation"])
                 page.context.close()
     return figures
@@ -107,6 +111,8 @@ def generations_in(page: Page, seconds: float, *, watched: bool) -> float:
     reached = page.request.get(f"{address}frame").json()["generation"]
     if not watched:
         page.get_by_role("link", name="Evolve").click()
+        page.wait_for_selector('[data-panel="search"] .cartesianlayer')
+        page.wait_for_timeout(1000)
     return reached / elapsed
 
 
@@ -121,11 +127,14 @@ def main() -> None:
             page = open_app(browser, served.address)
             generation(page)
             page.wait_for_selector(".plot .cartesianlayer")
+            # The champion's histogram is redrawn only when it changes. This chart is redrawn all the time.
+            page.get_by_label("Whose activations").select_option("population-history")
             for data in ("Moons", "Concrete", "Wisconsin cancer"):
                 pick(page, data)
                 press(page, "Play")
                 figures[data] = page.evaluate(WATCH, 8)
                 press(page, "Pause")
+                page.wait_for_selector('[data-status="paused"]')
                 figures[data]["new_champions_per_second"] = page.evaluate(SCRUB, 2)
             figures |= controls(page)
             page.get_by_label("Speed").fill(UNLIMITED_SPEED)
@@ -133,6 +142,7 @@ def main() -> None:
             page.wait_for_timeout(1000)
             pairs = [[generations_in(page, 4, watched=watched) for watched in (True, False)] for _ in range(3)]
             figures["cost_of_watching"] = statistics.median(1 - watched / alone for watched, alone in pairs)
+            page.get_by_label("Whose activations").select_option("population-history")
             press(page, "Play")
             figures["unlimited speed"] = page.evaluate(WATCH, arguments.soak)
             figures["generations_at_the_end"] = generation(page)

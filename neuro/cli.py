@@ -72,7 +72,7 @@ def evolve(
     from neuro.data.choice import DataChoice
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
-    from neuro.runs.warm_up import is_compiled
+    from neuro.runs.warm_up import is_compiled, warm_up
     from neuro.views.summary import summary, summary_lines
 
     choice = DataChoice(data, tuple(target or ()), task, size, noise)
@@ -84,6 +84,7 @@ def evolve(
         typer.echo(note, err=True)
     if not is_compiled(recipe.algorithm):
         typer.echo("Compiling the engine. This happens once.", err=True)
+        warm_up(recipe.algorithm)
     run = Run(recipe, problem)
     interrupted = _finish(run, check_range("seconds", seconds, _SECONDS_RANGE))
     typer.echo(json.dumps(summary(run)) if as_json else "\n".join(summary_lines(run)))

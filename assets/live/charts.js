@@ -1,7 +1,8 @@
 // The Plotly charts. They take turns, at most one in a frame, so that no frame is long.
 import { addDownloadButtons } from "./download.js";
+import { moveLines } from "./lines.js";
 
-const CHART_MS = 200;
+const CHART_MS = 180;
 const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
 const CONFIG = { displayModeBar: false };
 const SLIDE = { width: 480, height: 300 };
@@ -27,8 +28,9 @@ export class Charts {
         const scale = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT));
         chart.element.style.transform = `scale(${scale})`;
         chart.size = { width: width / scale, height: height / scale };
-        if (chart.figure && width) this.show(chart.name, chart.figure);
+        if (chart.figure && width) this.draw(chart);
       }).observe(chart.element.parentElement);
+      chart.element.onpointerenter = () => chart.figure && this.draw(chart);
       addDownloadButtons(panel, (format) => this.image(chart, panel, format));
       return chart;
     });
@@ -39,7 +41,7 @@ export class Charts {
   }
 
   get outdated() {
-    return this.charts.some((chart) => chart.outdated);
+    return this.waiting || this.charts.some((chart) => chart.outdated);
   }
 
   outdate() {
@@ -54,10 +56,23 @@ export class Charts {
     return chart.name;
   }
 
-  show(name, figure) {
-    const chart = this.charts.find((candidate) => candidate.name === name);
-    chart.figure = figure;
-    this.plotly.react(chart.element, figure.data, { ...figure.layout, ...chart.size }, CONFIG);
+  queue(name, figure) {
+    this.waiting = Object.assign(this.charts.find((chart) => chart.name === name), { figure });
+  }
+
+  drawWaiting() {
+    if (this.waiting) this.draw(this.waiting);
+    this.waiting = null;
+  }
+
+  draw(chart) {
+    const { data, layout } = chart.figure;
+    const frame = JSON.stringify([layout, chart.size, data.map((trace) => [trace.name, trace.hovertemplate])]);
+    const onlyLinesMoved = frame === chart.frame && data.every((trace) => trace.type === "scatter");
+    chart.frame = frame;
+    // Plotly's hover labels need its own copy of the data to be current.
+    if (onlyLinesMoved && !chart.element.matches(":hover")) moveLines(chart.element, chart.figure, chart.size);
+    else this.plotly.react(chart.element, structuredClone(data), { ...structuredClone(layout), ...chart.size }, CONFIG);
   }
 
   image(chart, panel, format) {

@@ -23,7 +23,7 @@ export class Controls {
   }
 
   show(frame, view) {
-    this.root.dataset.status = frame.status;
+    if (this.root.dataset.status !== frame.status) this.root.dataset.status = frame.status;
     write(this.play.querySelector("[data-label]"), frame.status === "playing" ? "Pause" : "Play");
     this.play.disabled = !frame.can_go_on;
     this.step.disabled = !frame.can_go_on || frame.status === "finished";

@@ -1,6 +1,7 @@
 // Shows SVG from the server by changing the elements already there, so that keyed parts glide and fade.
 const FADE_MS = 250;
 const SLOW_FADE_MS = 900;
+const HURRIED_MS = 150; // Pictures that follow each other faster than this jump, or no glide would ever arrive.
 
 export class Picture {
   constructor(panel, onResize) {
@@ -21,16 +22,19 @@ export class Picture {
     const template = document.createElement("template");
     template.innerHTML = markup;
     const next = template.content.firstElementChild;
-    await Promise.all([...next.querySelectorAll("image")].map(decode));
-    this.container.style.setProperty("--delay", slowly ? `${SLOW_FADE_MS}ms` : "0s");
-    if (this.container.firstElementChild) morph(this.container.firstElementChild, next, slowly ? SLOW_FADE_MS : FADE_MS);
+    await Promise.all([...next.querySelectorAll("image")].map(preload));
+    const hurried = performance.now() - this.shownAt < HURRIED_MS;
+    this.shownAt = performance.now();
+    const fadeMs = slowly ? SLOW_FADE_MS : hurried ? 0 : FADE_MS;
+    this.container.style.setProperty("--glide", slowly ? `${FADE_MS}ms ${SLOW_FADE_MS}ms` : `${fadeMs}ms`);
+    if (this.container.firstElementChild) morph(this.container.firstElementChild, next, fadeMs);
     else this.container.append(next);
   }
 }
 
-// An image that is not decoded yet would be blank for a frame.
-function decode(element) {
-  return Object.assign(new Image(), { src: element.getAttribute("href") }).decode();
+// An image that is not loaded yet would be blank for a frame.
+function preload(element) {
+  return new Promise((onload, onerror) => Object.assign(new Image(), { onload, onerror, src: element.getAttribute("href") }));
 }
 
 function morph(shown, next, fadeMs) {
@@ -62,7 +66,7 @@ function morphByKey(shown, next, fadeMs) {
     const old = unmatched.get(child.dataset.key);
     unmatched.delete(child.dataset.key);
     if (old) morph(old, child, fadeMs);
-    else shown.appendChild(child).animate({ opacity: 0, offset: 0 }, FADE_MS);
+    else shown.appendChild(child).animate({ opacity: 0, offset: 0 }, fadeMs);
   }
   for (const child of unmatched.values()) {
     child.classList.add("leaving");

@@ -79,7 +79,10 @@ export class LiveView {
     const commands = this.commands;
     await commands;
     const view = { ...this.view };
-    const response = await fetch(new URL(`frame?${this.query(view)}`, this.address));
+    const request = fetch(new URL(`frame?${this.query(view)}`, this.address));
+    // A chart takes as long to draw as a frame takes to arrive, so the two happen at once.
+    this.charts.drawWaiting();
+    const response = await request;
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
     const frame = await response.json();
     if (commands !== this.commands) return 0;
@@ -114,7 +117,7 @@ export class LiveView {
     if (moved || this.revision !== frame.revision) this.charts.outdate();
     Object.assign(this, { run: frame.run, revision: frame.revision, pruned: view.prune });
     Object.assign(this.root.dataset, { generation: frame.generation, run: frame.run });
-    for (const [name, chart] of Object.entries(charts)) this.charts.show(name, chart.content);
+    for (const [name, chart] of Object.entries(charts)) this.charts.queue(name, chart.content);
     for (const [name, part] of Object.entries(frame.parts)) this.versions[name] = part.version;
     if (frame.revision > this.pageRevision) {
       this.pageRevision = frame.revision;

@@ -55,12 +55,12 @@ def entry_point(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    return numba.extending.register_jitable(**_OPTIONS)(function)
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a function whose call would cost as much as its body."""
-    return numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
 
 
 def expanded(function: Function) -> Function:

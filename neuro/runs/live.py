@@ -6,11 +6,13 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from neuro.algorithms.settings import Settings
+from neuro.runs.baseline import Baseline
 from neuro.runs.history import Champion, DatedCensus
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import FOREVER, Run
@@ -21,6 +23,7 @@ UNWATCHED_SECONDS = 90.0
 TURN_SECONDS = 0.004
 _SHORTEST_WAIT = 0.01
 _CATCH_UP_SECONDS = 0.25
+_BASELINE_THREAD = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neuro-baseline")
 
 Status = Literal["paused", "playing", "finished", "failed"]
 
@@ -50,12 +53,19 @@ class LiveRun:
         self._pace = pace or run.recipe.entry.pace
         self._playing = False
         self._failure = ""
+        self._baseline: Future[Baseline] | None = None
         self._steps_owed = 0.0
         self._owed_at = 0.0
         self._lock = threading.Lock()
         # Locks are not fair. Whoever holds the gate is next, so a command never waits for more than one turn.
         self._gate = threading.Lock()
         self._publish()
+
+    def baseline_if_ready(self) -> Baseline | None:
+        """The linear model is fitted aside, because that takes longer than a frame."""
+        if self._baseline is None:
+            self._baseline = _BASELINE_THREAD.submit(lambda: self.run.baseline)
+        return self._baseline.result() if self._baseline.done() and not self._baseline.exception() else None
 
     def play(self) -> None:
         with self._command():

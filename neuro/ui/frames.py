@@ -15,7 +15,8 @@ from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.live import LiveRun, Snapshot
 from neuro.ui.workbench import Workbench
-from neuro.views.charts import Charts, Figure
+from neuro.views.charts import Charts
+from neuro.views.figures import Figure
 from neuro.views.curves import at_generation
 from neuro.views.diagram import diagram
 from neuro.views.palette import DARK, LIGHT
@@ -66,7 +67,9 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     offer("prediction", (*shown, view.prediction_aspect, hovered), lambda: _prediction(network, hovered, scene, view))
     offer("timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions])
     if chart := view.chart:
-        state = (snapshot.generation, workbench.revision, view.at, view.dark, view.activations)
+        is_histogram = (chart, view.activations) == ("activations", "champion")
+        progress = champion.generation if is_histogram else (snapshot.generation, live.baseline_if_ready())
+        state = (progress, workbench.revision, view.at, view.dark, view.activations)
         offer(chart, state, lambda: _chart(chart, workbench, live, snapshot, view))
     return {
         "run": live.id,
@@ -109,7 +112,7 @@ def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot,
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
         earlier = [old.snapshot for old in workbench.earlier if old.run.problem.classifies == classifies]
-        return charts.error(live.run.baseline, classifies, earlier)
+        return charts.error(live.baseline_if_ready(), classifies, earlier)
     if name == "activations":
         draw = charts.activations_over_time if view.activations.endswith("history") else charts.histogram
         return draw(of_population=view.activations.startswith("population"))

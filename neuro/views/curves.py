@@ -8,8 +8,8 @@ import numpy as np
 from neuro.runs.history import Champion, DatedCensus
 from neuro.runs.live import Snapshot
 
-MAX_POINTS = 100
-MAX_SPECIES_BANDS = 8
+MAX_POINTS = 80
+MAX_SPECIES_BANDS = 6
 Dated = TypeVar("Dated", Champion, DatedCensus)
 
 
@@ -38,7 +38,7 @@ def errors(snapshot: Snapshot) -> Curves:
 
 
 def sizes(snapshot: Snapshot) -> Curves:
-    return _curves(snapshot, snapshot.champions, lambda best: (best.network.n_connections, best.network.n_hidden))
+    return _curves(snapshot, snapshot.champions, lambda best: (best.network.n_hidden, best.network.n_connections))
 
 
 def function_counts(snapshot: Snapshot, *, of_population: bool) -> Curves:

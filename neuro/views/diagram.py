@@ -17,6 +17,7 @@ from neuro.views.summary import counted, size_text
 MAX_DRAWN_EDGES = 600
 """A network with more shows only its strongest."""
 
+_MAX_GLIDING_EDGES = 120
 _MAX_UNFOLDED_INPUTS = 12
 _LABEL_LENGTH = 22
 _PALE = 0.35
@@ -51,15 +52,17 @@ def diagram(network: Network, scene: Scene, size: tuple[float, float]) -> str:
         * (len(input_labels) < network.n_inputs),
         *[f"the strongest {len(links):,} of {n_edges:,} connections shown"] * (len(links) < n_edges),
     ]
+    motion = "gliding" if len(links) <= _MAX_GLIDING_EDGES else None
     return svg.document(
         layout.width,
         layout.height,
-        svg.element("g", *_edges(links, layout, names | output_labels, input_labels), data_key="edges"),
+        svg.element("g", *_edges(links, layout, names | output_labels, input_labels), data_key="edges", class_=motion),
         svg.element(
             "g",
             *_inputs(input_labels, network, layout),
             *_nodes(network, scene, layout, output_labels),
             data_key="nodes",
+            class_=motion,
         ),
         _legend(layout, size, "; ".join(notes)),
         label=f"A network with {size_text(network)}",

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+FONT_FAMILY = "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"
 FONT_SIZE = 13
 CHARACTER_WIDTH = 6.6
 PAPER = "var(--neuro-paper, #fff)"
@@ -41,7 +42,7 @@ def document(width: float, height: float, *children: str, label: str) -> str:
         *children,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width:.0f} {height:.0f}",
-        font_family="'Source Sans', 'Source Sans Pro', system-ui, sans-serif",
+        font_family=FONT_FAMILY,
         font_size=FONT_SIZE,
         role="img",
         aria_label=label,

@@ -1,0 +1,45 @@
+"""Starting the engine in the background. This module imports little, so the browser loads the page meanwhile."""
+
+import gc
+import importlib
+import logging
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+_SWITCH_SECONDS = 0.001
+
+imported = threading.Event()
+"""Nothing else may import the engine before this is set, because two threads can trip over circular imports."""
+compiling = threading.Event()
+ready = threading.Event()
+
+
+@asynccontextmanager
+async def start_engine(app: object) -> AsyncIterator[None]:
+    """The app's lifespan."""
+    threading.Thread(target=_start, name="neuro-start-up", daemon=True).start()
+    yield
+
+
+def _start() -> None:
+    # The engine needs the GIL briefly between slices, and by default would wait 5 ms for it each time.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        from neuro.algorithms.catalogue import ALGORITHMS
+        from neuro.runs.warm_up import compile_in_other_processes, is_compiled, warm_up
+
+        importlib.import_module("neuro.ui.frames")
+        if not all(map(is_compiled, ALGORITHMS)):
+            compiling.set()
+        imported.set()
+        compile_in_other_processes()
+        for algorithm in ALGORITHMS:
+            warm_up(algorithm)
+    except Exception:
+        logging.getLogger(__name__).exception("The engine did not start")
+    # Full collections would otherwise walk every imported module, and stall the page for a tenth of a second.
+    gc.freeze()
+    imported.set()
+    ready.set()
