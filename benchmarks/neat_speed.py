@@ -22,7 +22,6 @@ TABLES = {
     "cancer": DataChoice("cancer"),
 }
 PEERS = {"Radiate": "run_radiate.py", "neat-python with NumPy": "run_neat_python.py"}
-GENERATIONS = 3000
 Result = dict[str, float]
 
 
@@ -30,30 +29,29 @@ def run_ours(data: DataChoice, seed: int) -> Result:
     run = Run(Recipe.create(data, "ha-neat", seed=seed))
     started = time.process_time()
     run.finish()
-    seconds, network = time.process_time() - started, run.champion.network
+    speed, network = run.generation / (time.process_time() - started), run.champion.network
     error = float(np.mean((network.outputs(run.training_rows) - run.problem.training.targets) ** 2))
-    return {"seconds": seconds, "error": error, "hidden_nodes": network.n_hidden, "connections": network.n_connections}
+    return {"speed": speed, "error": error, "hidden_nodes": network.n_hidden, "connections": network.n_connections}
 
 
-def run_peer(python: str, script: str, data: DataChoice, seed: int) -> Result:
+def run_peer(python: str, script: str, data: DataChoice, seed: int, generations: int) -> Result:
     training = data.problem(seed).training
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder) / "rows.npz"
         np.savez(rows, **{name: np.ascontiguousarray(array, np.float32) for name, array in training._asdict().items()})
-        command = [python, Path(__file__).parent / "peers" / script, rows, str(seed), str(GENERATIONS)]
+        command = [python, Path(__file__).parent / "peers" / script, rows, str(seed), str(generations)]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def report(name: str, results: list[Result], worst_counted: float, ours: float | None = None) -> float:
     """A run that never grows a network races through its generations, so it counts only if its error is good."""
     counted = [result for result in results if result["error"] < worst_counted] or results
-    speed = statistics.median(GENERATIONS / result["seconds"] for result in counted)
+    speed = statistics.median(result["speed"] for result in counted)
     hidden, links = (statistics.fmean(result[key] for result in counted) for key in ("hidden_nodes", "connections"))
     error = statistics.median(result["error"] for result in counted)
     lead = f"{ours / speed:.1f}×" if ours else ""
-    print(
-        f"| {name} | {len(counted)} of {len(results)} | {speed:,.0f} | {lead} | {hidden:.1f} | {links:.0f} | {error:.4f} |"
-    )
+    cells = (name, f"{len(counted)} of {len(results)}", f"{speed:,.0f}", lead, f"{hidden:.1f}", f"{links:.0f}")
+    print("|", " | ".join(cells), f"| {error:.4f} |")
     return speed
 
 
@@ -61,6 +59,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer-python", required=True, help="a Python with peers/requirements.txt installed")
     parser.add_argument("--seeds", type=int, default=5)
+    # The peers slow down as their networks grow, so a shorter run than our 3,000 generations favours them.
+    parser.add_argument("--peer-generations", type=int, default=1000)
     parser.add_argument("--table", choices=TABLES, action="append")
     arguments = parser.parse_args()
     warm_up("ha-neat")
@@ -72,7 +72,10 @@ def main() -> None:
         )
         ours = report("HA-NEAT", [run_ours(data, seed) for seed in seeds], linear)
         for name, script in PEERS.items():
-            report(name, [run_peer(arguments.peer_python, script, data, seed) for seed in seeds], linear, ours)
+            results = [
+                run_peer(arguments.peer_python, script, data, seed, arguments.peer_generations) for seed in seeds
+            ]
+            report(name, results, linear, ours)
 
 
 if __name__ == "__main__":

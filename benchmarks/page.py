@@ -59,7 +59,8 @@ ANSWER = """async ([control, attribute]) => {
   const root = document.querySelector("[data-generation]");
   const [before, started] = [root.dataset[attribute], performance.now()];
   root.querySelector(`[data-control="${control}"]`).click();
-  while (root.dataset[attribute] === before && performance.now() < started + 5000) await new Promise(requestAnimationFrame);
+  const waiting = () => root.dataset[attribute] === before && performance.now() < started + 5000;
+  while (waiting()) await new Promise(requestAnimationFrame);
   return performance.now() - started;
 }"""
 

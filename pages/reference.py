@@ -43,5 +43,6 @@ with data:
     grid = st.grid(min_column_width=330, border=True)
     for name, built_in in BUILT_INS.items():
         grid.markdown(
-            f"{picture('data', name)} **{built_in.label}** `{name}`  \n{built_in.sentence}  \n:gray[:small[{built_in.credit}]]"
+            f"{picture('data', name)} **{built_in.label}** `{name}`  \n"
+            f"{built_in.sentence}  \n:gray[:small[{built_in.credit}]]"
         )

@@ -30,17 +30,27 @@ def attribute(name: str, mean: float, spread: float, rate: float) -> dict[str, f
 def table_1_config() -> neat.Config:
     """Table 1 of the HA-NEAT paper, as far as neat-python has the same settings."""
     genome = {
-        **{"num_inputs": len(columns), "num_outputs": len(targets), "num_hidden": 0, "feed_forward": True},
-        **{
-            "initial_connection": "full_direct",
-            "single_structural_mutation": False,
-            "structural_mutation_surer": "default",
-        },
-        **{"compatibility_disjoint_coefficient": 1, "compatibility_weight_coefficient": 0.2},
-        **{"conn_add_prob": 0.3, "conn_delete_prob": 0, "node_add_prob": 0.01, "node_delete_prob": 0},
-        **{"activation_default": "random", "activation_options": " ".join(FUNCTIONS), "activation_mutate_rate": 0.04},
-        **{"aggregation_default": "sum", "aggregation_options": "sum", "aggregation_mutate_rate": 0},
-        **{"enabled_default": True, "enabled_mutate_rate": 0.005},
+        "num_inputs": len(columns),
+        "num_outputs": len(targets),
+        "num_hidden": 0,
+        "feed_forward": True,
+        "initial_connection": "full_direct",
+        "single_structural_mutation": False,
+        "structural_mutation_surer": "default",
+        "compatibility_disjoint_coefficient": 1,
+        "compatibility_weight_coefficient": 0.2,
+        "conn_add_prob": 0.3,
+        "conn_delete_prob": 0,
+        "node_add_prob": 0.01,
+        "node_delete_prob": 0,
+        "activation_default": "random",
+        "activation_options": " ".join(FUNCTIONS),
+        "activation_mutate_rate": 0.04,
+        "aggregation_default": "sum",
+        "aggregation_options": "sum",
+        "aggregation_mutate_rate": 0,
+        "enabled_default": True,
+        "enabled_mutate_rate": 0.005,
         **attribute("weight", 0, 0.5, 0.2) | attribute("bias", 0, 0.5, 0.2) | attribute("response", 1, 0, 0),
     }
     parser = configparser.ConfigParser()
@@ -88,5 +98,5 @@ started = time.process_time()
 best = population.run(score, generations)
 seconds = time.process_time() - started
 n_nodes, n_links = best.size()
-figures = {"seconds": seconds, "error": 1 / best.fitness, "hidden_nodes": n_nodes - len(targets)}
+figures = {"speed": generations / seconds, "error": 1 / best.fitness, "hidden_nodes": n_nodes - len(targets)}
 print(json.dumps(figures | {"connections": n_links + n_nodes}))

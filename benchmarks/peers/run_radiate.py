@@ -33,7 +33,7 @@ nodes = json.loads(best.to_json())["inner"]["Float32"]["inner"]["nodes"]
 print(
     json.dumps(
         {
-            "seconds": seconds,
+            "speed": generations / seconds,
             "error": statistics.fmean(((np.array(best.eval(inputs)) - targets) ** 2).ravel()),
             "hidden_nodes": sum(node["node_type"] == "Vertex" for node in nodes),
             # A weight is a node of its own in Radiate, in the middle of one connection.

@@ -139,7 +139,8 @@ def _fit_input(name: str, column: pd.Series, scale: bool) -> NumberInput | Categ
     if pd.api.types.is_numeric_dtype(column):
         if column.isna().all():
             return NumberInput(name, -1, 1, fill=0)
-        return NumberInput(name, *(_range(name, column) if scale else (-1, 1)), fill=float(column.median()))
+        low, high = _range(name, column) if scale else (-1, 1)
+        return NumberInput(name, low, high, fill=float(column.median()))
     counts = column.value_counts(dropna=False, sort=False).sort_index().sort_values(ascending=False, kind="stable")
     common = counts.index[1:] if len(counts) == 2 else counts.index[counts > 1][:MAX_LEVELS]
     return CategoryInput(name, tuple(None if pd.isna(level) else level for level in common))

@@ -10,6 +10,7 @@ from neuro.errors import UserError
 
 MAX_BYTES = 100_000_000
 _GAPS = ("", "?", "na", "n/a", "#n/a", "nan", "null")
+_DATE = r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9} \d{1,2}, \d{4}|\d{1,2}:\d\d"
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -54,7 +55,9 @@ def _typed(name: str, cells: pd.Series) -> pd.Series:
     unread = cells[cells.notna() & ~(numbers.abs() < float("inf"))]
     if unread.empty:
         return numbers
-    if len(unread) < cells.count() / 2 or unread.str.fullmatch(r"[-+]?[\d.,' ]+").all():
+    if unread.str.match(_DATE).all():
+        raise UserError(f"Column {name!r} holds dates or times, such as {unread.iloc[0]!r}. Make them numbers first.")
+    if len(unread) < cells.count() / 2 or unread.str.fullmatch("[-+−($€£]*[\\d.,' \u00a0\u202f]+[)%€£]?").all():
         raise UserError(
             f"Column {name!r} holds numbers, but {unread.iloc[0]!r} in row {unread.index[0] + 1} is not one."
         )

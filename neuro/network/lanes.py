@@ -58,7 +58,8 @@ def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     return register
 
 
-def _any_arguments(count: int, result: Any) -> Callable[..., Any]:
+def _any_arguments(count: int, result: Any) -> Any:
+    """numba reads a typing function's parameters, so it cannot take `*arguments`."""
     return [lambda a: result, lambda a, b: result, lambda a, b, c: result][count - 1]
 
 

@@ -104,7 +104,8 @@ def multiply_add(x: Vector, factor: Vector | float, addend: Vector | float) -> V
 
 def _approximate(x: Vector, function: Callable[[Any], Any], low: float, high: float, degree: int) -> Vector:
     """The polynomial that interpolates `function` on [low, high], at x."""
-    *lower, highest = Chebyshev.interpolate(function, degree, domain=[low, high]).convert(kind=Polynomial).coef
+    polynomial = Chebyshev.interpolate(function, degree, domain=[low, high]).convert(kind=Polynomial)
+    *lower, highest = np.asarray(polynomial.coef, float).tolist()
     total: Vector | float = highest
     for coefficient in reversed(lower):
         total = multiply_add(x, total, coefficient)

@@ -26,23 +26,25 @@ def data_picker(workbench: Workbench) -> None:
         workbench.choose_data(choice)
         st.session_state.unusable_data = None
 
+    def choose_source(source: str | None) -> None:
+        if source:
+            choose(DataChoice(source))
+
     st.pills(
         "Data",
         list(BUILT_INS),
         format_func=lambda name: f"{picture('data', name)} {BUILT_INS[name].label}",
-        **bound("data", data.source if data.built_in else None, lambda name: name and choose(DataChoice(name))),
+        **bound("data", data.source if data.built_in else None, choose_source),
     )
     if files := _files():
         st.selectbox(
             "Your tables",
             files,
             index=None,
-            format_func=lambda path: Path(path).name,
+            format_func=lambda path: Path(str(path)).name,
             placeholder="Or one of your tables",
             label_visibility="collapsed",
-            **bound(
-                "file", data.source if data.source in files else None, lambda path: path and choose(DataChoice(path))
-            ),
+            **bound("file", data.source if data.source in files else None, choose_source),
         )
     if data.built_in:
         _describe(data.built_in, data, workbench)

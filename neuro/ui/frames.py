@@ -16,9 +16,9 @@ from neuro.runs.history import Champion
 from neuro.runs.live import LiveRun, Snapshot
 from neuro.ui.workbench import Workbench
 from neuro.views.charts import Charts
-from neuro.views.figures import Figure
 from neuro.views.curves import at_generation
 from neuro.views.diagram import diagram
+from neuro.views.figures import Figure
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
@@ -118,7 +118,7 @@ def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot,
         return draw(of_population=view.activations.startswith("population"))
     if name == "size":
         return charts.size()
-    return charts.species() if snapshot.censuses[-1].census.species_sizes else charts.gauges()
+    return charts.search()
 
 
 def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int) -> dict[str, str]:

@@ -93,7 +93,7 @@ def _activation_chips(workbench: Workbench, description: Description) -> None:
             description.choices,
             selection_mode="multi" if is_pool else "single",
             required=not is_pool,
-            format_func=lambda name: picture("activations", name, _function_label(name)),
+            format_func=lambda name: picture("activations", name, f"{_function_label(name)} function"),
             help=description.sentence,
             disabled=fixed in CODES,
             **_bound_setting(workbench, description, list if is_pool else str),

@@ -26,6 +26,8 @@ async def start_engine(app: object) -> AsyncIterator[None]:
 def _start() -> None:
     # The engine needs the GIL briefly between slices, and by default would wait 5 ms for it each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # Collecting while importing finds nothing, and takes a fifth of the time.
+    gc.disable()
     try:
         from neuro.algorithms.catalogue import ALGORITHMS
         from neuro.runs.warm_up import compile_in_other_processes, is_compiled, warm_up
@@ -41,5 +43,6 @@ def _start() -> None:
         logging.getLogger(__name__).exception("The engine did not start")
     # Full collections would otherwise walk every imported module, and stall the page for a tenth of a second.
     gc.freeze()
+    gc.enable()
     imported.set()
     ready.set()

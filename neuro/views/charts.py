@@ -44,7 +44,11 @@ class Charts:
         generations, sizes = curves.sizes(self.snapshot)
         return self._two_lines(("hidden nodes", "connections"), generations, sizes, count_axis(sizes.max()))
 
-    def gauges(self) -> Figure:
+    def search(self) -> Figure:
+        """How the search goes, in the algorithm's own terms."""
+        return self._species() if self.snapshot.censuses[-1].census.species_sizes else self._gauges()
+
+    def _gauges(self) -> Figure:
         names = tuple(self.snapshot.censuses[-1].census.gauges)
         return self._two_lines(names, *curves.gauges(self.snapshot), {"range": [-0.03, 1.05], "hoverformat": ".4g"})
 
@@ -92,7 +96,7 @@ class Charts:
         chart["layout"]["annotations"] += [] if len(used) else [notice(_NO_NODES)]
         return chart
 
-    def species(self) -> Figure:
+    def _species(self) -> Figure:
         generations, members = curves.species_bands(self.snapshot)
         names = ["oldest", *(f"number {rank} by age" for rank in range(2, curves.MAX_SPECIES_BANDS)), "all younger"]
         key = [(name, blend("#46536E", "#D5DBE8", rank / (len(names) - 1))) for rank, name in enumerate(names)]

@@ -25,7 +25,7 @@ def at_generation(items: Sequence[Dated], generation: int) -> Dated:
 
 def _curves(snapshot: Snapshot, items: Sequence[Dated], measure: Callable[[Dated], object]) -> Curves:
     """The last value holds up to the current generation."""
-    shown = [*items[: -1 : -(-len(items) // MAX_POINTS)], items[-1]]
+    shown: list[Dated] = [*items[: -1 : -(-len(items) // MAX_POINTS)], items[-1]]
     generations = [item.generation for item in shown]
     return Curves(
         np.array([*generations, snapshot.generation]), np.array([measure(item) for item in (*shown, shown[-1])], float)

@@ -158,7 +158,7 @@ def _nodes(network: Network, scene: Scene, layout: Layout, output_labels: dict[i
         activation, is_live = ACTIVATIONS[code], network.live_slots[network.first_node + index]
         label = output_labels.get(node)
         tip = [
-            f"{activation.label}: {activation.text}" + (f" (the output for {label})" if label else ""),
+            f"{activation.label}: {activation.text}" + (f" (output: {label})" if label else ""),
             "no bias" if math.isnan(bias) else f"bias {bias:.4g}",
             f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}",
             *["It cannot affect an output."] * (not is_live),

@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Axis(NamedTuple):
     def share(self, values: np.ndarray) -> np.ndarray:
         return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
 
-    def ticks(self, most: float) -> list[tuple[float, str]]:
+    def ticks(self, most: float) -> Sequence[tuple[float, str]]:
         if self.names:
             stride = math.ceil(len(self.names) / max(most, 1))
             return [(index, svg.shortened(name, 11)) for index, name in enumerate(self.names)][::stride]

@@ -12,7 +12,7 @@ from neuro.views import svg
 from neuro.views.confusion import confusion_matrices
 from neuro.views.palette import BLUE, GREY, channels, diverging, series_colour
 from neuro.views.plot import DIVERGING_PALETTE, Axis, Plot, diverging_pixels, padded_axis
-from neuro.views.scene import CURVE_POINTS, GRID_SIDE, Sample, Scene
+from neuro.views.scene import GRID_SIDE, Sample, Scene
 
 Size = tuple[float, float]
 
@@ -79,7 +79,7 @@ def _input_axis(scene: Scene, index: int) -> Axis:
 
 
 def _curve_inputs(scene: Scene) -> np.ndarray:
-    return scene.axes[0].decode(np.linspace(*scene.extents[0], CURVE_POINTS))
+    return scene.axes[0].decode(scene.curve_inputs)
 
 
 def _target_scale(scene: Scene) -> Scale:

@@ -53,11 +53,15 @@ class Scene:
         padding = np.where(high > low, high - low, 1) * (_PADDING if len(inputs) > 10 else 0.25) / (3 - len(self.axes))
         return np.column_stack([low - padding, high + padding])
 
+    @property
+    def curve_inputs(self) -> np.ndarray:
+        return np.linspace(self.extents[0, 0], self.extents[0, 1], CURVE_POINTS)
+
     @cached_property
     def grid(self) -> Rows:
         """Evenly spaced inputs: along the one axis, or over both, a line of the picture at a time from the top."""
         if len(self.axes) == 1:
-            return tile_rows(np.linspace(*self.extents[0], CURVE_POINTS)[:, None])
+            return tile_rows(self.curve_inputs[:, None])
         centres = (np.arange(GRID_SIDE) + 0.5) / GRID_SIDE
         x, y = (low + (high - low) * centres for low, high in self.extents)
         return tile_rows(np.column_stack([axis.ravel() for axis in np.meshgrid(x, y[::-1])]))

@@ -28,7 +28,7 @@ def _attribute(value: Any) -> Any:
 def _plain(words: str) -> str:
     if not words.isprintable():  # XML has no way to write most control characters.
         words = "".join(character if character.isprintable() or character == "\n" else " " for character in words)
-    return escape(words)
+    return escape(words).replace("\n", "&#10;")
 
 
 def text(words: str, x: float, y: float, anchor: str = "middle", **attributes: Any) -> str:

@@ -10,7 +10,6 @@ from neuro.network.activations import ACTIVATIONS
 from neuro.network.compiling import Record, expanded, record_type
 from neuro.network.evaluator import Wiring
 
-
 GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?")
 """A connection gene. Its ends are slots in its own genome. A genome's genes are sorted by innovation number."""
 

@@ -1,0 +1,44 @@
+import time
+from dataclasses import replace
+
+from neuro.data.choice import DataChoice
+from neuro.network.activations import CODES
+from neuro.network.graph import Network, Node
+from neuro.runs.live import LiveRun
+from neuro.runs.recipe import Recipe
+from neuro.runs.run import Run
+
+
+def make_run(data="moons", algorithm="ha-neat", generations=100, seed=0, **settings):
+    choice = DataChoice(data) if isinstance(data, str) else data
+    return Run(replace(Recipe.create(choice, algorithm, settings, seed), generations=generations))
+
+
+def finished_run(*arguments, **settings):
+    run = make_run(*arguments, **settings)
+    run.finish()
+    return run
+
+
+def snapshot_of(run):
+    return LiveRun(run, lambda live: None).snapshot
+
+
+def make_network(nodes, n_inputs=2, n_outputs=1, rule="value"):
+    """`nodes` maps an id to (the function's name, {source id: weight})."""
+    built = [Node(node, CODES[name], list(links.items())) for node, (name, links) in nodes.items()]
+    return Network.from_nodes(built, n_inputs=n_inputs, n_outputs=n_outputs, rule=rule)
+
+
+def story(run):
+    """Everything that two equal runs have in common."""
+    champions = [(kept.generation, kept.network.nodes(), kept.train_error) for kept in run.champions.items]
+    censuses = [(when, census.function_counts.tolist(), census.species_sizes) for when, census in run.censuses.items]
+    return run.generation, champions, censuses
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.005)

@@ -1,0 +1,44 @@
+import json
+
+import plotly.graph_objects as go
+import pytest
+
+from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.views import curves
+from neuro.views.charts import Charts
+from neuro.views.palette import LIGHT
+from tests.builders import finished_run, make_run, snapshot_of
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize(("data", "generations"), [("xor", 0), ("sine", 200)])
+def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations):
+    run = finished_run(data, algorithm, generations)
+    charts, earlier = Charts(snapshot_of(run), LIGHT, cursor=0), [snapshot_of(finished_run(data, generations=5))]
+    figures = [charts.error(run.baseline, run.problem.classifies, earlier), charts.size(), charts.search()]
+    figures += [
+        draw(of_population=whole) for draw in (charts.histogram, charts.activations_over_time) for whole in (0, 1)
+    ]
+    for figure in figures:
+        assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).data
+
+
+def test_curves_start_at_the_first_champion_and_end_at_the_present():
+    run = finished_run("concrete", generations=1500)
+    assert len(run.champions.items) > curves.MAX_POINTS
+    generations, errors = curves.errors(snapshot_of(run))
+    assert len(generations) <= curves.MAX_POINTS + 2
+    assert (generations[0], generations[-1]) == (0, 1500)
+    assert errors[-1].tolist() == [run.champion.train_error, run.champion.test_error]
+    assert set(curves.species_bands(snapshot_of(run)).values.sum(axis=1)) == {100}
+
+
+def test_a_change_in_mid_run_is_marked():
+    run = make_run(generations=20)
+    while run.generation < 7:
+        run.advance(1)
+    run.change(run.recipe.settings.model_copy(update={"add_node": 0.5}))
+    run.finish()
+    layout = Charts(snapshot_of(run), LIGHT).size()["layout"]
+    assert [shape["x0"] for shape in layout["shapes"]] == [7]
+    assert layout["annotations"][0]["hovertext"] == "After generation 7: add_node = 0.5"
