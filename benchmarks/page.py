@@ -73,10 +73,12 @@ def start_up(browser: Browser) -> dict[str, float]:
             started = time.perf_counter()
             with serve(environment={"XDG_CACHE_HOME": cache}) as served:
                 page = open_app(browser, served.address)
-                generation(page)
+                page.wait_for_function("document.querySelector('[data-generation]')", polling=20, timeout=90_000)
                 figures[name] = time.perf_counter() - started
                 figures[name.replace("seconds", "mb")] = psutil.Process(served.process.pid).memory_info().rss / 1e6
                 figures["first_play_to_motion_ms"] = page.evaluate(ANSWER, ["play", "generation"])
+                page.wait_for_selector(".plot .cartesianlayer", state="attached")
+                figures[name.replace("seconds", "with_charts_seconds")] = time.perf_counter() - started
                 page.context.close()
     return figures
 

@@ -36,7 +36,11 @@ def settings_panel(workbench: Workbench) -> None:
     _activation_chips(workbench, chips)
     for switch in [entry for entry in descriptions.values() if isinstance(entry.default, bool)]:
         st.toggle(switch.title, help=switch.sentence, **_bound_setting(workbench, descriptions.pop(switch.name)))
-    with st.expander("Settings"):
+    # Twenty hidden widgets would slow the first page and every rerun.
+    expander = st.expander("Settings", key="settings-open", on_change="rerun")
+    if not expander.open:
+        return
+    with expander:
         for is_live, heading in ((False, "These start a new run"), (True, "These change in mid-run")):
             st.caption(heading)
             for description in descriptions.values():

@@ -10,7 +10,7 @@ from neuro.runs.live import Snapshot
 
 MAX_POINTS = 80
 MAX_SPECIES_BANDS = 6
-Dated = TypeVar("Dated", Champion, DatedCensus)
+Dated = TypeVar("Dated", bound=Champion | DatedCensus)
 
 
 class Curves(NamedTuple):
@@ -25,7 +25,8 @@ def at_generation(items: Sequence[Dated], generation: int) -> Dated:
 
 def _curves(snapshot: Snapshot, items: Sequence[Dated], measure: Callable[[Dated], object]) -> Curves:
     """The last value holds up to the current generation."""
-    shown: list[Dated] = [*items[: -1 : -(-len(items) // MAX_POINTS)], items[-1]]
+    stride = -(-len(items) // MAX_POINTS)
+    shown = [items[index] for index in (*range(0, len(items) - 1, stride), -1)]
     generations = [item.generation for item in shown]
     return Curves(
         np.array([*generations, snapshot.generation]), np.array([measure(item) for item in (*shown, shown[-1])], float)

@@ -144,7 +144,7 @@ def _inputs(labels: dict[int, str], network: Network, layout: Layout) -> list[st
             svg.text(svg.shortened(label, _LABEL_LENGTH), -11, 0, "end"),
             class_="input",
             opacity=1 if network.live_slots[slot] else _PALE,
-            data_tip=f"{label}\n{'An input' if network.live_slots[slot] else 'An input that this network does not use'}",
+            data_tip=f"{label}\nAn input" + " that this network does not use" * (not network.live_slots[slot]),
         )
         for slot, label in labels.items()
     ]

@@ -26,6 +26,7 @@ def test_numbers_text_and_gaps(read):
     "content",
     [
         CLEAN.replace(",", ";"),
+        CLEAN.replace("\n", ",\n"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , "),
         "\ufeff" + CLEAN.replace("\n", "\r\n\r\n"),
@@ -45,6 +46,8 @@ def test_other_ways_to_save_it_read_the_same(read, content):
         ("a;b\n1,5;2\n2,5;3\n", "'1,5' in row 1"),
         ("a,b\n1,2\n2,3\noops,4\n", "'oops' in row 3"),
         ("a,b\n2024-01-31,2\n2024-02-01,3\n", "dates"),
+        (CLEAN + "Total,,12\n", "total"),
+        ("a,b\n" + "".join(f"{x} mm,{x}\n" for x in range(20)), "'0 mm' in row 1"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
 )
