@@ -5,20 +5,18 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from neuro.errors import UserError, check_range
+from neuro.errors import UserError
 from neuro.paths import DATA_DIR_VARIABLE, WEB
 
 if TYPE_CHECKING:
     from neuro.runs.run import Run
 
 MISTAKE, INTERRUPTED = 2, 130
-_SECONDS_RANGE = (0, 10**7)
 
 cli = typer.Typer(
     help="Evolve small neural networks in which each neuron has its own activation function.",
@@ -58,7 +56,7 @@ def evolve(
     task: Annotated[
         Literal["regression", "classification"] | None, typer.Option(help="By default, what the target suggests.")
     ] = None,
-    algorithm: Annotated[str | None, typer.Option(help="ha-neat (the default), neat or vafnn.")] = None,
+    algorithm: Annotated[str | None, typer.Option(help="memetic (the default), ha-neat, neat or vafnn.")] = None,
     seed: Annotated[int, typer.Option(help="Decides the split and the evolution.")] = 0,
     generations: Annotated[int | None, typer.Option(help="Stop at this generation.")] = None,
     seconds: Annotated[float | None, typer.Option(help="Stop after this time. Alone, it is the only budget.")] = None,
@@ -77,8 +75,7 @@ def evolve(
 
     choice = DataChoice(data, tuple(target or ()), task, size, noise)
     recipe = Recipe.create(choice, algorithm or DEFAULT_ALGORITHM, _named_values(settings or []), seed)
-    if generations is not None or check_range("seconds", seconds, _SECONDS_RANGE) is not None:
-        recipe = replace(recipe, generations=generations)
+    recipe = recipe.with_budget(generations, seconds)
     problem = choice.problem(seed)
     for note in problem.notes:
         typer.echo(note, err=True)
@@ -86,7 +83,7 @@ def evolve(
         typer.echo("Compiling the engine. This happens once.", err=True)
         warm_up(recipe.algorithm)
     run = Run(recipe, problem)
-    interrupted = _finish(run, check_range("seconds", seconds, _SECONDS_RANGE))
+    interrupted = _finish(run, seconds)
     typer.echo(json.dumps(summary(run)) if as_json else "\n".join(summary_lines(run)))
     raise typer.Exit(INTERRUPTED if interrupted else 0)
 

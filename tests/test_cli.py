@@ -51,7 +51,7 @@ def test_a_file_with_two_targets_is_reported_beside_the_linear_model(neuro, tmp_
     [
         (["nothing.csv"], "neither a file nor a built-in"),
         (["xor", "--algorithm", "magic"], "The algorithms are"),
-        (["xor", "--set", "population"], "NAME=VALUE"),
+        (["xor", "--set", "parsimony"], "NAME=VALUE"),
         (["xor", "--algorithm", "neat", "--set", "population=0"], "from 2 to 2,000"),
         (["xor", "--generations", "-1"], "generations must be"),
         (["xor", "--seconds", "nan"], "seconds must be"),

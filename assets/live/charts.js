@@ -1,6 +1,6 @@
 // The Plotly charts. They take turns, at most one in a frame, so that no frame is long.
 import { addDownloadButtons } from "./download.js";
-import { moveLines } from "./lines.js";
+import { moveLines, nearestPoint } from "./lines.js";
 
 const CHART_MS = 180;
 const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
@@ -20,7 +20,7 @@ function loadPlotly(base) {
 }
 
 export class Charts {
-  constructor(root, base, onReady) {
+  constructor(root, base, onReady, onPick) {
     this.charts = [...root.querySelectorAll(".charts .panel")].map((panel) => {
       const chart = { name: panel.dataset.panel, element: panel.querySelector(".plot"), asked: 0, outdated: true };
       new ResizeObserver(([entry]) => {
@@ -31,6 +31,7 @@ export class Charts {
         if (chart.figure && width) this.draw(chart);
       }).observe(chart.element.parentElement);
       chart.element.onpointerenter = () => chart.figure && this.draw(chart);
+      chart.element.addEventListener("pointerdown", (event) => this.pick(chart, event, onPick), { capture: true });
       addDownloadButtons(panel, (format) => this.image(chart, panel, format));
       return chart;
     });
@@ -68,11 +69,18 @@ export class Charts {
   draw(chart) {
     const { data, layout } = chart.figure;
     const frame = JSON.stringify([layout, chart.size, data.map((trace) => [trace.name, trace.hovertemplate])]);
-    const onlyLinesMoved = frame === chart.frame && data.every((trace) => trace.type === "scatter");
+    const onlyLinesMoved = frame === chart.frame && data.every((trace) => trace.mode === "lines");
     chart.frame = frame;
     // Plotly's hover labels need its own copy of the data to be current.
     if (onlyLinesMoved && !chart.element.matches(":hover")) moveLines(chart.element, chart.figure, chart.size);
     else this.plotly.react(chart.element, structuredClone(data), { ...structuredClone(layout), ...chart.size }, CONFIG);
+  }
+
+  pick({ element, figure, size }, event, onPick) {
+    if (figure?.layout.hovermode !== "closest") return;
+    const box = element.parentElement.getBoundingClientRect();
+    const shrink = size.width / box.width;
+    onPick(nearestPoint(figure, size, (event.clientX - box.left) * shrink, (event.clientY - box.top) * shrink));
   }
 
   image(chart, panel, format) {

@@ -17,7 +17,7 @@ export class Controls {
     this.pace.max = PACES.length - 1;
     this.pace.oninput = () => command("pace", PACES[this.pace.value] ? { pace: PACES[this.pace.value] } : {});
     // The last position is the present, and each one before it a champion.
-    this.timeline.oninput = () => look({ at: this.champions[this.timeline.value] ?? null });
+    this.timeline.oninput = () => look({ at: this.champions[this.timeline.value] ?? null, size: null });
     control("prune").onchange = (event) => look({ prune: event.target.checked });
     control("activations").onchange = (event) => look({ activations: event.target.value });
   }

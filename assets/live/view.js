@@ -14,10 +14,10 @@ export class LiveView {
     this.root = root;
     this.base = base;
     this.versions = {};
-    this.view = { at: null, prune: false, node: null, activations: "champion" };
+    this.view = { at: null, size: null, prune: false, node: null, activations: "champion" };
     this.network = new Picture(this.panel("network"), () => this.refresh());
     this.prediction = new Picture(this.panel("prediction"), () => this.refresh());
-    this.charts = new Charts(root, base, () => this.refresh());
+    this.charts = new Charts(root, base, () => this.refresh(), (size) => this.look({ at: null, size }));
     this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change));
     followPointer(root, this.network.container, (node) => this.look({ node }));
     for (const name of ["network", "prediction"]) {
@@ -86,8 +86,8 @@ export class LiveView {
     if (!response.ok) throw new Error(`The server answered ${response.status}.`);
     const frame = await response.json();
     if (commands !== this.commands) return 0;
-    if (this.run !== frame.run && view.at !== null) {
-      this.look({ at: null });
+    if (this.run !== frame.run && (view.at ?? view.size) !== null) {
+      this.look({ at: null, size: null });
       return 0;
     }
     await this.draw(frame, view);

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
+from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.vafnn.settings import VafnnSettings
@@ -24,6 +25,7 @@ class Entry:
     steps_by_improvement: bool = False
     """Whether a step on the page is an accepted child, because single generations are too small to watch."""
     generation_noun: str = "generation"
+    gives_probabilities: bool = False
 
     def load(self) -> Callable[..., Any]:
         """The `Algorithm` class, which takes the training rows, the settings and the seed."""
@@ -57,8 +59,17 @@ ALGORITHMS = {
         steps_by_improvement=True,
         generation_noun="spawn",
     ),
+    "memetic": Entry(
+        "Memetic",
+        "Evolution shapes the network and gradients fit its weights. The most accurate.",
+        MemeticSettings,
+        "memetic.algorithm:Memetic",
+        generations=500,
+        pace=30,
+        gives_probabilities=True,
+    ),
 }
-DEFAULT_ALGORITHM = "ha-neat"
+DEFAULT_ALGORITHM = "memetic"
 
 
 def find_algorithm(name: str) -> Entry:

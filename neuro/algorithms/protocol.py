@@ -51,4 +51,7 @@ class Algorithm(Protocol):
     def champion(self) -> Network:
         """The best network so far."""
 
+    def front(self) -> tuple[Network, ...]:
+        """The best network of each size, smallest first, if the algorithm keeps them."""
+
     def census(self) -> Census: ...

@@ -122,7 +122,9 @@ class Encoder:
 
 def as_labels(column: pd.Series) -> pd.Series:
     """Text for each cell, with 2.0 written as 2."""
-    return column.map({value: f"{value:.15g}" if isinstance(value, float) else str(value) for value in column.unique()})
+    if isinstance(column.dtype, pd.StringDtype):
+        return column
+    return column.map(lambda value: f"{value:.15g}" if isinstance(value, float | np.floating) else str(value))
 
 
 def fit_encoder(

@@ -1,7 +1,7 @@
 """From a table to a problem: split, then encoded by what the training rows show."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -51,12 +51,21 @@ def make_problem(
     classify = _classifies(complete, targets, task)
     classes = pd.factorize(complete[targets[0]])[0] if classify else None
     training, test = (complete.iloc[rows] for rows in split_rows(len(complete), test_share, seed, classes))
+    problem = encode_problem(training, test, targets, classify=classify, scale_inputs=scale_inputs)
+    n_unlabelled = len(table) - len(complete)
+    return replace(
+        problem, notes=(f"Rows set aside because they have no target: {n_unlabelled:,}.",) * bool(n_unlabelled)
+    )
+
+
+def encode_problem(
+    training: pd.DataFrame, test: pd.DataFrame, targets: tuple[str, ...], *, classify: bool, scale_inputs: bool = True
+) -> Problem:
+    """The training rows should be in random order, because long tables are sampled from the top."""
     encoder = fit_encoder(training, targets, classify=classify, scale_inputs=scale_inputs)
     if not encoder.input_labels:
         raise UserError("No column is left to predict from. The table needs one besides its targets.")
-    n_unlabelled = len(table) - len(complete)
-    notes = (f"Rows set aside because they have no target: {n_unlabelled:,}.",) if n_unlabelled else ()
-    return Problem(encoder, _encode(encoder, training), _encode(encoder, test) if len(test) else None, notes)
+    return Problem(encoder, _encode(encoder, training), _encode(encoder, test) if len(test) else None)
 
 
 def _encode(encoder: Encoder, frame: pd.DataFrame) -> Examples:

@@ -58,6 +58,11 @@ def compiled(function: Function) -> Function:
     return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
+def summing(function: Function) -> Function:
+    """Like `compiled`, for a plain loop that may add its terms in any order, so that it can be vectorised."""
+    return numba.njit(no_cpython_wrapper=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(function)
+
+
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a function whose call would cost as much as its body."""
     return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

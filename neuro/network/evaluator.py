@@ -1,12 +1,13 @@
 """The one evaluator. It scores populations, draws heat maps and predicts."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.core import cgutils
 
 from neuro.network import vector_math
-from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO
+from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO, Activation
 from neuro.network.compiling import compiled, entry_point, inlined
 from neuro.network.lanes import (
     LANES_TYPE,
@@ -57,10 +58,8 @@ def slot_values(wiring: Wiring) -> np.ndarray:
     return allocate(len(wiring.needed))
 
 
-@primitive(LANES_TYPE)
-def activate(builder: Any, code: Any, node_sum: Vector) -> Vector:
-    """`activate(code, node_sum)` jumps to the formula of that entry of the activation table."""
-    clamped = vector_math.clip(node_sum, -LIMIT, LIMIT)
+def switch_on_function(builder: Any, code: Any, write: Callable[[Activation], Vector]) -> Vector:
+    """Write a jump to the instructions that `write` makes for that entry of the activation table."""
     result = cgutils.alloca_once(builder, FLOATS)
     done = builder.append_basic_block("activated")
     branches = builder.switch(code, done)
@@ -68,10 +67,17 @@ def activate(builder: Any, code: Any, node_sum: Vector) -> Vector:
         block = builder.append_basic_block(activation.name)
         branches.add_case(index, block)
         builder.position_at_end(block)
-        builder.store(activation.formula(vector_math, clamped).value, result)
+        builder.store(write(activation).value, result)
         builder.branch(done)
     builder.position_at_end(done)
     return Vector(builder, builder.load(result))
+
+
+@primitive(LANES_TYPE)
+def activate(builder: Any, code: Any, node_sum: Vector) -> Vector:
+    """`activate(code, node_sum)` is the node's output."""
+    clamped = vector_math.clip(node_sum, -LIMIT, LIMIT)
+    return switch_on_function(builder, code, lambda activation: activation.formula(vector_math, clamped))
 
 
 @compiled

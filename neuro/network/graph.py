@@ -19,8 +19,12 @@ from neuro.network.evaluator import (
 from neuro.network.lanes import allocate
 from neuro.network.rows import BIAS, Rows, untile
 
-OutputRule = Literal["value", "threshold", "largest"]
-"""How outputs become a prediction: as they are, one output against 0.5, or the class with the largest output."""
+OutputRule = Literal["value", "threshold", "largest", "logistic", "softmax"]
+"""How outputs become a prediction: as they are, one output against 0.5, or the class with the largest output.
+
+The last two choose classes in the same way, and also give probabilities: the one output, which is a logistic node, or
+the softmax of all of them.
+"""
 
 
 def rule_for(rows: Rows) -> OutputRule:
@@ -176,6 +180,16 @@ class Network:
         if self.rule == "value":
             return outputs
         return (outputs[:, 0] > THRESHOLD).astype(np.intp) if self.n_outputs == 1 else outputs.argmax(axis=1)
+
+    def probabilities(self, rows: Rows) -> np.ndarray:
+        """A column for each class. Only the logistic and softmax rules have them."""
+        outputs = self.outputs(rows).astype(np.float64)
+        if self.rule == "logistic":
+            return np.hstack([1 - outputs, outputs])
+        if self.rule != "softmax":
+            raise ValueError("This network gives no probabilities.")
+        odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
 
     def error(self, rows: Rows) -> float:
         """The share of wrong labels for classes, and otherwise the mean squared error of the scaled targets."""

@@ -126,6 +126,22 @@ def exceeds(builder: Any, x: Vector, y: Vector) -> Vector:
     return vector_math.where(x > y, 1, 0)
 
 
+@primitive(LANES_TYPE)
+def exponential(builder: Any, x: Vector) -> Vector:
+    """For x up to 0. Results stay large enough that their squares are not denormal."""
+    return vector_math.exp(vector_math.maximum(x, -30))
+
+
+@primitive(LANES_TYPE)
+def logarithm(builder: Any, x: Vector) -> Vector:
+    return vector_math.log(x)
+
+
+@primitive(LANES_TYPE)
+def square_root(builder: Any, x: Vector) -> Vector:
+    return vector_math.sqrt(x)
+
+
 def _register_operator(operation: Callable[[Any, Any], Any]) -> None:
     type_callable(operation)(lambda context: lambda left, right: LANES_TYPE if LANES_TYPE in (left, right) else None)
 

@@ -48,3 +48,9 @@ def _tiled(columns: list[np.ndarray], n_rows: int) -> np.ndarray:
 def untile(tiles: np.ndarray, n_rows: int) -> np.ndarray:
     """The (rows, columns) array that `tiles` holds."""
     return tiles.transpose(0, 2, 1).reshape(len(tiles) * LANES, tiles.shape[1])[:n_rows]
+
+
+def first_rows(rows: Rows, most: int) -> Rows:
+    """A view of the first rows. `most` is a multiple of `LANES`."""
+    n_tiles = most // LANES
+    return rows._replace(inputs=rows.inputs[:n_tiles], targets=rows.targets[:n_tiles], n_rows=min(rows.n_rows, most))

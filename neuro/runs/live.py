@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from neuro.algorithms.settings import Settings
+from neuro.network.graph import Network
 from neuro.runs.baseline import Baseline
 from neuro.runs.history import Champion, DatedCensus
 from neuro.runs.recipe import Recipe
@@ -21,6 +22,7 @@ UNWATCHED_SECONDS = 90.0
 """An endless run pauses after this long without a viewer. A background tab may poll only once a minute."""
 
 TURN_SECONDS = 0.004
+_MEASURING_SECONDS = 0.02
 _SHORTEST_WAIT = 0.01
 _CATCH_UP_SECONDS = 0.25
 _BASELINE_THREAD = ThreadPoolExecutor(max_workers=1, thread_name_prefix="neuro-baseline")
@@ -37,6 +39,7 @@ class Snapshot:
     generation: int
     champions: tuple[Champion, ...]
     censuses: tuple[DatedCensus, ...]
+    front: tuple[Network, ...]
     stalled: bool
     pace: float
     failure: str
@@ -53,6 +56,7 @@ class LiveRun:
         self._pace = pace or run.recipe.entry.pace
         self._playing = False
         self._failure = ""
+        self._measured: dict[Network, Champion] = {}
         self._baseline: Future[Baseline] | None = None
         self._steps_owed = 0.0
         self._owed_at = 0.0
@@ -66,6 +70,17 @@ class LiveRun:
         if self._baseline is None:
             self._baseline = _BASELINE_THREAD.submit(lambda: self.run.baseline)
         return self._baseline.result() if self._baseline.done() and not self._baseline.exception() else None
+
+    def measured_front(self, snapshot: Snapshot) -> list[Champion]:
+        """The front with its errors. On a long table a call measures only a few, and later calls add the rest."""
+        deadline, measured = time.monotonic() + _MEASURING_SECONDS, {}
+        for network in snapshot.front:
+            if known := self._measured.get(network):
+                measured[network] = known
+            elif time.monotonic() < deadline:
+                measured[network] = self.run.measure(network, snapshot.generation)
+        self._measured = measured
+        return list(measured.values())
 
     def play(self) -> None:
         with self._command():
@@ -138,6 +153,7 @@ class LiveRun:
             generation=run.generation,
             champions=run.champions.items,
             censuses=run.censuses.items,
+            front=run.algorithm.front(),
             stalled=run.algorithm.stalled,
             pace=self._pace,
             failure=self._failure,

@@ -11,6 +11,7 @@ from neuro.errors import UserError, check_range
 
 SEED_RANGE = (0, 2**32 - 1)
 GENERATIONS_RANGE = (0, 10**12)
+_SECONDS_RANGE = (0, 10**7)
 
 
 class Change(NamedTuple):
@@ -33,6 +34,8 @@ class Recipe:
     def __post_init__(self) -> None:
         check_range("seed", self.seed, SEED_RANGE)
         check_range("generations", self.generations, GENERATIONS_RANGE)
+        if self.generations is not None and self.generations % 1:
+            raise UserError(f"generations must be a whole number, not {self.generations}.")
 
     @classmethod
     def create(
@@ -54,6 +57,11 @@ class Recipe:
     @property
     def latest_settings(self) -> Settings:
         return self.changes[-1].settings if self.changes else self.settings
+
+    def with_budget(self, generations: int | None, seconds: float | None) -> "Recipe":
+        """A time limit given alone replaces the default budget."""
+        check_range("seconds", seconds, _SECONDS_RANGE)
+        return self if generations is None and seconds is None else replace(self, generations=generations)
 
     def restarted(self) -> "Recipe":
         """The recipe of a new run that starts with the latest settings."""

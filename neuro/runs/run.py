@@ -8,6 +8,7 @@ from functools import cached_property
 from neuro.algorithms.protocol import SLICE_WORK, Algorithm
 from neuro.algorithms.settings import Settings
 from neuro.data.problem import Examples, Problem
+from neuro.network.graph import Network
 from neuro.network.rows import Rows, tile_rows
 from neuro.runs.baseline import Baseline, linear_baseline
 from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedCensus, Thinned, next_census
@@ -47,6 +48,11 @@ class Run:
     def baseline(self) -> Baseline:
         return linear_baseline(self.problem)
 
+    def measure(self, network: Network, generation: int) -> Champion:
+        """Any thread may call this."""
+        test_error = network.error(self.test_rows) if self.test_rows else None
+        return Champion(generation, network, network.error(self.training_rows), test_error)
+
     def change(self, settings: Settings) -> None:
         """Change rates or the pool from the next generation that has not begun."""
         self.recipe = self.recipe.changed(self.generation + self.algorithm.mid_generation, settings)
@@ -79,7 +85,7 @@ class Run:
 
     @property
     def _last_generation(self) -> int:
-        return FOREVER if self.recipe.generations is None else self.recipe.generations
+        return FOREVER if self.recipe.generations is None else int(self.recipe.generations)
 
     def _apply_changes(self) -> None:
         due = [change.settings for change in self.recipe.changes if change.generation <= self.generation]
@@ -90,9 +96,10 @@ class Run:
 
     def _record_champion(self) -> None:
         network = self.algorithm.champion()
-        test_error = network.error(self.test_rows) if self.test_rows else None
-        champion = Champion(self.generation, network, network.error(self.training_rows), test_error)
-        self.champions.add(champion, most=min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(network.weights))))
+        self.champions.add(
+            self.measure(network, self.generation),
+            most=min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(network.weights))),
+        )
 
     def _record_census(self) -> None:
         self.censuses.add(DatedCensus(self.generation, self.algorithm.census()))

@@ -19,6 +19,7 @@ from neuro.views.charts import Charts
 from neuro.views.curves import at_generation
 from neuro.views.diagram import diagram
 from neuro.views.figures import Figure
+from neuro.views.front import front_chart
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
@@ -26,6 +27,7 @@ from neuro.views.summary import counted, error_text, pruning_text, size_text
 
 PICTURE_HEIGHT = 360
 """Pictures are drawn this high and scaled to their panel, so their text grows with the screen."""
+_PICKED = "A network from the front. Click the star for the recommended one."
 
 Chart = Literal["error", "activations", "size", "search"]
 _scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
@@ -35,6 +37,7 @@ class View(BaseModel):
     """What a viewer is looking at."""
 
     at: int | None = None
+    size: int | None = None
     prune: bool = False
     node: int | None = None
     dark: bool = False
@@ -49,7 +52,7 @@ class View(BaseModel):
 def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     live = workbench.current
     snapshot = live.snapshot
-    champion = snapshot.champions[-1] if view.at is None else at_generation(snapshot.champions, view.at)
+    champion = _shown(live, snapshot, view)
     generation = snapshot.generation if view.at is None else champion.generation
     network, pruned_note = _pruned(live, champion) if view.prune else (champion.network, "")
     if live not in _scenes:
@@ -61,16 +64,23 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
         if version not in have:
             parts[name] = {"version": version, "content": make()}
 
-    shown = (champion.generation, view.prune)
+    shown = (champion.generation, champion.train_error, len(champion.network.weights), view.prune)
     hovered = next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
-    offer("network", (*shown, view.network_aspect), lambda: diagram(network, scene, _size(view.network_aspect)))
+    offer("network", (*shown, view.network_aspect), lambda: _diagram(network, scene, view))
     offer("prediction", (*shown, view.prediction_aspect, hovered), lambda: _prediction(network, hovered, scene, view))
     offer("timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions])
     if chart := view.chart:
-        is_histogram = (chart, view.activations) == ("activations", "champion")
-        progress = champion.generation if is_histogram else (snapshot.generation, live.baseline_if_ready())
+        progress: Any = (snapshot.generation, live.baseline_if_ready())
+        if (chart, view.activations) == ("activations", "champion"):
+            progress = shown
+        elif chart == "search" and snapshot.front:
+            progress = (
+                shown,
+                snapshot.champions[-1].generation,
+                [kept.train_error for kept in live.measured_front(snapshot)],
+            )
         state = (progress, workbench.revision, view.at, view.dark, view.activations)
-        offer(chart, state, lambda: _chart(chart, workbench, live, snapshot, view))
+        offer(chart, state, lambda: _chart(chart, workbench, live, snapshot, champion, view))
     return {
         "run": live.id,
         "revision": workbench.revision,
@@ -82,6 +92,19 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
         | {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)},
         "parts": parts,
     }
+
+
+def _shown(live: LiveRun, snapshot: Snapshot, view: View) -> Champion:
+    """The latest champion, one from the timeline, or the point of the front that is closest to the size asked for."""
+    if view.at is not None:
+        return at_generation(snapshot.champions, view.at)
+    if (size := view.size) is not None and (front := live.measured_front(snapshot)):
+        return min(front, key=lambda kept: abs(len(kept.network.weights) - size))
+    return snapshot.champions[-1]
+
+
+def _diagram(network: Network, scene: Scene, view: View) -> str:
+    return diagram(network, scene.problem.encoder, _size(view.network_aspect), scene.drawn[0].rows)
 
 
 def _size(aspect: float) -> tuple[float, float]:
@@ -108,16 +131,20 @@ def _prediction_title(network: Network, hovered: int | None) -> str:
     )
 
 
-def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot, view: View) -> Figure:
+def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot, shown: Champion, view: View) -> Figure:
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
         earlier = [old.snapshot for old in workbench.earlier if old.run.problem.classifies == classifies]
         return charts.error(live.baseline_if_ready(), classifies, earlier)
     if name == "activations":
-        draw = charts.activations_over_time if view.activations.endswith("history") else charts.histogram
-        return draw(of_population=view.activations.startswith("population"))
+        of_population = view.activations.startswith("population")
+        if view.activations.endswith("history"):
+            return charts.activations_over_time(of_population=of_population)
+        return charts.histogram(None if of_population else shown.network)
     if name == "size":
         return charts.size()
+    if snapshot.front:
+        return front_chart(live.measured_front(snapshot), snapshot.champions[-1], shown, classifies, charts.ink)
     return charts.search()
 
 
@@ -125,15 +152,16 @@ def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Netwo
     entry, classifies = snapshot.recipe.entry, live.run.problem.classifies
     census = at_generation(snapshot.censuses, generation).census
     rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
-    fitness = f"Fitness {census.gauges.get('fitness', 0):.4g}"
+    search = f"Fitness {census.gauges['fitness']:.4g}" if census.gauges else f"Species: {len(census.species_sizes)}"
+    is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
     return {
         "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
         "error": f"{rows} error {error_text(error, classifies)}",
         "size": size_text(network),
         "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
         "error-title": "Wrong labels" if classifies else "Squared error",
-        "search-title": f"Species: {len(census.species_sizes)}" if census.species_sizes else fitness,
-        "message": _message(snapshot, generation),
+        "search-title": "Front" if snapshot.front else search,
+        "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),
     }
 
 
@@ -148,5 +176,5 @@ def _message(snapshot: Snapshot, generation: int) -> str:
     if snapshot.status == "finished":
         return f"Finished after {counted(snapshot.generation, noun)}. Play goes further."
     if snapshot.status == "paused":
-        return "Paused. Play goes on." if snapshot.generation else "A random network. Press Play to evolve it."
+        return "Paused. Play goes on." if snapshot.generation else "The first network. Press Play to evolve it."
     return "Evolving." if last is None else f"Evolving up to {noun} {last:,}."

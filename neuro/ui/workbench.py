@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
@@ -26,6 +26,7 @@ class Workbench:
         self.earlier: tuple[LiveRun, ...] = ()
         self._scheduler = scheduler
         self._lock = threading.RLock()
+        self._picked_algorithm: str | None = None
         self._edits: dict[str, dict[str, Any]] = defaultdict(dict)
         self.current = LiveRun(Run(self._recipe_for(FIRST_DATA, FIRST_ALGORITHM, seed=0)), scheduler.wake)
 
@@ -34,11 +35,16 @@ class Workbench:
         return self.current.snapshot.recipe
 
     def choose_data(self, data: DataChoice) -> None:
-        recipe = self._recipe_for(data, self.recipe.algorithm, self.recipe.seed)
-        self._start(replace(recipe, generations=self.recipe.generations))
+        """Until the user picks an algorithm, built-in data gets the one to learn from, and a file the most accurate."""
+        algorithm = self._picked_algorithm or (FIRST_ALGORITHM if data.built_in else DEFAULT_ALGORITHM)
+        recipe = self._recipe_for(data, algorithm, self.recipe.seed)
+        self._start(
+            replace(recipe, generations=self.recipe.generations) if algorithm == self.recipe.algorithm else recipe
+        )
 
     def choose_algorithm(self, algorithm: str) -> None:
         self._start(self._recipe_for(self.recipe.data, algorithm, self.recipe.seed))
+        self._picked_algorithm = algorithm
 
     def choose_seed(self, seed: int) -> None:
         self._start(replace(self.recipe.restarted(), seed=seed))

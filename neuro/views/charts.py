@@ -8,6 +8,7 @@ from html import escape
 import numpy as np
 
 from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.network.graph import Network
 from neuro.runs.baseline import Baseline
 from neuro.runs.live import Snapshot
 from neuro.views import curves
@@ -52,12 +53,10 @@ class Charts:
         names = tuple(self.snapshot.censuses[-1].census.gauges)
         return self._two_lines(names, *curves.gauges(self.snapshot), {"range": [-0.03, 1.05], "hoverformat": ".4g"})
 
-    def histogram(self, *, of_population: bool) -> Figure:
+    def histogram(self, network: Network | None) -> Figure:
+        """Of one network, or with None of the population."""
         generation = self.snapshot.generation if self.cursor is None else self.cursor
-        if of_population:
-            counts = curves.at_generation(self.snapshot.censuses, generation).census.function_counts
-        else:
-            counts = curves.at_generation(self.snapshot.champions, generation).network.function_counts
+        counts = (network or curves.at_generation(self.snapshot.censuses, generation).census).function_counts
         pool = [CODES[name] for name in getattr(self.snapshot.recipe.latest_settings, "pool", ())]
         codes = sorted({*np.flatnonzero(counts).tolist(), *(pool if len(pool) <= _MAX_LYING_BARS else ())})
         labels = [ACTIVATIONS[code].label for code in codes]

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
+from neuro.data.encoder import Encoder
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
-from neuro.network.rows import BIAS
+from neuro.network.rows import BIAS, Rows
 from neuro.views import svg
 from neuro.views.icons import ICON_RADIUS, activation_disc
 from neuro.views.layout import LARGEST_RADIUS, Layout, Structure, edge_path, lay_out
 from neuro.views.palette import BLUE, GREY, ORANGE
-from neuro.views.scene import Scene
 from neuro.views.summary import counted, size_text
 
 MAX_DRAWN_EDGES = 600
@@ -25,8 +25,8 @@ _PALE = 0.35
 Link = tuple[int, int, float, bool]  # The source's id, the target's id, the weight, and whether it is live.
 
 
-def diagram(network: Network, scene: Scene, size: tuple[float, float]) -> str:
-    encoder = scene.problem.encoder
+def diagram(network: Network, encoder: Encoder, size: tuple[float, float], rows: Rows | None = None) -> str:
+    """With rows, each node's tip gives the range of its output on them."""
     links, n_edges = _drawn_links(network)
     fed = {source for source, *_ in links}
     input_labels = {
@@ -60,7 +60,7 @@ def diagram(network: Network, scene: Scene, size: tuple[float, float]) -> str:
         svg.element(
             "g",
             *_inputs(input_labels, network, layout),
-            *_nodes(network, scene, layout, output_labels),
+            *_nodes(network, rows, layout, output_labels),
             data_key="nodes",
             class_=motion,
         ),
@@ -150,8 +150,8 @@ def _inputs(labels: dict[int, str], network: Network, layout: Layout) -> list[st
     ]
 
 
-def _nodes(network: Network, scene: Scene, layout: Layout, output_labels: dict[int, str]) -> list[str]:
-    values, radius = network.node_outputs(scene.drawn[0].rows), layout.radius
+def _nodes(network: Network, rows: Rows | None, layout: Layout, output_labels: dict[int, str]) -> list[str]:
+    values, radius = network.node_outputs(rows) if rows else np.zeros((1, len(network.functions))), layout.radius
     columns = (network.node_ids, network.functions, network.biases, values.min(axis=0), values.max(axis=0))
     nodes = []
     for index, (node, code, bias, low, high) in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
@@ -160,7 +160,7 @@ def _nodes(network: Network, scene: Scene, layout: Layout, output_labels: dict[i
         tip = [
             f"{activation.label}: {activation.text}" + (f" (output: {label})" if label else ""),
             "no bias" if math.isnan(bias) else f"bias {bias:.4g}",
-            f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}",
+            *[f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}"] * bool(rows),
             *["It cannot affect an output."] * (not is_live),
         ]
         has_caption = radius > 13 and (not label or activation.name != "identity")

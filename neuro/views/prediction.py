@@ -104,7 +104,8 @@ def _dot_size(scene: Scene) -> float:
 
 def _curves(network: Network, scene: Scene, size: Size) -> list[str]:
     """A plot for each target, one above the other, in its own units."""
-    targets, outputs = scene.problem.encoder.targets, network.outputs(scene.grid)
+    targets = scene.problem.encoder.targets
+    outputs = network.probabilities(scene.grid) if network.rule == "softmax" else network.outputs(scene.grid)
     scales = [Scale(label, 0, 1) for label in targets.labels] if isinstance(targets, ClassTarget) else targets.columns
     pitch = (size[1] - _TOP - _BOTTOM + _GAP) / len(scales)
     parts = [_legend([("prediction", BLUE), ("training row", GREY)], size, scene)]

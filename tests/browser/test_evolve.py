@@ -179,3 +179,19 @@ def test_a_table_in_the_data_folder_has_a_choice_of_targets(page):
     with new_run(page):
         page.get_by_role("option", name="square").click()
     expect(page.locator(".node")).to_have_count(2)
+    expect(page.get_by_role("radio", name="Memetic")).to_be_checked()
+
+
+def test_the_memetic_algorithm_solves_the_spirals_and_its_front_can_be_clicked(page):
+    pick(page, "Spirals")
+    pick(page, "Memetic")
+    run_to_the_end(page)
+    expect(text(page, "search-title")).to_have_text("Front")
+    expect(text(page, "error")).to_have_text(re.compile(r"test error [0-4]\.\d%"))
+    recommended, traces = text(page, "size").inner_text(), page.locator('[data-panel="search"] .scatterlayer .trace')
+    page.wait_for_timeout(1000)
+    traces.first.locator(".point").first.click(force=True)
+    expect(text(page, "size")).to_have_text("0 hidden nodes, 1 connection")
+    expect(page.locator(".node")).to_have_count(1)
+    traces.nth(2).locator(".point").click(force=True)
+    expect(text(page, "size")).to_have_text(recommended)

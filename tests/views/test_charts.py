@@ -6,6 +6,7 @@ import pytest
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.views import curves
 from neuro.views.charts import Charts
+from neuro.views.front import front_chart
 from neuro.views.palette import LIGHT
 from tests.builders import finished_run, make_run, snapshot_of
 
@@ -15,12 +16,16 @@ from tests.builders import finished_run, make_run, snapshot_of
 def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations):
     run = finished_run(data, algorithm, generations)
     charts, earlier = Charts(snapshot_of(run), LIGHT, cursor=0), [snapshot_of(finished_run(data, generations=5))]
-    figures = [charts.error(run.baseline, run.problem.classifies, earlier), charts.size(), charts.search()]
-    figures += [
-        draw(of_population=whole) for draw in (charts.histogram, charts.activations_over_time) for whole in (0, 1)
+    front, classifies = [run.measure(network, 0) for network in run.algorithm.front()], run.problem.classifies
+    figures = [
+        charts.error(run.baseline, classifies, earlier),
+        charts.size(),
+        front_chart(front, run.champion, front[0], classifies, LIGHT) if front else charts.search(),
+        *(charts.histogram(network) for network in (None, run.champion.network)),
+        *(charts.activations_over_time(of_population=whole) for whole in (False, True)),
     ]
     for figure in figures:
-        assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).data
+        assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).layout.yaxis.range
 
 
 def test_curves_start_at_the_first_champion_and_end_at_the_present():

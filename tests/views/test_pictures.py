@@ -30,7 +30,11 @@ def parts(markup, kind):
 
 def pictures(run):
     network, scene = run.champion.network, Scene(run.problem)
-    return [diagram(network, scene, SIZE), prediction(network, scene, SIZE), node_picture(network, 0, scene, SIZE)]
+    return [
+        diagram(network, run.problem.encoder, SIZE, run.training_rows),
+        prediction(network, scene, SIZE),
+        node_picture(network, 0, scene, SIZE),
+    ]
 
 
 @pytest.mark.parametrize("data", BUILT_INS)
@@ -43,7 +47,7 @@ def test_every_built_in_set_draws_as_valid_svg(data):
 def test_the_diagram_has_every_node_and_edge_with_its_numbers():
     run = finished_run("circles", generations=400)
     network = run.champion.network
-    markup = diagram(network, Scene(run.problem), SIZE)
+    markup = diagram(network, run.problem.encoder, SIZE)
     assert [int(node.get("data-key")) for node in parts(markup, "node")] == network.node_ids.tolist()
     weights = [float(edge.get("data-tip").split("\n")[1].split()[1]) for edge in parts(markup, "edge")]
     assert weights == pytest.approx(network.weights[network.sources != BIAS], rel=1e-3)

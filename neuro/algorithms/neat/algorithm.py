@@ -67,6 +67,9 @@ class Neat:
             rule=rule_for(self.rows),
         )
 
+    def front(self) -> tuple[Network, ...]:
+        return ()
+
     def census(self) -> Census:
         counts = np.zeros(len(ACTIVATIONS), np.int64)
         count_functions(self.state, counts)

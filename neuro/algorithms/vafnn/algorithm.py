@@ -58,6 +58,9 @@ class Vafnn:
             parent, node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows)
         )
 
+    def front(self) -> tuple[Network, ...]:
+        return ()
+
     def census(self) -> Census:
         gauges = {
             "fitness": float(self._ledger["fitness"]),

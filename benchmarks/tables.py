@@ -1,0 +1,81 @@
+"""The tables that accuracy is measured on, their folds, and the baselines' errors."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from harness import SHARED_DATA
+from sklearn import datasets
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.metrics import log_loss
+from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
+from sklearn.multioutput import MultiOutputRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from neuro.data.encoder import class_indices
+from neuro.data.problem import Problem, encode_problem
+
+FILES = {
+    "engine": ("paper", "torque", "nox_emissions"),
+    "cholesterol": ("paper", "ldl", "vldl", "hdl"),
+    "cancer": ("paper", "diagnosis"),
+    "auto_mpg": ("benchmark", "mpg"),
+    "concrete": ("benchmark", "strength_mpa"),
+    "energy_efficiency": ("benchmark", "heating_load", "cooling_load"),
+    "airfoil": ("benchmark", "sound_pressure_db"),
+    "yacht": ("benchmark", "residuary_resistance"),
+    "penguins": ("benchmark", "species"),
+    "iris": ("benchmark", "species"),
+}
+BUNDLED = ("wine", "digits", "diabetes", "breast_cancer")
+OTHER_TABLES = (*(name for name, (folder, *_) in FILES.items() if folder == "benchmark"), *BUNDLED)
+
+
+class Errors(NamedTuple):
+    loss: float
+    """Log loss for classes, and otherwise the same as `error`."""
+    error: float
+
+
+def load(name: str) -> tuple[pd.DataFrame, tuple[str, ...], bool]:
+    """The table, its targets, and whether they are classes."""
+    if name in BUNDLED:
+        return getattr(datasets, f"load_{name}")(as_frame=True).frame, ("target",), name != "diabetes"
+    folder, *targets = FILES[name]
+    table = pd.read_csv(SHARED_DATA / folder / f"{name}.csv")
+    return table.dropna() if name == "cancer" else table, tuple(targets), name in ("cancer", "penguins", "iris")
+
+
+def folds(name: str, repeats: int, seed: int = 0) -> Iterator[Problem]:
+    table, targets, classify = load(name)
+    splitter = (RepeatedStratifiedKFold if classify else RepeatedKFold)(
+        n_splits=5, n_repeats=repeats, random_state=seed
+    )
+    for training, test in splitter.split(table, table[targets[0]]):
+        shuffled = np.random.default_rng(seed).permutation(training)
+        yield encode_problem(table.iloc[shuffled], table.iloc[test], targets, classify=classify)
+
+
+def errors_of(predicted: np.ndarray, problem: Problem) -> Errors:
+    """`predicted` holds the test rows' probabilities or scaled targets."""
+    if not problem.classifies:
+        error = float(np.mean((predicted.reshape(problem.test.targets.shape) - problem.test.targets) ** 2))
+        return Errors(error, error)
+    truth = class_indices(problem.test.targets)
+    return Errors(log_loss(truth, predicted), float(np.mean(predicted.argmax(axis=1) != truth)))
+
+
+def baselines(problem: Problem) -> tuple[Errors, Errors]:
+    """The linear model (on standardised inputs) and histogram gradient boosting, each with scikit-learn's defaults."""
+    inputs, targets = problem.training.inputs.astype(float), problem.training.targets
+    if problem.classifies:
+        models = (make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)), HistGradientBoostingClassifier())
+        predictions = [model.fit(inputs, class_indices(targets)).predict_proba(problem.test.inputs) for model in models]
+    else:
+        ridge = make_pipeline(StandardScaler(), RidgeCV(alphas=np.logspace(-4, 4, 33)))
+        models = (ridge, MultiOutputRegressor(HistGradientBoostingRegressor()))
+        predictions = [model.fit(inputs, targets).predict(problem.test.inputs) for model in models]
+    return errors_of(predictions[0], problem), errors_of(predictions[1], problem)

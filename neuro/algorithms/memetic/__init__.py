@@ -1,0 +1,1 @@
+"""The memetic algorithm: evolution changes the structure, and gradients fit each child's weights."""

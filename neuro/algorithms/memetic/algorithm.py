@@ -1,0 +1,79 @@
+"""The memetic search behind the `Algorithm` protocol. A generation is as many children as a fixed work allows."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from neuro.algorithms.memetic.fitting import Fitted, Work
+from neuro.algorithms.memetic.search import Search
+from neuro.algorithms.memetic.settings import MemeticSettings
+from neuro.algorithms.protocol import SLICE_WORK, Census
+from neuro.network.graph import Network
+from neuro.network.rows import Rows
+
+GENERATION_WORK = 3_000_000
+"""About ten milliseconds. A table of fewer than `_FULL_CELLS` cells, which has less to learn, gets a share of it."""
+
+_FULL_CELLS, _SMALLEST_SHARE = 2000, 0.15
+
+
+class Memetic:
+    stalled = False
+
+    def __init__(self, rows: Rows, settings: MemeticSettings, seed: int) -> None:
+        self.rows = rows
+        self.search = Search(rows, settings, np.random.default_rng(seed))
+        self.generation = self.improvements = 0
+        self._under_way: Work[None] | None = None
+        self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
+        for _ in self.search.begin():
+            pass
+        self._publish()
+
+    @property
+    def mid_generation(self) -> bool:
+        return self._under_way is not None
+
+    def advance(self, generations: int, work: int = SLICE_WORK) -> None:
+        last_generation, champion = self.generation + generations, self._best
+        with np.errstate(all="ignore"):  # A child that overflows gets no finite score, and is dropped.
+            while self.generation < last_generation and self._best is champion and work > 0:
+                self._under_way = self._under_way or self._generation()
+                spent = next(self._under_way, None)
+                if spent is None:
+                    self._under_way, self.generation = None, self.generation + 1
+                    self._publish()
+                else:
+                    work -= spent
+        self.improvements += self._best is not champion
+
+    def retune(self, settings: MemeticSettings) -> None:
+        self.search.fitter.settings = settings
+
+    def champion(self) -> Network:
+        return self._network(self._best)
+
+    def front(self) -> tuple[Network, ...]:
+        return tuple(map(self._network, self._front))
+
+    def census(self) -> Census:
+        return Census(np.sum([network.function_counts for network in self.front()], axis=0))
+
+    def _generation(self) -> Work[None]:
+        cells, done = self.rows.n_rows * (self.rows.n_inputs + self.rows.n_outputs), 0
+        while done < GENERATION_WORK * min(max(cells / _FULL_CELLS, _SMALLEST_SHARE), 1):
+            for spent in self.search.move():
+                done += spent
+                yield spent
+
+    def _publish(self) -> None:
+        """What outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
+        self._best, self._front = self.search.best, []
+        for _, fitted in sorted(self.search.front.items()):
+            if not self._front or fitted.loss < self._front[-1].loss or fitted is self._best:
+                self._front.append(fitted)
+
+    def _network(self, fitted: Fitted) -> Network:
+        if fitted not in self._networks:
+            self._networks[fitted] = fitted.genome.network(self.rows)
+        return self._networks[fitted]

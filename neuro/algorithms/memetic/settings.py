@@ -1,0 +1,28 @@
+"""The memetic algorithm's settings."""
+
+from neuro.algorithms.settings import Pool, Settings, pool_setting, setting
+
+DEFAULT_POOL = ("tanh", "gaussian", "softplus")
+"""Smooth, and none grows faster than a line."""
+
+
+class MemeticSettings(Settings):
+    pool: Pool = pool_setting(DEFAULT_POOL, "The functions that new and changed hidden nodes draw from.")
+    max_connections: int = setting(
+        0,
+        "Most connections",
+        "No network has more weights than this. With 0 it is 100, or more for a long or wide table.",
+        between=(0, 1000),
+    )
+    parsimony: float = setting(
+        0.5,
+        "Parsimony",
+        "How much evidence, in nats, each connection must bring beyond paying for its own weight.",
+        between=(0, 100),
+    )
+    fit_steps: int = setting(
+        10, "Fitting steps", "The most Levenberg–Marquardt steps that a child gets.", between=(1, 100), live=True
+    )
+    temperature: float = setting(
+        1.0, "Temperature", "How readily the search goes on from a worse child.", between=(0, 100), live=True
+    )

@@ -1,0 +1,165 @@
+"""scikit-learn estimators for every algorithm."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
+from neuro.data.choice import DataChoice
+from neuro.data.frames import as_table, conform
+from neuro.data.problem import MAX_CLASSES, encode_problem
+from neuro.errors import UserError
+from neuro.network.rows import Rows, tile_rows
+from neuro.runs.recipe import SEED_RANGE, Recipe
+from neuro.runs.run import Run
+from neuro.views.diagram import diagram
+
+_DRAWING_SIZE = (760, 400)
+
+
+class _NeuroEstimator(BaseEstimator):
+    def __init__(
+        self,
+        algorithm: str = DEFAULT_ALGORITHM,
+        *,
+        generations: int | None = None,
+        max_seconds: float | None = None,
+        settings: Mapping[str, Any] | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.algorithm = algorithm
+        self.generations = generations
+        self.max_seconds = max_seconds
+        self.settings = settings
+        self.random_state = random_state
+
+    def to_svg(self) -> str:
+        """The fitted network's diagram."""
+        check_is_fitted(self)
+        return diagram(self.network_, self.encoder_, _DRAWING_SIZE)
+
+    def _repr_html_inner(self) -> str:
+        """scikit-learn's box of parameters, under the network once there is one."""
+        drawing = self.to_svg() if hasattr(self, "network_") else ""
+        return f'<div style="max-width: {_DRAWING_SIZE[0]}px">{drawing}</div>{super()._repr_html_inner()}'
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        bundle = {"text/plain": repr(self), "text/html": self._repr_html_inner()}
+        return bundle | ({"image/svg+xml": self.to_svg()} if hasattr(self, "network_") else {})
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.non_deterministic = self.max_seconds is not None
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "network_")
+
+    def _inputs(self, X: Any, y: Any = "no_validation", *, reset: bool) -> pd.DataFrame:
+        if not isinstance(X, pd.DataFrame) or X.empty:
+            # A list that mixes text and numbers would otherwise become all text.
+            array = check_array(
+                X, dtype=object if isinstance(X, list) else None, ensure_all_finite=False, estimator=self
+            )
+            X = X if hasattr(X, "columns") else array
+        validate_data(self, X, y, reset=reset, skip_check_array=True)
+        names = getattr(self, "feature_names_in_", [f"x{index}" for index in range(self.n_features_in_)])
+        return (X if isinstance(X, pd.DataFrame) else pd.DataFrame(array)).set_axis(names, axis=1)
+
+    def _evolve(self, inputs: pd.DataFrame, targets: Sequence[tuple[str, Any]], *, classify: bool) -> None:
+        table, names = as_table(inputs), []
+        for name, values in targets:
+            check_consistent_length(table, values)
+            while name in table:
+                name += "'"
+            table[name] = values
+            names.append(name)
+        seed = self.random_state if isinstance(self.random_state, Integral) else self._draw_seed()
+        recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
+        recipe = recipe.with_budget(self.generations, self.max_seconds)
+        shuffled = table.iloc[np.random.default_rng(recipe.seed).permutation(len(table))]
+        run = Run(recipe, encode_problem(shuffled, table[:0], tuple(names), classify=classify))
+        run.finish(self.max_seconds)
+        self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()
+        self.generations_, self.evolve_seconds_ = run.generation, run.evolve_seconds
+
+    def _draw_seed(self) -> int:
+        return check_random_state(self.random_state).randint(SEED_RANGE[1], dtype=np.int64)
+
+    def _rows(self, X: Any) -> Rows:
+        check_is_fitted(self)
+        return tile_rows(self.encoder_.encode_inputs(conform(self._inputs(X, reset=False), self.encoder_)))
+
+
+class NeuroRegressor(RegressorMixin, _NeuroEstimator):
+    """Evolves a small network that predicts one or many numbers.
+
+    `X` may be an array or a DataFrame, with text columns and gaps. `algorithm` is memetic, ha-neat, neat or vafnn, and
+    `settings` are that algorithm's. `generations` is the budget; `max_seconds`, given alone, replaces it.
+
+    After `fit`, `network_` is the network, `encoder_` its scaling and categories, and `front_` the memetic algorithm's
+    best network at each size.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        inputs = self._inputs(X, y, reset=True)
+        values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y", estimator=self)
+        self._has_one_dimension = values.ndim == 1
+        columns = values.reshape(len(values), -1).T
+        self._evolve(inputs, list(zip(_target_names(y, len(columns)), columns, strict=True)), classify=False)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        predicted = self.encoder_.targets.decode(self.network_.predict(rows))
+        return predicted[:, 0] if self._has_one_dimension else predicted
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class NeuroClassifier(ClassifierMixin, _NeuroEstimator):
+    """Evolves a small network that predicts a class. Parameters and attributes are those of `NeuroRegressor`.
+
+    Only the memetic algorithm fits probabilities, so only it has `predict_proba`.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        inputs = self._inputs(X, y, reset=True)
+        labels = column_or_1d(y, warn=True)
+        if pd.isna(labels).any():
+            raise UserError("Input y contains NaN. Every row needs a class.")
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if not 2 <= len(self.classes_) <= MAX_CLASSES:
+            found = "one class" if len(self.classes_) == 1 else f"{len(self.classes_):,} classes"
+            raise UserError(f"Classification takes 2 to {MAX_CLASSES} classes, but y has {found}.")
+        classes = pd.Categorical.from_codes(codes, [str(label) for label in self.classes_])
+        self._evolve(inputs, [(_target_names(y, 1)[0], classes)], classify=True)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        return self.classes_[self.network_.predict(rows)]
+
+    @available_if(lambda self: self.algorithm in ALGORITHMS and ALGORITHMS[self.algorithm].gives_probabilities)
+    def predict_proba(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        return self.network_.probabilities(rows)
+
+
+def _target_names(y: Any, count: int) -> list[str]:
+    if isinstance(y, pd.DataFrame):
+        return [str(name) for name in y.columns]
+    return [str(getattr(y, "name", None) or "y")] if count == 1 else [f"y{index}" for index in range(count)]

@@ -1,0 +1,44 @@
+"""The losses that weights are fitted to: half the squared error, or for classes the cross-entropy of the outputs."""
+
+import numpy as np
+
+from neuro.network.compiling import compiled, entry_point
+from neuro.network.evaluator import Wiring, evaluate_tile
+from neuro.network.lanes import exponential, larger, load, logarithm, multiply_add, repeated, store, total
+from neuro.network.rows import BIAS, Rows
+
+
+@compiled
+def predict_tile(wiring: Wiring, rows: Rows, tile: int, values: np.ndarray, expected: np.ndarray) -> float:
+    """Evaluate a tile, put its predicted targets or probabilities into `expected`, and return its loss."""
+    inputs, targets, n_nodes = rows.inputs[tile], rows.targets[tile], len(wiring.functions)
+    evaluate_tile(wiring, n_nodes, inputs, values)
+    outputs, loss = values[len(inputs) + n_nodes - len(targets) :], repeated(0.0)
+    if not rows.are_classes:
+        for output in range(len(targets)):
+            store(expected, output, load(outputs, output))
+            miss = load(outputs, output) - load(targets, output)
+            loss = multiply_add(miss, miss, loss)
+        return 0.5 * total(loss * load(inputs, BIAS))
+    # With two classes there is one output, and the first class has a logit of 0.
+    top = repeated(0.0) if len(targets) == 1 else load(outputs, 0)
+    for output in range(len(targets)):
+        top = larger(top, load(outputs, output))
+    odds = exponential(0.0 - top) if len(targets) == 1 else repeated(0.0)
+    for output in range(len(targets)):
+        store(expected, output, exponential(load(outputs, output) - top))
+        odds = odds + load(expected, output)
+        loss = multiply_add(load(targets, output), load(outputs, output), loss)
+    for output in range(len(targets)):
+        store(expected, output, load(expected, output) / odds)
+    return total((top - loss + logarithm(odds)) * load(inputs, BIAS))
+
+
+@entry_point
+def sum_loss(
+    wiring: Wiring, rows: Rows, first_tile: int, end_tile: int, values: np.ndarray, expected: np.ndarray
+) -> float:
+    loss = 0.0
+    for tile in range(first_tile, end_tile):
+        loss += predict_tile(wiring, rows, tile, values, expected)
+    return loss

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from neuro.algorithms.memetic.algebra import Posterior, damped_step, drop_weight, invert
+from neuro.data.choice import DataChoice
+from neuro.data.problem import make_problem
+from neuro.network.activations import CODES
+from neuro.network.rows import tile_rows
+from neuro.runs.run import Run
+from tests.builders import finished_run, make_run
+
+
+def run_on(table, generations, **settings):
+    run = Run(make_run(algorithm="memetic", generations=generations, **settings).recipe, make_problem(table, seed=0))
+    run.finish()
+    return run
+
+
+def test_the_algebra_matches_numpy():
+    random = np.random.default_rng(0)
+    columns, ridge, weights = random.normal(size=(40, 8)), random.uniform(0.1, 1, 7), random.normal(size=7)
+    sums, factor, step, inverse = columns.T @ columns, np.empty((7, 7)), np.empty(7), np.empty((7, 7))
+    curvature = sums[:7, :7] + np.diag(ridge)
+    damped_step(np.tril(sums), ridge, weights, 0.0, factor, step)
+    assert step == pytest.approx(np.linalg.solve(curvature, sums[7, :7] - ridge * weights))
+    log_ratio = invert(np.tril(sums), ridge, 0.0, factor, inverse)
+    assert log_ratio == pytest.approx(np.linalg.slogdet(curvature)[1] - np.log(ridge).sum())
+    assert inverse == pytest.approx(np.linalg.inv(curvature))
+    posterior = Posterior(weights + step, inverse, ridge, np.ones(7, bool), 1.0)
+    for link in (0, 1):
+        drop_weight(posterior, link)
+    refitted = np.linalg.solve(curvature[2:, 2:], (curvature @ (weights + step))[2:])
+    assert posterior.weights[2:] == pytest.approx(refitted)
+
+
+def test_it_finds_the_two_neurons_of_a_gaussian_plus_a_sigmoid():
+    champion = finished_run("gaussian-sigmoid", "memetic", 200).champion
+    assert champion.test_error < 1e-6
+    assert champion.network.n_hidden == 2
+
+
+@pytest.mark.parametrize("data", ["xor", "parity", "spirals"])
+def test_it_solves_the_teaching_problems_within_its_default_budget(data):
+    champion = finished_run(data, "memetic", 500).champion
+    assert champion.train_error <= 0.01
+    assert (champion.test_error or 0) <= 0.05
+
+
+@pytest.mark.parametrize("limit", [1, 2, 12])
+def test_the_front_keeps_to_the_limit_and_improves_with_size(limit):
+    run = finished_run("two-sines", "memetic", 100, max_connections=limit)
+    front = run.algorithm.front()
+    sizes, errors = [len(network.weights) for network in front], [network.error(run.training_rows) for network in front]
+    assert sizes == sorted(set(sizes))
+    assert sizes[-1] <= limit
+    assert errors == sorted(errors, reverse=True)
+    assert run.champion.network in front
+
+
+@pytest.mark.parametrize("pool", [*CODES, ",".join(CODES)])
+def test_any_pool_works(pool):
+    run = finished_run("sine", "memetic", 40, pool=pool)
+    assert run.champion.train_error <= run.baseline.train_error * (1.05 if pool in ("zero", "identity") else 0.7)
+    assert {CODES[name] for name in pool.split(",")} >= set(np.flatnonzero(run.champion.network.function_counts))
+
+
+@pytest.mark.parametrize("classes", [False, True])
+def test_a_long_run_does_not_fit_noise(classes):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(150, 6)), columns=list("abcdef"))
+    table["y"] = table["a"] + random.normal(size=150)
+    run = run_on(table.assign(y=np.where(table["y"] > 0, "up", "down")) if classes else table, 1000)
+    assert run.champion.network.n_hidden == 0
+
+
+def test_it_drops_the_one_hot_inputs_that_do_not_help():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({f"c{index}": random.choice(list("abcdefghijklmnopqrst"), 2000) for index in range(15)})
+    table["x"] = random.uniform(-2, 2, 2000)
+    table["y"] = np.tanh(2 * table["x"]) + (table["c3"] == "e") + random.normal(0, 0.1, 2000)
+    run = run_on(table, 100)
+    labels = run.problem.encoder.input_labels
+    used = {labels[slot] for slot in np.flatnonzero(run.champion.network.live_slots[1 : 1 + len(labels)])}
+    assert len(labels) == 301
+    assert {"x", "c3 = e"} <= used
+    assert len(used) <= 4
+
+
+def test_a_long_table_is_searched_on_ever_more_of_its_rows():
+    run = finished_run(DataChoice("sine", size=30_000), "memetic", 400)
+    assert run.algorithm.search.fitter.rows.n_rows == 24_000
+    assert run.champion.test_error < 1.1 * (0.05 / run.problem.encoder.targets.columns[0].span) ** 2
+
+
+def test_far_outside_the_training_range_predictions_grow_no_faster_than_a_line():
+    network = finished_run("concrete", "memetic", 100).champion.network
+    directions = np.random.default_rng(0).uniform(-1, 1, (500, 8))
+    near, far = (abs(network.outputs(tile_rows(scale * directions))).max() for scale in (10, 1000))
+    assert far <= 150 * near

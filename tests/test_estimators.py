@@ -1,0 +1,85 @@
+import pickle
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from neuro import NeuroClassifier, NeuroRegressor
+from neuro.data.choice import DataChoice
+
+BUDGETS = {"memetic": 10, "ha-neat": 150, "neat": 150, "vafnn": 30_000}
+
+
+@pytest.mark.parametrize("algorithm", BUDGETS)
+@pytest.mark.parametrize("kind", [NeuroRegressor, NeuroClassifier])
+def test_scikit_learns_checks(kind, algorithm):
+    results = check_estimator(kind(algorithm, generations=BUDGETS[algorithm]), on_fail=None, on_skip=None)
+    assert len(results) > 40
+    assert {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"} == {}
+
+
+def test_text_columns_gaps_and_probabilities():
+    table = DataChoice("penguins").table(0)
+    X, y = table.drop(columns="species"), table["species"]
+    model = NeuroClassifier(generations=30, random_state=0).fit(X, y)
+    assert model.score(X, y) > 0.98
+    assert (model.classes_[model.predict_proba(X).argmax(axis=1)] == model.predict(X)).all()
+    assert model.predict(X.iloc[[3]].assign(sex=np.nan, island="Atlantis")).shape == (1,)
+    as_array = NeuroClassifier(generations=30, random_state=0).fit(X.to_numpy(), y.to_numpy())
+    assert np.array_equal(as_array.predict_proba(X.to_numpy()), model.predict_proba(X))
+    with pytest.raises(ValueError, match="'body_mass_g' held numbers"):
+        model.predict(X.assign(body_mass_g="heavy"))
+
+
+def test_many_targets_keep_their_units_and_survive_pickling():
+    x = np.linspace(0, 1, 100)
+    X = pd.DataFrame({"y": x, "when": pd.date_range("2020-01-01", periods=100), "flag": x > 0.5}, index=[7] * 100)
+    y = pd.DataFrame({"y": 1e6 + 1000 * x**2, "z": -3 * x})
+    model = pickle.loads(pickle.dumps(NeuroRegressor(generations=50, random_state=0).fit(X, y)))
+    assert (abs(model.predict(X) - y.to_numpy()).max(axis=0) < [10, 0.03]).all()
+
+
+def test_pipelines_and_cross_validation():
+    table = DataChoice("concrete").table(0).sample(frac=1, random_state=0)
+    model = make_pipeline(
+        StandardScaler(), NeuroRegressor(generations=40, settings={"max_connections": 35}, random_state=0)
+    )
+    assert cross_val_score(model, table.iloc[:, :-1], table.iloc[:, -1], cv=3).mean() > 0.8
+
+
+def test_a_time_limit_replaces_the_default_budget_and_can_be_repeated():
+    X = np.random.default_rng(0).normal(size=(50, 2))
+    timed = NeuroRegressor(max_seconds=0.2, random_state=1).fit(X, X[:, 0] * X[:, 1])
+    counted = NeuroRegressor(generations=timed.generations_, random_state=1).fit(X, X[:, 0] * X[:, 1])
+    assert timed.evolve_seconds_ >= 0.2
+    assert timed.network_.nodes() == counted.network_.nodes()
+
+
+def test_a_notebook_shows_the_network_and_names_stay_text():
+    model = NeuroRegressor(generations=5)
+    assert "image/svg+xml" not in model._repr_mimebundle_()
+    model.fit(pd.DataFrame({"<b>x</b>": np.arange(20.0)}), np.arange(20.0))
+    drawing = model._repr_mimebundle_()["image/svg+xml"]
+    assert "<b>x</b>" in "".join(ElementTree.fromstring(drawing).itertext())
+    assert drawing in model._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"algorithm": "magic"}, "The algorithms are"), ({"settings": {"max_connections": -1}}, "from 0 to 1,000")],
+)
+def test_bad_parameters_are_refused_on_fit(options, message):
+    with pytest.raises(ValueError, match=message):
+        NeuroRegressor(**options).fit([[0], [1]], [0, 1])
+
+
+def test_importing_them_does_not_import_streamlit():
+    script = "import sys; from neuro import NeuroClassifier, NeuroRegressor; print('streamlit' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
