@@ -119,6 +119,11 @@ def generations_in(page: Page, seconds: float, *, watched: bool) -> float:
     return reached / elapsed
 
 
+def cost_of_watching(page: Page) -> float:
+    pairs = [[generations_in(page, 4, watched=watched) for watched in (True, False)] for _ in range(3)]
+    return statistics.median(1 - watched / alone for watched, alone in pairs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=float, default=60, help="seconds of an endless run before memory is read")
@@ -143,12 +148,21 @@ def main() -> None:
             page.get_by_label("Speed").fill(UNLIMITED_SPEED)
             type_into(page, "Last generation", "100000000")
             page.wait_for_timeout(1000)
-            pairs = [[generations_in(page, 4, watched=watched) for watched in (True, False)] for _ in range(3)]
-            figures["cost_of_watching"] = statistics.median(1 - watched / alone for watched, alone in pairs)
+            figures["cost_of_watching"] = cost_of_watching(page)
             page.get_by_label("Whose activations").select_option("population-history")
             press(page, "Play")
             figures["unlimited speed"] = page.evaluate(WATCH, arguments.soak)
             figures["generations_at_the_end"] = generation(page)
+            press(page, "Pause")
+            pick(page, "Concrete")
+            pick(page, "Memetic")
+            type_into(page, "Last generation", "100000000")
+            page.get_by_label("Whose activations").select_option("population-history")
+            page.wait_for_timeout(1000)
+            press(page, "Play")
+            figures["memetic"] = page.evaluate(WATCH, 8)
+            page.get_by_label("Speed").fill(UNLIMITED_SPEED)
+            figures["memetic, cost_of_watching"] = cost_of_watching(page)
             figures["server_mb"] = psutil.Process(served.process.pid).memory_info().rss / 1e6
     print(json.dumps(figures, indent=2))
 

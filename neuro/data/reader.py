@@ -70,6 +70,6 @@ def _typed(name: str, cells: pd.Series) -> pd.Series:
 
 
 def _are_numbers_in_disguise(cells: pd.Series) -> bool:
-    """Numbers with separators or a currency, or many numbers with one unit. A few, such as "2 doors", are categories."""
+    """Numbers with separators or a currency, or many with one unit. A few, such as "2 doors", are categories."""
     rests = cells.str.extract("^[-+−($€£]*\\d[\\d.,' \\xa0\u202f]*(\\D*)$")[0]
     return rests.notna().all() and rests.nunique() == 1 and (len(rests.iloc[0]) < 2 or cells.nunique() > 10)

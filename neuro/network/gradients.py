@@ -41,7 +41,7 @@ class Tape(NamedTuple):
     influence: np.ndarray  # (nodes, LANES): how one output changes with each node's sum
     reaches: np.ndarray  # per node: whether it feeds that output
     links: np.ndarray  # the link of each row of a Jacobian
-    jacobian: np.ndarray  # (links, tiles × LANES)
+    jacobian: np.ndarray  # (links, rows of the batch)
     mean_jacobian: np.ndarray  # the same, averaged over the classes by their probability
 
     def holds(self, n_nodes: int, n_links: int) -> bool:
@@ -124,7 +124,7 @@ def add_normal_equations(
         for output in range(n_outputs):
             count = 0
             for place in range(n_tiles):
-                count = _write_jacobian(wiring, rows, (batch + place, output), tape, place)
+                count = write_jacobian(wiring, rows, (batch + place, output), tape, place)
             _add_products(tape.jacobian, tape.links[:count], n_tiles * LANES, 1.0, sums)
         if is_softmax:
             for link in range(n_links):
@@ -134,7 +134,7 @@ def add_normal_equations(
 
 
 @inlined
-def _write_jacobian(wiring: Wiring, rows: Rows, which: tuple[int, int], tape: Tape, place: int) -> int:
+def write_jacobian(wiring: Wiring, rows: Rows, which: tuple[int, int], tape: Tape, place: int) -> int:
     """For one tile and output: a row for each link that matters to it, and one for the residual. Return how many."""
     tile, output = which
     inputs, n_outputs, n_nodes = rows.inputs[tile], rows.targets.shape[1], len(wiring.functions)

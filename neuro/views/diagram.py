@@ -112,8 +112,8 @@ def _edges(links: list[Link], layout: Layout, names: dict[int, str], inputs: dic
         waypoints = layout.waypoints((source, target))
         if source in inputs:
             waypoints = [layout.positions[source] if point is waypoints[0] else point for point in waypoints]
-        path, strength = edge_path(waypoints), min(abs(weight) / typical_largest, 1 if is_live else 0.25)
-        colour, opacity = (_sign_colour(weight), 0.2 + 0.65 * strength) if is_live else (GREY, 0.25)
+        path, strength = edge_path(waypoints), min((abs(weight) / typical_largest) ** 0.6, 1 if is_live else 0.25)
+        colour, opacity = (_sign_colour(weight), 0.25 + 0.6 * strength) if is_live else (GREY, 0.25)
         tip = f"{names[source]} → {names[target]}\nweight {weight:.4g}" + "\nIt cannot affect an output." * (
             not is_live
         )

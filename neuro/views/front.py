@@ -52,6 +52,7 @@ def front_chart(
             **count_axis(sizes.max()),
         ),
         "yaxis": axis(ink, **error_axis(errors, classifies)),
+        "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
         "hovermode": "closest",
         "dragmode": False,
         "legend": legend(),

@@ -66,7 +66,7 @@ def _whole_plot(size: Size, x: Axis, y: Axis) -> Plot:
 def _square_plots(scene: Scene, size: Size, count: int) -> list[Plot]:
     height = size[1] - _TOP - _BOTTOM
     width = min((size[0] - _LEFT) / count - _RIGHT, 1.15 * height)
-    height = min(height, 1.4 * width)
+    height = min(height - 32 * (count > 1), 1.4 * width)
     left = max(_LEFT, (size[0] + _LEFT / 2 - count * (width + _RIGHT)) / 2)
     top = _TOP + (size[1] - _TOP - _BOTTOM - height) / 2
     axes = _input_axis(scene, 0), _input_axis(scene, 1)
@@ -133,9 +133,10 @@ def _heat_maps(network: Network, scene: Scene, size: Size) -> list[str]:
             image = plot.image(outputs.argmax(axis=2), np.array([[*channels(colour), 95] for _, colour in key]))
         dots = [_shaded_dots(plot, scene, sample, class_indices(sample.targets), key) for sample in scene.drawn]
         return [image, plot.frame(), *dots, _legend(key, size, scene)]
+    name = svg.shortened(targets.labels[0], 12) if network.n_outputs == 1 else "target"
     shades = [
-        (name, diverging(level))
-        for name, level in zip(("low", "", "", "", "", "", "high"), np.linspace(-1, 1, 7), strict=True)
+        (label, diverging(level))
+        for label, level in zip((f"low {name}", "", "", "", "", "", "high"), np.linspace(-1, 1, 7), strict=True)
     ]
     parts = [_legend(shades[::6], size, scene)]
     for index, plot in enumerate(_square_plots(scene, size, network.n_outputs)):
@@ -147,9 +148,9 @@ def _heat_maps(network: Network, scene: Scene, size: Size) -> list[str]:
             _shaded_dots(plot, scene, sample, np.rint(6 * sample.targets[:, index].clip(0, 1)), shades)
             for sample in scene.drawn
         ]
-        parts.append(
-            svg.text(svg.shortened(targets.labels[index], 22), plot.left + 6, plot.top + 11, "start", font_weight=600)
-        )
+        if network.n_outputs > 1:
+            title = svg.shortened(targets.labels[index], int(plot.width / svg.CHARACTER_WIDTH))
+            parts.append(svg.text(title, plot.left + plot.width / 2, plot.top - 9, font_weight=600))
     return parts
 
 

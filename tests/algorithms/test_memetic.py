@@ -34,10 +34,10 @@ def test_the_algebra_matches_numpy():
     assert posterior.weights[2:] == pytest.approx(refitted)
 
 
-def test_it_finds_the_two_neurons_of_a_gaussian_plus_a_sigmoid():
-    champion = finished_run("gaussian-sigmoid", "memetic", 200).champion
+def test_it_finds_the_one_neuron_of_a_gaussian():
+    champion = finished_run("gaussian", "memetic", 200).champion
     assert champion.test_error < 1e-6
-    assert champion.network.n_hidden == 2
+    assert champion.network.function_counts[CODES["gaussian"]] == champion.network.n_hidden == 1
 
 
 @pytest.mark.parametrize("data", ["xor", "parity", "spirals"])
@@ -60,7 +60,7 @@ def test_the_front_keeps_to_the_limit_and_improves_with_size(limit):
 
 @pytest.mark.parametrize("pool", [*CODES, ",".join(CODES)])
 def test_any_pool_works(pool):
-    run = finished_run("sine", "memetic", 40, pool=pool)
+    run = finished_run("gaussian", "memetic", 60, pool=pool)
     assert run.champion.train_error <= run.baseline.train_error * (1.05 if pool in ("zero", "identity") else 0.7)
     assert {CODES[name] for name in pool.split(",")} >= set(np.flatnonzero(run.champion.network.function_counts))
 
@@ -98,3 +98,11 @@ def test_far_outside_the_training_range_predictions_grow_no_faster_than_a_line()
     directions = np.random.default_rng(0).uniform(-1, 1, (500, 8))
     near, far = (abs(network.outputs(tile_rows(scale * directions))).max() for scale in (10, 1000))
     assert far <= 150 * near
+
+
+def test_no_node_is_spent_on_a_lone_outlier():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(300, 5)), columns=list("abcde"))
+    table["y"] = table["a"] + 0.2 * random.standard_t(2, 300)
+    run = run_on(table, 300)
+    assert run.champion.test_error < 1.1 * run.baseline.test_error

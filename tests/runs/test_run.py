@@ -32,7 +32,7 @@ def test_the_result_is_the_same_however_the_run_is_sliced(algorithm, slices):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_seeds_differ(algorithm):
-    assert story(finished_run("xor", algorithm, 20, seed=1)) != story(finished_run("xor", algorithm, 20, seed=2))
+    assert story(finished_run("xor", algorithm, 50, seed=1)) != story(finished_run("xor", algorithm, 50, seed=2))
 
 
 def test_the_recipe_repeats_a_change_made_inside_a_generation():

@@ -52,7 +52,10 @@ def damped_step(
 
 @entry_point
 def invert(sums: np.ndarray, ridge: np.ndarray, damping: float, factor: np.ndarray, inverse: np.ndarray) -> float:
-    """Invert the curvature plus the ridge. Return the logarithm of its determinant over the ridge's."""
+    """Invert the curvature plus the ridge. Return the logarithm of its determinant over the ridge's.
+
+    `factor` is left holding the inverse of the Cholesky factor.
+    """
     size, log_ratio = len(ridge), 0.0
     _factorise(sums, ridge, damping, factor)
     for row in range(size):
@@ -63,6 +66,7 @@ def invert(sums: np.ndarray, ridge: np.ndarray, damping: float, factor: np.ndarr
             inverse[row, column] = -_dot(factor[column, row:column], inverse[row, row:column]) / factor[column, column]
     for row in range(size):
         for column in range(row, size):
+            factor[column, row] = inverse[row, column]
             inverse[row, column] = inverse[column, row] = _dot(inverse[row, column:], inverse[column, column:])
     return log_ratio
 

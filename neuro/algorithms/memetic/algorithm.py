@@ -67,8 +67,9 @@ class Memetic:
                 yield spent
 
     def _publish(self) -> None:
-        """What outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
-        self._best, self._front = self.search.best, []
+        """Outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
+        self._best = self.search.best
+        self._front: list[Fitted] = []
         for _, fitted in sorted(self.search.front.items()):
             if not self._front or fitted.loss < self._front[-1].loss or fitted is self._best:
                 self._front.append(fitted)

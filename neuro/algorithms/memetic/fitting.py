@@ -13,6 +13,7 @@ import numpy as np
 
 from neuro.algorithms.memetic.algebra import Posterior, damped_step, invert
 from neuro.algorithms.memetic.genome import DIRECT, FROM_INPUT, N_KINDS, OUTPUT_BIAS, Genome
+from neuro.algorithms.memetic.leverage import sum_left_out_errors
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.protocol import SLICE_WORK
 from neuro.network.evaluator import Wiring
@@ -61,6 +62,16 @@ class Fitted:
     """The prior for its children."""
 
 
+class Bar(NamedTuple):
+    """A child is given up as soon as it is clear that it will stay above either."""
+
+    objective: float
+    score: float
+
+
+NO_BAR = Bar(math.inf, math.inf)
+
+
 class _Descent(NamedTuple):
     weights: np.ndarray
     loss: float
@@ -88,19 +99,19 @@ class Fitter:
         self.first_prior = Prior(1.0 if rows.are_classes else spread / 2, self._typical_variances)
 
     def fit(
-        self, genome: Genome, prior: Prior, to_beat: float = math.inf, steps: int = 0
+        self, genome: Genome, prior: Prior, bar: Bar = NO_BAR, steps: int = 0
     ) -> Work[tuple[Fitted, Posterior] | None]:
-        """None for a genome that overflows, is too large, or whose objective will not come down to `to_beat`."""
+        """None for a genome that overflows, is too large, or will not clear the bar."""
         if not self.tape.holds(len(genome.ids), genome.size):
             return None
         size, spreads = genome.size, self._spreads[np.minimum(genome.sources, genome.first_node)]
         ridge = prior.noise * spreads / prior.variances[genome.kinds]
-        descent = yield from self._descend(genome, ridge, self._tolerance * prior.noise, to_beat, steps)
+        descent = yield from self._descend(genome, ridge, self._tolerance * prior.noise, bar.objective, steps)
         if descent is None:
             return None
         weights, loss, objective, sums = descent
-        inverse = np.empty((size, size))
-        log_ratio = invert(sums, ridge, _ROUNDING, np.empty((size, size)), inverse)
+        root, inverse = np.zeros((2, size, size))
+        log_ratio = invert(sums, ridge, _ROUNDING, root, inverse)
         yield 10 * CALL_WORK + size**3 // 30 + size**2 * 2
         if not math.isfinite(objective + log_ratio):
             return None
@@ -109,10 +120,18 @@ class Fitter:
         # Weights into a step have no gradient, and so no Occam factor, yet the search has chosen them.
         n_unfitted = np.count_nonzero(sums.diagonal()[:size] == 0)
         score = float(misfit + log_ratio / 2 + self._price(genome) + _UNFITTED_LINK_PRICE * n_unfitted)
+        if score > bar.score:
+            return None
+        genome = replace(genome, weights=weights)
         determined = np.bincount(genome.kinds, (1 - ridge * inverse.diagonal()).clip(0, 1), N_KINDS)
+        if not self.rows.are_classes:
+            memorised = yield from self._memorised_error(genome, root, loss, determined.sum())
+            score += self._n_residuals / 2 * math.log1p(memorised / self._n_residuals / noise)
+        if not math.isfinite(score):
+            return None
         squares = np.bincount(genome.kinds, spreads * weights * weights, N_KINDS)
         variances = (squares + _PRIOR_COUNT * self._typical_variances) / (determined + _PRIOR_COUNT)
-        fitted = Fitted(replace(genome, weights=weights), loss, objective, score, Prior(noise, variances))
+        fitted = Fitted(genome, loss, objective, score, Prior(noise, variances))
         return fitted, Posterior(weights, inverse, ridge, np.ones(size, np.bool_), noise)
 
     def _descend(
@@ -141,7 +160,7 @@ class Fitter:
 
     def link_prices(self, genome: Genome) -> np.ndarray:
         """What dropping each link would take off the price."""
-        n_direct, prices = np.count_nonzero(genome.kinds == DIRECT), self._prices.copy()
+        n_direct, prices = int(np.count_nonzero(genome.kinds == DIRECT)), self._prices.copy()
         prices[DIRECT] += _log_choices(self._n_direct, n_direct) - _log_choices(self._n_direct, max(n_direct - 1, 0))
         prices[OUTPUT_BIAS] = -1e9  # The inputs are not centred, so an output needs its bias whatever its size.
         return prices[genome.kinds]
@@ -150,6 +169,15 @@ class Fitter:
         """Choosing which direct links to have costs what it would take to write the choice down."""
         counts = np.bincount(genome.kinds, minlength=N_KINDS)
         return counts @ self._prices + _NODE_PRICE * genome.n_hidden + _log_choices(self._n_direct, counts[DIRECT])
+
+    def _memorised_error(self, genome: Genome, root: np.ndarray, loss: float, n_determined: float) -> Work[float]:
+        """How far the leave-one-out squared error exceeds what so many weights would cause if all rows were alike."""
+        wiring, root, left_out = genome.wiring(), root.astype(np.float32), 0.0
+        tile_work = min(self.rows.n_outputs, 3) * (genome.size**2 // 2 + 6 * genome.size)
+        for first, end in self._pieces(tile_work):
+            left_out += sum_left_out_errors(wiring, self.rows, first, end, self.tape, root)
+            yield 3 * CALL_WORK + tile_work * (end - first)
+        return max(left_out * (1 - n_determined / self._n_residuals) ** 2 - 2 * loss, 0)
 
     def _normal_equations(self, wiring: Wiring) -> Work[tuple[float, np.ndarray]]:
         size, loss = len(wiring.weights), 0.0

@@ -61,7 +61,7 @@ def add_node(parent: Parent, pool: np.ndarray, node_id: int, random: Generator) 
 def _draw_nodes(parent: Parent, end_slot: int, pool: np.ndarray, random: Generator) -> Wiring | None:
     """Random nodes that read the slots before `end_slot`, each centred on one of the rows."""
     odds = parent.source_odds[:end_slot]
-    fan_in = min(_FAN_INS[random.integers(len(_FAN_INS))], np.count_nonzero(odds))
+    fan_in = min(_FAN_INS[random.integers(len(_FAN_INS))], int(np.count_nonzero(odds)))
     if not fan_in:
         return None
     sources = (-odds / random.exponential(size=(_CANDIDATES, end_slot))).argpartition(fan_in - 1)[:, :fan_in]
@@ -114,7 +114,7 @@ def drop_node(parent: Parent, random: Generator) -> Genome:
         np.flatnonzero(genome.sources == genome.first_node + index)
         for index in random.integers(genome.n_hidden, size=2)
     ]
-    for link in min(pair, key=lambda links: worth[links].sum()):
+    for link in min(pair, key=lambda links: worth[links].sum()).tolist():
         drop_weight(posterior, link)
     return replace(genome, weights=posterior.weights).keeping(posterior.kept)
 

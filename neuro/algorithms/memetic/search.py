@@ -8,14 +8,14 @@ import numpy as np
 from numpy.random import Generator
 
 from neuro.algorithms.memetic import moves
-from neuro.algorithms.memetic.fitting import CALL_WORK, Fitted, Fitter, Prior, Work
+from neuro.algorithms.memetic.fitting import CALL_WORK, NO_BAR, Bar, Fitted, Fitter, Prior, Work
 from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.moves import MAX_NEW_LINKS
 from neuro.algorithms.memetic.parent import Parent
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.network.activations import CODES
 from neuro.network.gradients import empty_tape
-from neuro.network.rows import BIAS, Rows, first_rows
+from neuro.network.rows import BIAS, Rows, first_rows, tile_rows, untile
 
 MAX_HIDDEN = 100
 FIRST_ROWS = 4096
@@ -24,6 +24,7 @@ FIRST_ROWS = 4096
 _ROWS_PER_LINK = 50
 _MAX_LINEAR_LINKS = 700
 _PRIOR_FITS = 3
+_TRUTH_TABLE_ROWS = 256
 _MOVE_ODDS = {
     "add node": 0.35,
     "add links": 0.15,
@@ -36,14 +37,19 @@ _MOVE_ODDS = {
 _MOVES, _MOVE_THRESHOLDS = tuple(_MOVE_ODDS), tuple(accumulate(_MOVE_ODDS.values()))
 _FRONT_SHARE = 0.08
 _RESTART_SHARE = 0.6
+_FREE_GROWTH_SHARE = 0.5
 _PATIENCE = 40
 _HEAT_PER_ROW = 0.004
+_SETTLED = 0.6
+_NOTICEABLE = 0.05
+_TRIMMABLE = 3
 _MARGIN = 10
 """Roughly what one connection costs, in nats, with room to spare. A child that is further behind is given up."""
 
 
 class Search:
     def __init__(self, rows: Rows, settings: MemeticSettings, random: Generator) -> None:
+        rows = _repeated_if_truth_table(rows)
         self.all_rows, self.random = rows, random
         self.limit = settings.max_connections or _automatic_limit(rows)
         max_links = max(self.limit, _MAX_LINEAR_LINKS + rows.n_outputs) + 2 * MAX_NEW_LINKS
@@ -53,7 +59,7 @@ class Search:
         self.best: Fitted
         self.walker: Parent
         self.walkers_best = math.inf
-        self.idle_moves = 0
+        self.idle_moves = self.free_nodes = 0
         self.linear_steps: int | None = 0
         self.to_refit: list[Fitted] = []
         self.next_id = 1 + rows.n_inputs + rows.n_outputs
@@ -82,6 +88,8 @@ class Search:
         elif self.to_refit:
             old = self.to_refit.pop()
             yield from self._fit(old.genome, old.prior, steps=3)
+        elif self.free_nodes:
+            yield from self._grow_freely()
         elif self._has_outgrown_rows():
             yield from self._take_more_rows()
         elif self.idle_moves > _PATIENCE + self.walker.genome.size:
@@ -108,7 +116,7 @@ class Search:
         if fitted:
             self.walker, self.linear_steps = fitted, step + 1
         else:
-            self.linear_steps = None
+            self.linear_steps, self.free_nodes = None, 3
             yield from self._walk_from(self.best)
 
     def _walk(self) -> Work[None]:
@@ -129,6 +137,15 @@ class Search:
             self.front[sizes[self.random.integers(len(sizes))]] if self.random.random() < _RESTART_SHARE else self.best
         )
         yield from self._walk_from(start)
+        if self.random.random() < _FREE_GROWTH_SHARE:
+            self.free_nodes = int(self.random.integers(2, 7))
+
+    def _grow_freely(self) -> Work[None]:
+        """Add a node whether or not it pays, because some patterns reward only several nodes together."""
+        self.free_nodes -= 1
+        child = yield from self._fit(self._change(self.walker, "add node"), self.walker.fitted.prior)
+        if child and child.genome.size <= self.limit:
+            self.walker = child
 
     def _walk_from(self, start: Fitted) -> Work[None]:
         self.walker = (yield from self._fit(start.genome, start.prior)) or self.walker
@@ -167,12 +184,13 @@ class Search:
         yield start.screening_work
         if genome is None:
             return None
-        saving = _MARGIN * max(parent.genome.size - genome.size, 0)
-        child = yield from self._fit(genome, prior, to_beat=parent.fitted.objective + (leeway + saving) * prior.noise)
-        trimmable = _MARGIN + 3 * max(genome.size - parent.genome.size, 0)
-        if child is None or child.fitted.score > parent.fitted.score + leeway + trimmable:
-            return None
-        return (yield from self._trim(child, rounds=2))
+        growth = genome.size - parent.genome.size
+        bar = Bar(
+            objective=parent.fitted.objective + (leeway + _MARGIN * max(-growth, 0)) * prior.noise,
+            score=parent.fitted.score + leeway + _MARGIN + _TRIMMABLE * max(growth, 0),
+        )
+        child = yield from self._fit(genome, prior, bar)
+        return (yield from self._trim(child, rounds=2)) if child and child.fitted.score <= bar.score else None
 
     def _change(self, parent: Parent, move: str) -> Genome | None:
         random, n_hidden = self.random, parent.genome.n_hidden
@@ -205,15 +223,17 @@ class Search:
             child, rounds = smaller, rounds - 1
         return child
 
-    def _fit(
-        self, genome: Genome | None, prior: Prior, to_beat: float = math.inf, steps: int = 0
-    ) -> Work[Parent | None]:
+    def _fit(self, genome: Genome | None, prior: Prior, bar: Bar = NO_BAR, steps: int = 0) -> Work[Parent | None]:
         """Every fitted network is offered to the front."""
-        outcome = genome and (yield from self.fitter.fit(genome, prior, to_beat, steps))
+        outcome = genome and (yield from self.fitter.fit(genome, prior, bar, steps))
         if not outcome:
             return None
+        # A much better fit calls for a weaker ridge. Left to the children, that gain would be credited to their changes.
+        while outcome[0].prior.noise < _SETTLED * prior.noise:
+            prior = outcome[0].prior
+            outcome = (yield from self.fitter.fit(outcome[0].genome, prior)) or outcome
         fitted, size = outcome[0], outcome[0].genome.size
-        if size <= self.limit and (size not in self.front or fitted.score < self.front[size].score):
+        if size <= self.limit and (size not in self.front or fitted.score < self.front[size].score - _NOTICEABLE):
             if not self.front or fitted.score < self.best.score:
                 self.best = fitted
             self.front[size] = fitted
@@ -224,3 +244,14 @@ def _automatic_limit(rows: Rows) -> int:
     """100 connections, or more where a long table can support them or a linear model alone would need them."""
     linear = min((rows.n_inputs + 1) * rows.n_outputs, _MAX_LINEAR_LINKS)
     return max(100, min(rows.n_rows // 20, 300), linear + 30)
+
+
+def _repeated_if_truth_table(rows: Rows) -> Rows:
+    """Four rows of XOR would be no evidence of anything, but they are not a sample: they are every case there is."""
+    if not rows.are_classes or rows.n_rows != 2**rows.n_inputs or rows.n_rows >= _TRUTH_TABLE_ROWS:
+        return rows
+    inputs, targets = untile(rows.inputs, rows.n_rows)[:, 1:], untile(rows.targets, rows.n_rows)
+    if len(np.unique(inputs, axis=0)) < rows.n_rows or any(len(np.unique(column)) > 2 for column in inputs.T):
+        return rows
+    repeats = (_TRUTH_TABLE_ROWS // rows.n_rows, 1)
+    return tile_rows(np.tile(inputs, repeats), np.tile(targets, repeats), are_classes=True)
