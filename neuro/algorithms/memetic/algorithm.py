@@ -11,10 +11,13 @@ from neuro.algorithms.protocol import SLICE_WORK, Census
 from neuro.network.graph import Network
 from neuro.network.rows import Rows
 
-GENERATION_WORK = 3_000_000
-"""About ten milliseconds. A table of fewer than `_FULL_CELLS` cells, which has less to learn, gets a share of it."""
+_USUAL_WORK = 3_000_000
 
-_FULL_CELLS, _SMALLEST_SHARE = 2000, 0.15
+
+def generation_work(rows: Rows) -> float:
+    """About ten milliseconds' worth. A tiny table, which has less to teach, gets less, and a long one more."""
+    cells = rows.n_rows * (rows.n_inputs + rows.n_outputs)
+    return _USUAL_WORK * float(np.clip(cells / 2000, 0.15, 1) * np.clip(rows.n_rows / 2000, 1, 25) ** 0.5)
 
 
 class Memetic:
@@ -24,6 +27,7 @@ class Memetic:
         self.rows = rows
         self.search = Search(rows, settings, np.random.default_rng(seed))
         self.generation = self.improvements = 0
+        self.work_left, self._allowance = 0.0, generation_work(rows)
         self._under_way: Work[None] | None = None
         self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
         for _ in self.search.begin():
@@ -60,10 +64,11 @@ class Memetic:
         return Census(np.sum([network.function_counts for network in self.front()], axis=0))
 
     def _generation(self) -> Work[None]:
-        cells, done = self.rows.n_rows * (self.rows.n_inputs + self.rows.n_outputs), 0
-        while done < GENERATION_WORK * min(max(cells / _FULL_CELLS, _SMALLEST_SHARE), 1):
+        """A child that costs more than is left is paid for by the next generations, so a budget bounds the time."""
+        self.work_left += self._allowance
+        while self.work_left > 0:
             for spent in self.search.move():
-                done += spent
+                self.work_left -= spent
                 yield spent
 
     def _publish(self) -> None:

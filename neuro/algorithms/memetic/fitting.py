@@ -93,7 +93,9 @@ class Fitter:
         self._prices[FROM_INPUT] += math.log1p(rows.n_inputs / 10) / 2
         # The evidence of a thinned-out classifier overstates it, because its classes so easily come apart.
         self._prices[DIRECT] *= 0 if rows.are_classes else _DIRECT_PARSIMONY
-        spread = max(float(untile(rows.targets, rows.n_rows).var(axis=0).mean()), 1e-4)
+        targets = untile(rows.targets, rows.n_rows)
+        self._means = targets.mean(axis=0, dtype=np.float64)
+        spread = max(float(targets.var(axis=0).mean()), 1e-4)
         into_outputs = (36, 5, 4) if rows.are_classes else (9 * spread, spread / 4, spread)
         self._typical_variances = np.array([4, 1, 1, *into_outputs], float)
         self.first_prior = Prior(1.0 if rows.are_classes else spread / 2, self._typical_variances)
@@ -175,7 +177,7 @@ class Fitter:
         wiring, root, left_out = genome.wiring(), root.astype(np.float32), 0.0
         tile_work = min(self.rows.n_outputs, 3) * (genome.size**2 // 2 + 6 * genome.size)
         for first, end in self._pieces(tile_work):
-            left_out += sum_left_out_errors(wiring, self.rows, first, end, self.tape, root)
+            left_out += sum_left_out_errors(wiring, self.rows, first, end, self.tape, root, self._means)
             yield 3 * CALL_WORK + tile_work * (end - first)
         return max(left_out * (1 - n_determined / self._n_residuals) ** 2 - 2 * loss, 0)
 

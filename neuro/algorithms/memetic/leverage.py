@@ -11,12 +11,13 @@ from neuro.network.gradients import Tape, record_tile, write_jacobian
 from neuro.network.lanes import larger, load, multiply_add, repeated, total
 from neuro.network.rows import BIAS, Rows
 
-_LEAST_FREEDOM = 0.02
+_TRUSTED_LEVERAGE = 0.85
+"""Past this, a row decides its own prediction. Without it there would be no better guess than the mean."""
 
 
 @entry_point
 def sum_left_out_errors(
-    wiring: Wiring, rows: Rows, first_tile: int, end_tile: int, tape: Tape, root: np.ndarray
+    wiring: Wiring, rows: Rows, first_tile: int, end_tile: int, tape: Tape, root: np.ndarray, means: np.ndarray
 ) -> float:
     """`root` is the inverse of the curvature's Cholesky factor, in its lower triangle."""
     errors = 0.0
@@ -32,10 +33,8 @@ def sum_left_out_errors(
                 for row in range(n_earlier):
                     whitened = multiply_add(load(tape.jacobian[row], place), root[link, tape.links[row]], whitened)
                 leverage = multiply_add(whitened, whitened, leverage)
-            miss = (
-                load(tape.jacobian[count], place)
-                * load(rows.inputs[tile], BIAS)
-                / larger(1.0 - leverage, _LEAST_FREEDOM)
-            )
-            errors += total(miss * miss)
+            miss = load(tape.jacobian[count], place) / larger(1.0 - leverage, 1 - _TRUSTED_LEVERAGE)
+            doubt = larger(leverage - _TRUSTED_LEVERAGE, 0.0) / (1 - _TRUSTED_LEVERAGE)
+            guess = doubt * (load(rows.targets[tile], output) - means[output])
+            errors += total((miss * miss + guess * guess) * load(rows.inputs[tile], BIAS))
     return errors

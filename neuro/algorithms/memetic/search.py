@@ -228,7 +228,7 @@ class Search:
         outcome = genome and (yield from self.fitter.fit(genome, prior, bar, steps))
         if not outcome:
             return None
-        # A much better fit calls for a weaker ridge. Left to the children, that gain would be credited to their changes.
+        # A much better fit calls for a weaker ridge. Otherwise the next change would get the credit for it.
         while outcome[0].prior.noise < _SETTLED * prior.noise:
             prior = outcome[0].prior
             outcome = (yield from self.fitter.fit(outcome[0].genome, prior)) or outcome
