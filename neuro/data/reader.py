@@ -1,14 +1,17 @@
 """Reading a CSV file. Whatever could be misread is refused with its cause."""
 
 import csv
-import io
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
 from neuro.errors import UserError
 
 MAX_BYTES = 100_000_000
+_BATCH_ROWS = 5000
 _GAPS = ("", "?", "na", "n/a", "#n/a", "nan", "null")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _DATE = r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9} \d{1,2}, \d{4}|\d{1,2}:\d\d"
@@ -19,42 +22,43 @@ def read_table(path: Path) -> pd.DataFrame:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
-        text = path.read_text(encoding="utf-8-sig")
-        header, *rows = _even_rows(text, path.name)
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = _even_rows(file, path.name)
+            # In batches, because a list of lists takes ten times the memory of a frame.
+            batches = [pd.DataFrame(batch) for batch in iter(lambda: list(islice(rows, _BATCH_ROWS)), [])]
     except OSError as error:
         raise UserError(f"{path.name} cannot be read: {error.strerror}.") from None
     except (UnicodeDecodeError, csv.Error):
         raise UserError(f"{path.name} is not a CSV file in UTF-8. Save it as one.") from None
-    if any(cell.strip().casefold() in _TOTALS for cell in rows[-1][:1]):
-        raise UserError(f"The last row of {path.name} is a total, not an example. Remove it.")
-    while not any(row[-1].strip() for row in (header, *rows)):
-        header, *rows = (row[:-1] for row in (header, *rows))
-    names = [name.strip() for name in header]
+    if sum(map(len, batches)) < 2:
+        raise UserError(f"{path.name} has no rows of data.")
+    stripped = (column.str.strip() for _, column in pd.concat(batches, ignore_index=True).items())
+    columns = [column for column in stripped if column.ne("").any()]
+    names = [column.iloc[0] for column in columns]
     if "" in names or len(set(names)) < len(names) or pd.to_numeric(pd.Series(names), errors="coerce").notna().any():
         raise UserError(f"The first line of {path.name} must give each column a name of its own.")
-    return pd.DataFrame({name: _typed(name, cells) for name, cells in pd.DataFrame(rows, columns=names).items()})
+    if columns[0].iloc[-1].casefold() in _TOTALS:
+        raise UserError(f"The last row of {path.name} is a total, not an example. Remove it.")
+    cells = (column[1:].reset_index(drop=True) for column in columns)
+    return pd.DataFrame({name: _typed(name, column) for name, column in zip(names, cells, strict=True)})
 
 
-def _even_rows(text: str, name: str) -> list[list[str]]:
-    first_line = text.lstrip().partition("\n")[0]
-    lines = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=first_line.count))
-    rows: list[list[str]] = []
+def _even_rows(file: TextIO, name: str) -> Iterator[list[str]]:
+    first_line = next((line for line in file if line.strip()), "")
+    file.seek(0)
+    lines, width = csv.reader(file, delimiter=max(",;\t", key=first_line.count)), 0
     for row in lines:
-        if not "".join(row).strip():
-            continue
-        if rows and len(row) != len(rows[0]):
-            raise UserError(
-                f"Line {lines.line_num} of {name} has {len(row)} cells, but its first line has {len(rows[0])}."
-            )
-        rows.append(row)
-    if len(rows) < 2:
-        raise UserError(f"{name} has no rows of data.")
-    return rows
+        if "".join(row).strip():
+            width = width or len(row)
+            if len(row) != width:
+                raise UserError(
+                    f"Line {lines.line_num} of {name} has {len(row)} cells, but its first line has {width}."
+                )
+            yield row
 
 
 def _typed(name: str, cells: pd.Series) -> pd.Series:
-    cells = cells.str.strip()
-    folded = cells.str.casefold()
+    folded = cells.str.lower()
     cells = cells.mask(folded.isin(_GAPS))
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
     unread = cells[cells.notna() & ~(numbers.abs() < float("inf"))]
