@@ -90,7 +90,7 @@ def operon(arguments: argparse.Namespace, settings: dict[str, Any]) -> None:
         results = over_folds(arguments.jobs, race_operon, folds(name, 1), arguments.peer_python, settings)
         error, seconds, share = (statistics.median(results[key]) for key in ("error", "seconds", "share"))
         print(
-            f"| {name} | {error:.3g} | {seconds:.1f} | {share:.1%} | {sum(s <= 0.5 for s in results['share'])} of 5 |"
+            f"| {name} | {error:.3g} | {seconds:.1f} | {share:.2%} | {sum(s <= 0.5 for s in results['share'])} of 5 |"
         )
 
 

@@ -7,12 +7,15 @@ import time
 import numpy as np
 from pyoperon.sklearn import SymbolicRegressor
 
+SECONDS = 5
+
 rows, errors, seconds = np.load(sys.argv[1]), [], 0.0
 for target, test_target in zip(rows["targets"].T, rows["test_targets"].T, strict=True):
     # Its defaults, with nonlinear functions and its own Levenberg-Marquardt fitting switched on.
     model = SymbolicRegressor(
         allowed_symbols="add,sub,mul,aq,exp,tanh,sin,constant,variable",
         optimizer_iterations=5,
+        max_time=SECONDS,
         random_state=int(sys.argv[2]),
     )
     started = time.perf_counter()
