@@ -175,11 +175,11 @@ def test_a_table_in_the_data_folder_has_a_choice_of_targets(page):
     with new_run(page):
         page.get_by_role("option", name="mine.csv").click()
     expect(page.locator(".input").nth(1)).to_have_attribute("data-tip", re.compile(re.escape(HOSTILE_NAME)))
+    expect(page.get_by_role("radio", name="Memetic")).to_be_checked()
     page.get_by_role("combobox", name="Predict").click()
     with new_run(page):
         page.get_by_role("option", name="square").click()
     expect(page.locator(".node")).to_have_count(2)
-    expect(page.get_by_role("radio", name="Memetic")).to_be_checked()
 
 
 def test_the_memetic_algorithm_solves_the_spirals_and_its_front_can_be_clicked(page):
