@@ -11,7 +11,11 @@ from neuro.ui.start_up import start_engine
 
 def main() -> None:
     open_page()
-    pages = [st.Page("pages/evolve.py", title="Evolve"), st.Page("pages/reference.py", title="Reference")]
+    pages = [
+        st.Page("pages/evolve.py", title="Evolve"),
+        st.Page("pages/data.py", title="Data"),
+        st.Page("pages/reference.py", title="Reference"),
+    ]
     st.navigation(pages, position="top").run()
 
 

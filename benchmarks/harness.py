@@ -95,3 +95,13 @@ def type_into(page: Page, label: str, text: str) -> None:
     field = page.get_by_label(label, exact=True)
     field.fill(text)
     field.press("Enter")
+
+
+def go_to(page: Page, title: str) -> None:
+    page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+    page.wait_for_url(lambda address: title == "Evolve" or title.lower() in address)
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})

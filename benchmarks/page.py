@@ -7,8 +7,9 @@ import tempfile
 import time
 
 import psutil
-from harness import UNLIMITED_SPEED, chromium, generation, open_app, pick, press, serve, type_into
+from harness import UNLIMITED_SPEED, chromium, generation, go_to, open_app, pick, press, serve, type_into
 from playwright.sync_api import Browser, Page
+from reading import numbers
 
 WATCH = """async (seconds) => {
   const root = document.querySelector("[data-generation]");
@@ -124,6 +125,23 @@ def cost_of_watching(page: Page) -> float:
     return statistics.median(1 - watched / alone for watched, alone in pairs)
 
 
+def long_table(page: Page) -> dict[str, float]:
+    """A 100,000 × 50 upload: the time to its preview, and the live view on it."""
+    table = numbers(100_000, 49)
+    go_to(page, "Data")
+    with tempfile.TemporaryDirectory() as folder:
+        table.assign(y=table["x0"] * table["x1"] + table["x2"].abs()).round(6).to_csv(f"{folder}/long.csv", index=False)
+        started = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(f"{folder}/long.csv")
+        page.wait_for_function("document.querySelector('.column-card b')?.title === 'y'", polling=20)
+        figures = {"upload_to_preview_seconds": time.perf_counter() - started}
+    page.get_by_role("button", name="Evolve on this table").click()
+    page.wait_for_selector('[data-panel="search"] .cartesianlayer')
+    press(page, "Play")
+    figures |= page.evaluate(WATCH, 8)
+    return figures | {"pause_ms": page.evaluate(ANSWER, ["play", "status"])}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=float, default=60, help="seconds of an endless run before memory is read")
@@ -164,6 +182,8 @@ def main() -> None:
             page.get_by_label("Speed").fill(UNLIMITED_SPEED)
             figures["memetic, cost_of_watching"] = cost_of_watching(page)
             figures["server_mb"] = psutil.Process(served.process.pid).memory_info().rss / 1e6
+            press(page, "Pause")
+            figures["100,000 rows"] = long_table(page)
     print(json.dumps(figures, indent=2))
 
 

@@ -16,7 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from neuro.data.encoder import class_indices
-from neuro.data.problem import Problem, encode_problem
+from neuro.data.problem import Problem, fit_problem
+from neuro.data.roles import assign_roles
+from neuro.data.split import Split
+from neuro.data.table import Table
 
 FILES = {
     "engine": ("paper", "torque", "nox_emissions"),
@@ -56,7 +59,7 @@ def folds(name: str, repeats: int, seed: int = 0) -> Iterator[Problem]:
     )
     for training, test in splitter.split(table, table[targets[0]]):
         shuffled = np.random.default_rng(seed).permutation(training)
-        yield encode_problem(table.iloc[shuffled], table.iloc[test], targets, classify=classify)
+        yield fit_problem(Table(table), assign_roles(Table(table), targets), Split(shuffled, test), classify=classify)
 
 
 def errors_of(predicted: np.ndarray, problem: Problem) -> Errors:

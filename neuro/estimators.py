@@ -15,7 +15,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
 from neuro.data.frames import as_table, conform
-from neuro.data.problem import MAX_CLASSES, encode_problem
+from neuro.data.problem import fit_problem
+from neuro.data.roles import MAX_CLASSES, Roles
+from neuro.data.split import split_rows
+from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.network.rows import Rows, tile_rows
 from neuro.runs.recipe import SEED_RANGE, Recipe
@@ -86,8 +89,8 @@ class _NeuroEstimator(BaseEstimator):
         seed = self.random_state if isinstance(self.random_state, Integral) else self._draw_seed()
         recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
         recipe = recipe.with_budget(self.generations, self.max_seconds)
-        shuffled = table.iloc[np.random.default_rng(recipe.seed).permutation(len(table))]
-        run = Run(recipe, encode_problem(shuffled, table[:0], tuple(names), classify=classify))
+        roles, split = Roles(tuple(names), tuple(inputs.columns), {}), split_rows(len(table), 0, recipe.seed)
+        run = Run(recipe, fit_problem(Table(table), roles, split, classify=classify))
         run.finish(self.max_seconds)
         self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()
         self.generations_, self.evolve_seconds_ = run.generation, run.evolve_seconds

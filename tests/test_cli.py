@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from sklearn.metrics import r2_score, root_mean_squared_error
 
 from benchmarks.harness import NEURO
 from neuro.cli import main
@@ -56,7 +57,10 @@ def test_a_file_with_two_targets_is_reported_beside_the_linear_model(neuro, tmp_
         (["xor", "--generations", "-1"], "generations must be"),
         (["xor", "--seconds", "nan"], "seconds must be"),
         (["xor", "--seed", "-1"], "seed must be"),
-        (["iris", "--target", "Species"], "'species'"),
+        (["iris", "--target", "Speces"], "'species'"),
+        (["iris", "--ignore", "petal"], "nearest name"),
+        (["iris", "--kind", "species=colour"], "COL=KIND"),
+        (["iris", "--test-share", "1"], "test share must be"),
         (["iris", "--size", "50"], "generated"),
     ],
 )
@@ -82,3 +86,36 @@ def test_ctrl_c_reports_what_it_has():
 def test_evolving_does_not_import_streamlit():
     script = "import sys, neuro.cli, neuro.runs.warm_up, neuro.views.summary; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+MESSY = "Trial 7\n\nid;Dose;Site;Day;Effect\n" + "".join(
+    f"{100 + row};{row % 9},5;{row % 3};{1 + row % 12}/2/2024;{-200 if row % 10 == 0 else row * 3}\n"
+    for row in range(40)
+)
+
+
+def test_describe_shows_how_a_table_is_read_and_takes_corrections(neuro, tmp_path):
+    (table := tmp_path / "messy.csv").write_text(MESSY)
+    first = json.loads(neuro("describe", table, "--json")[1])
+    assert (first["rows"], first["targets"]) == (40, ["Effect"])
+    assert [column["kind"] for column in first["columns"]] == ["ignored", "number", "number", "ignored", "number"]
+    assert (first["columns"][1]["min"], first["columns"][1]["max"]) == (0.5, 8.5)
+    assert all(any(hint in note for note in first["notes"]) for hint in ("line 1", "--dates", "--missing=-200"))
+    options = ["--missing", "-200", "--dates", "day-first", "--kind", "site=category", "--target", "dose"]
+    second = json.loads(neuro("describe", table, *options, "--json")[1])
+    assert [column["kind"] for column in second["columns"]] == ["ignored", "number", "category", "date", "number"]
+    assert (second["columns"][3]["max"], second["columns"][4]["missing"]) == ("2024-02-12", 4)
+    assert "Predict 'Dose' from 3 columns" in neuro("describe", table, *options)[1]
+
+
+def test_scores_are_in_the_users_units_and_labels(neuro):
+    concrete = json.loads(neuro("evolve", "concrete", "--generations", 5, "--json")[1])
+    run = finished_run("concrete", "memetic", 5)
+    [name], encoder = run.problem.encoder.targets.labels, run.problem.encoder
+    true = run.problem.table.frame[name].iloc[run.problem.split.test]
+    predicted = encoder.targets.decode(run.champion.network.predict(run.test_rows))[:, 0]
+    assert concrete["rmse"][name] == pytest.approx(root_mean_squared_error(true, predicted))
+    assert concrete["r2"][name] == pytest.approx(r2_score(true, predicted))
+    iris = json.loads(neuro("evolve", "iris", "--generations", 5, "--json")[1])
+    assert iris["accuracy"] == pytest.approx(1 - iris["test_error"])
+    assert (iris["classes"][0], list(map(sum, iris["confusion"]))) == ("setosa", [10, 10, 10])

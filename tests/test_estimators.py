@@ -26,7 +26,7 @@ def test_scikit_learns_checks(kind, algorithm):
 
 
 def test_text_columns_gaps_and_probabilities():
-    table = DataChoice("penguins").table(0)
+    table = DataChoice("penguins").table().frame
     X, y = table.drop(columns="species"), table["species"]
     model = NeuroClassifier(generations=30, random_state=0).fit(X, y)
     assert model.score(X, y) > 0.98
@@ -47,7 +47,7 @@ def test_many_targets_keep_their_units_and_survive_pickling():
 
 
 def test_pipelines_and_cross_validation():
-    table = DataChoice("concrete").table(0).sample(frac=1, random_state=0)
+    table = DataChoice("concrete").table().frame.sample(frac=1, random_state=0)
     model = make_pipeline(
         StandardScaler(), NeuroRegressor(generations=40, settings={"max_connections": 35}, random_state=0)
     )

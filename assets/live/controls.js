@@ -19,6 +19,8 @@ export class Controls {
     // The last position is the present, and each one before it a champion.
     this.timeline.oninput = () => look({ at: this.champions[this.timeline.value] ?? null, size: null });
     control("prune").onchange = (event) => look({ prune: event.target.checked });
+    this.truth = control("truth");
+    this.truth.onchange = () => look({ against_truth: this.truth.checked });
     control("activations").onchange = (event) => look({ activations: event.target.value });
   }
 
@@ -27,6 +29,7 @@ export class Controls {
     write(this.play.querySelector("[data-label]"), frame.status === "playing" ? "Pause" : "Play");
     this.play.disabled = !frame.can_go_on;
     this.step.disabled = !frame.can_go_on || frame.status === "finished";
+    this.truth.parentElement.hidden = !frame.has_axes;
     this.pace.value = PACES.indexOf(frame.pace);
     write(this.pace.nextElementSibling, frame.pace ? `${frame.pace} a second` : "unlimited");
     this.pace.title = `${frame.texts["pace-unit"]} a second`;

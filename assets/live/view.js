@@ -108,9 +108,10 @@ export class LiveView {
   }
 
   async draw(frame, view) {
-    const { network, prediction, timeline, ...charts } = frame.parts;
+    const { network, prediction, scores, timeline, ...charts } = frame.parts;
     if (prediction) await this.prediction.show(prediction.content);
     if (network) await this.network.show(network.content, { slowly: view.prune && !this.pruned });
+    if (scores) Object.assign(this.root.querySelector(".scores"), { textContent: scores.content, title: scores.content });
     if (timeline) this.controls.champions = timeline.content;
     this.controls.show(frame, this.view);
     const moved = this.run !== frame.run || this.root.dataset.generation !== String(frame.generation);

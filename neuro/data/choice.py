@@ -1,54 +1,105 @@
 """Which data a run uses, as plain values."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
-from neuro.data.problem import TEST_SHARE, Problem, Task, make_problem
-from neuro.data.reader import read_table
+from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
+from neuro.data.reading.options import Reading
+from neuro.data.reading.reader import read_table
+from neuro.data.roles import Roles, Task, assign_roles
+from neuro.data.split import SplitOrder
+from neuro.data.table import Table
 from neuro.errors import UserError, check_range
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that came without a path of its own. Equal digests mean equal content."""
+
+    digest: str
+    content: bytes | Path = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, content: bytes) -> "Upload":
+        return cls(hashlib.sha256(content).hexdigest(), content)
 
 
 @dataclass(frozen=True)
 class DataChoice:
     source: str
-    """The name of a built-in set, or the path of a file."""
+    """The name of a built-in set, the path of a file, or the name of the upload."""
     targets: tuple[str, ...] = ()
     task: Task | None = None
     size: int | None = None
     noise: float | None = None
+    inputs: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    split: SplitOrder = "shuffled"
+    test_share: float | None = None
+    reading: Reading = field(default_factory=Reading)
+    upload: Upload | None = None
 
     @property
     def built_in(self) -> BuiltIn | None:
-        return BUILT_INS.get(self.source)
+        return None if self.upload else BUILT_INS.get(self.source)
 
     @property
     def label(self) -> str:
         return self.built_in.label if self.built_in else Path(self.source).name
 
-    def table(self, seed: int) -> pd.DataFrame:
+    def table(self, seed: int = 0) -> Table:
         built_in = self.built_in
         if (self.size, self.noise) != (None, None) and not (built_in and built_in.size):
             raise UserError(f"Size and noise apply to generated data sets, and {self.label} is not one.")
+        if built_in and self.reading != Reading():
+            raise UserError(f"Corrections to reading apply to files, and {self.label} is built in.")
         if built_in:
             size = check_range("size", self.size, SIZE_RANGE) or built_in.size or 0
             noise = check_range("noise", self.noise, NOISE_RANGE)
-            return built_in.make(size, built_in.noise if noise is None else noise, np.random.default_rng(seed))
-        if not Path(self.source).is_file():
-            raise UserError(f"{self.source!r} is neither a file nor a built-in data set ({', '.join(BUILT_INS)}).")
-        return read_table(Path(self.source))
+            return Table(built_in.make(size, built_in.noise if noise is None else noise, np.random.default_rng(seed)))
+        return _read(self.upload or _version_of(self.source), self.label, self.reading)
+
+    def roles(self, table: Table) -> Roles:
+        targets = self.targets or (self.built_in.targets if self.built_in else ())
+        return assign_roles(table, targets, self.inputs, self.ignored)
+
+    @property
+    def is_truth_table(self) -> bool:
+        return bool(self.built_in and self.built_in.is_truth_table)
+
+    @property
+    def share_tested(self) -> float:
+        share = check_range("test share", self.test_share, TEST_SHARE_RANGE)
+        return share if share is not None else 0 if self.is_truth_table else TEST_SHARE
 
     def problem(self, seed: int) -> Problem:
-        built_in = self.built_in
-        as_it_is = bool(built_in and built_in.is_truth_table)
+        table = self.table(seed)
         return make_problem(
-            self.table(seed),
-            self.targets or (built_in.targets if built_in else ()),
+            table,
+            self.roles(table),
             seed=seed,
             task=self.task,
-            test_share=0 if as_it_is else TEST_SHARE,
-            scale_inputs=not as_it_is,
+            order=self.split,
+            test_share=self.share_tested,
+            scale_inputs=not self.is_truth_table,
         )
+
+
+def _version_of(source: str) -> Upload:
+    """A file on disk, told from its other versions without reading it."""
+    path = Path(source)
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        raise UserError(f"{source!r} is neither a file nor a built-in data set ({', '.join(BUILT_INS)}).") from None
+    return Upload(f"{path.resolve()} {status.st_mtime_ns} {status.st_size}", path)
+
+
+@lru_cache(maxsize=3)
+def _read(file: Upload, name: str, reading: Reading) -> Table:
+    return read_table(file.content, name, reading)

@@ -6,10 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from neuro.data.names import as_labels, label_key
+from neuro.data.table import kind_of
 from neuro.errors import UserError
 
 MAX_LEVELS = 100
-"""The most inputs that one category becomes. Rarer levels, like unseen ones, switch none of them on."""
+"""The most levels of one category that get an input of their own."""
+MAX_LEVEL_CELLS = 50_000_000
+"""Over all categories and training rows, so that on a very long table each keeps fewer levels."""
+
+_RARE_SHARE = 0.002
 
 
 @dataclass(frozen=True)
@@ -42,11 +48,16 @@ class NumberInput(Scale):
         return [self.name]
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        values = column.to_numpy(np.float64, na_value=np.nan)
+        values = as_numbers(column)
         return [2 * self.to_unit(np.where(np.isnan(values), self.fill, values)) - 1]
 
     def decode(self, encoded: np.ndarray) -> np.ndarray:
         return self.from_unit((encoded + 1) / 2)
+
+
+@dataclass(frozen=True)
+class DateInput(NumberInput):
+    """Its numbers are seconds since 1970, in UTC."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +66,19 @@ class CategoryInput:
 
     name: str
     levels: tuple[str | None, ...]
+    has_other: bool = False
+    """Whether a last input stands for all rare and unseen levels. Without it, they switch no input on."""
+    unmarked: tuple[str | None, ...] = ()
+    """Of two levels, the commoner needs no input."""
 
     @property
     def labels(self) -> list[str]:
-        return [f"{self.name} missing" if level is None else f"{self.name} = {level}" for level in self.levels]
+        labels = [f"{self.name} missing" if level is None else f"{self.name} = {level}" for level in self.levels]
+        return labels + [f"{self.name}: any other"] * self.has_other
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        codes = pd.Index(self.levels, dtype=object).get_indexer(column.astype(object).where(column.notna(), None))
-        return [codes == code for code in range(len(self.levels))]
+        codes = _positions(column, (*self.levels, *self.unmarked))
+        return [codes == code for code in (*range(len(self.levels)), *[-1] * self.has_other)]
 
 
 @dataclass(frozen=True)
@@ -94,7 +110,7 @@ class ClassTarget:
         return [f"{self.name} = {self.classes[1]}"] if len(self.classes) == 2 else list(self.classes)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        one_hot = pd.Index(self.classes).get_indexer(as_labels(frame[self.name]))[:, None] == range(len(self.classes))
+        one_hot = _positions(frame[self.name], self.classes)[:, None] == range(len(self.classes))
         return one_hot[:, 1:] if len(self.classes) == 2 else one_hot
 
     def decode(self, predicted: np.ndarray) -> np.ndarray:
@@ -120,35 +136,64 @@ class Encoder:
         return encoded.T
 
 
-def as_labels(column: pd.Series) -> pd.Series:
-    """Text for each cell, with 2.0 written as 2."""
-    if isinstance(column.dtype, pd.StringDtype):
-        return column
-    return column.map(lambda value: f"{value:.15g}" if isinstance(value, float | np.floating) else str(value))
+def as_numbers(column: pd.Series) -> np.ndarray:
+    if kind_of(column) == "date":
+        return (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+    return column.to_numpy(np.float64, na_value=np.nan)
+
+
+def _positions(column: pd.Series, levels: Sequence[str | None]) -> np.ndarray:
+    """Each cell's level, or -1. A label that is not known as it is spelt may be known in another case."""
+    codes, labels = pd.factorize(as_labels(column))
+    exact = {level: at for at, level in enumerate(levels)}
+    alike = {label_key(level): at for level, at in reversed(exact.items()) if level is not None}
+    found = [exact[label] if label in exact else alike.get(label_key(label), -1) for label in labels]
+    return np.array([*found, exact.get(None, -1)])[codes]
 
 
 def fit_encoder(
     training: pd.DataFrame, targets: Sequence[str], *, classify: bool, scale_inputs: bool = True
 ) -> Encoder:
-    inputs = tuple(_fit_input(name, training[name], scale_inputs) for name in training.columns if name not in targets)
+    columns = {name: column for name, column in training.items() if name not in targets}
+    n_categories = sum(kind_of(column) == "category" for column in columns.values())
+    most_levels = int(np.clip(MAX_LEVEL_CELLS // max(n_categories * len(training), 1) - 1, 1, MAX_LEVELS))
+    inputs = tuple(
+        _fit_category(name, column, most_levels)
+        if kind_of(column) == "category"
+        else _fit_number(name, column, scale_inputs)
+        for name, column in columns.items()
+    )
     if not classify:
-        return Encoder(inputs, NumberTargets(tuple(Scale(name, *_range(name, training[name])) for name in targets)))
-    classes = as_labels(training[targets[0]].drop_duplicates().sort_values())
-    return Encoder(inputs, ClassTarget(targets[0], tuple(classes)))
+        scales = (Scale(name, *_range(name, as_numbers(training[name]))) for name in targets)
+        return Encoder(inputs, NumberTargets(tuple(scales)))
+    classes = training[targets[0]].drop_duplicates()
+    in_order = classes.sort_values(key=lambda values: values.str.lower() if values.dtype == "str" else values)
+    return Encoder(inputs, ClassTarget(targets[0], tuple(as_labels(in_order))))
 
 
-def _fit_input(name: str, column: pd.Series, scale: bool) -> NumberInput | CategoryInput:
-    if pd.api.types.is_numeric_dtype(column):
-        if column.isna().all():
-            return NumberInput(name, -1, 1, fill=0)
-        low, high = _range(name, column) if scale else (-1, 1)
-        return NumberInput(name, low, high, fill=float(column.median()))
-    counts = column.value_counts(dropna=False, sort=False).sort_index().sort_values(ascending=False, kind="stable")
-    common = counts.index[1:] if len(counts) == 2 else counts.index[counts > 1][:MAX_LEVELS]
-    return CategoryInput(name, tuple(None if pd.isna(level) else level for level in common))
+def _fit_number(name: str, column: pd.Series, scale: bool) -> NumberInput:
+    values, kind = as_numbers(column), DateInput if kind_of(column) == "date" else NumberInput
+    filled = values[~np.isnan(values)]
+    if not len(filled):
+        return kind(name, -1, 1, fill=0)
+    low, high = _range(name, filled) if scale else (-1, 1)
+    return kind(name, low, high, fill=float(np.median(filled)))
 
 
-def _range(name: str, column: pd.Series) -> tuple[float, float]:
+def _fit_category(name: str, column: pd.Series, most_levels: int) -> CategoryInput:
+    counts = column.value_counts(dropna=False, sort=False).sort_index(
+        key=lambda labels: labels.astype("str").str.lower()
+    )
+    counts = counts.sort_values(ascending=False, kind="stable")
+    is_common = counts >= (1 if len(counts) == 2 else max(2, _RARE_SHARE * len(column)))
+    levels = tuple(None if pd.isna(level) else level for level in counts.index[is_common][: max(most_levels, 2)])
+    if len(counts) == 2:
+        return CategoryInput(name, levels[1:], unmarked=levels[:1])
+    levels = levels[:most_levels]
+    return CategoryInput(name, levels, has_other=bool(levels and counts.iloc[len(levels) :].sum() > 1))
+
+
+def _range(name: str, column: np.ndarray) -> tuple[float, float]:
     low, high = float(column.min()), float(column.max())
     if not np.isfinite(high - low):
         raise UserError(f"Column {name!r} holds numbers that are too large to scale.")

@@ -1,9 +1,10 @@
-"""Making a caller's DataFrame into a table: float columns and text columns, with NaN for gaps."""
+"""Making a caller's DataFrame into a table: columns of floats, text and dates."""
 
 import numpy as np
 import pandas as pd
 
-from neuro.data.encoder import CategoryInput, Encoder, as_labels
+from neuro.data.encoder import CategoryInput, Encoder
+from neuro.data.names import as_labels
 from neuro.errors import UserError
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty", "complex")
@@ -25,17 +26,17 @@ def _is_text(column: pd.Series) -> bool:
 
 def _rebuilt(frame: pd.DataFrame, text_columns: set[str]) -> pd.DataFrame:
     columns = frame.reset_index(drop=True).items()
-    return pd.DataFrame({name: (_text if name in text_columns else _numbers)(column) for name, column in columns})
+    return pd.DataFrame({name: _text(column) if name in text_columns else _numbers(column) for name, column in columns})
 
 
 def _text(column: pd.Series) -> pd.Series:
-    return as_labels(column.dropna()).reindex(column.index).astype("str")
+    return as_labels(column).astype("str")
 
 
 def _numbers(column: pd.Series) -> pd.Series:
     kind = pd.api.types.infer_dtype(column)
     if kind in _TIMES:
-        return (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
     if kind.startswith("timedelta"):
         return pd.to_timedelta(column).dt.total_seconds()
     if kind == "complex":

@@ -57,7 +57,7 @@ class LiveRun:
         self._playing = False
         self._failure = ""
         self._measured: dict[Network, Champion] = {}
-        self._baseline: Future[Baseline] | None = None
+        self._baseline: Future[Baseline | None] | None = None
         self._steps_owed = 0.0
         self._owed_at = 0.0
         self._lock = threading.Lock()
@@ -68,8 +68,15 @@ class LiveRun:
     def baseline_if_ready(self) -> Baseline | None:
         """The linear model is fitted aside, because that takes longer than a frame."""
         if self._baseline is None:
-            self._baseline = _BASELINE_THREAD.submit(lambda: self.run.baseline)
-        return self._baseline.result() if self._baseline.done() and not self._baseline.exception() else None
+            self._baseline = _BASELINE_THREAD.submit(self._fit_baseline)
+        return self._baseline.result() if self._baseline.done() else None
+
+    def _fit_baseline(self) -> Baseline | None:
+        try:
+            return self.run.baseline
+        except Exception:
+            logging.getLogger(__name__).exception("The linear model failed")
+            return None
 
     def measured_front(self, snapshot: Snapshot) -> list[Champion]:
         """The front with its errors. On a long table a call measures only a few, and later calls add the rest."""

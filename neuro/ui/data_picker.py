@@ -1,68 +1,75 @@
 """The sidebar's choice of data."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
+from functools import lru_cache, partial
 
 import streamlit as st
 
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, BuiltIn
 from neuro.data.choice import DataChoice
-from neuro.data.reader import read_table
+from neuro.data.problem import Problem
 from neuro.errors import UserError
-from neuro.paths import DATA_DIR_VARIABLE
+from neuro.ui.table.corrections import with_targets
+from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
 from neuro.ui.workbench import Workbench
+from neuro.views.preview import Preview, gap_code_texts, leak_text
+from neuro.views.words import counted
 
+_DATA_PAGE = "pages/data.py"
 _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 
 def data_picker(workbench: Workbench) -> None:
-    # A file whose last column is no target stays selected, so that the user can choose another.
-    data: DataChoice = st.session_state.get("unusable_data") or workbench.recipe.data
-
-    def choose(choice: DataChoice) -> None:
-        st.session_state.unusable_data = None if choice.built_in else choice
-        workbench.choose_data(choice)
-        st.session_state.unusable_data = None
-
-    def choose_source(source: str | None) -> None:
-        if source:
-            choose(DataChoice(source))
-
+    data = workbench.recipe.data
     st.pills(
         "Data",
         list(BUILT_INS),
         format_func=lambda name: f"{picture('data', name)} {BUILT_INS[name].label}",
-        **bound("data", data.source if data.built_in else None, choose_source),
+        **bound(
+            "data",
+            data.source if data.built_in else None,
+            lambda name: workbench.choose_data(DataChoice(name)) if name else None,
+        ),
     )
-    if files := _files():
-        st.selectbox(
-            "Your tables",
-            files,
-            index=None,
-            format_func=lambda path: Path(str(path)).name,
-            placeholder="Or one of your tables",
-            label_visibility="collapsed",
-            **bound("file", data.source if data.source in files else None, choose_source),
-        )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="own-tables"):
+        known_tables("file", workbench, data, partial(_choose_table, workbench))
+        st.page_link(_DATA_PAGE, label="Your own" if data.built_in else "Preview", icon=":material/upload_file:")
+    if st.session_state.pop("needs_correcting", False):
+        st.switch_page(_DATA_PAGE)
     if data.built_in:
         _describe(data.built_in, data, workbench)
         return
-    try:
-        columns = _columns(data.source, Path(data.source).stat().st_mtime)
-    except (UserError, OSError) as error:
-        st.error(plain(str(error)))
-        return
-    targets = [name for name in data.targets if name in columns] or columns[-1:]
+    problem = workbench.current.run.problem
+    roles = data.roles(problem.table)
     st.multiselect(
         "Predict",
-        columns,
+        problem.table.names,
         select_all=False,
-        **bound("targets", targets, lambda names: choose(replace(data, targets=tuple(names)))),
+        **bound("targets", list(roles.targets), lambda names: workbench.choose_data(with_targets(data, names))),
     )
-    for note in workbench.current.run.problem.notes:
-        st.caption(plain(note))
+    if notes := _notes(problem, data):
+        with st.expander(counted(len(notes), "note") + " on this table", icon=":material/info:"):
+            st.caption("\n".join(f"- {plain(note)}" for note in notes))
+
+
+def _choose_table(workbench: Workbench, data: DataChoice) -> None:
+    """A table that cannot be used as it is opens where it can be corrected."""
+    try:
+        workbench.choose_data(data)
+    except UserError:
+        workbench.prepare(data)
+        st.session_state.needs_correcting = True
+
+
+@lru_cache(maxsize=2)
+def _notes(problem: Problem, data: DataChoice) -> list[str]:
+    shown = Preview(problem.table, data.roles(problem.table), problem)
+    return [
+        *(leak_text(*leak) for leak in shown.leaks.items()),
+        *gap_code_texts(shown.gap_codes).values(),
+        *shown.notes,
+    ]
 
 
 def _describe(built_in: BuiltIn, data: DataChoice, workbench: Workbench) -> None:
@@ -81,13 +88,3 @@ def _describe(built_in: BuiltIn, data: DataChoice, workbench: Workbench) -> None
             step=0.01,
             **bound("noise", noise, lambda noise: workbench.choose_data(replace(data, noise=noise))),
         )
-
-
-def _files() -> list[str]:
-    folder = os.environ.get(DATA_DIR_VARIABLE)
-    return sorted(str(path) for path in Path(folder).glob("*") if path.suffix.lower() == ".csv") if folder else []
-
-
-@st.cache_data(max_entries=32, show_spinner=False)
-def _columns(path: str, modified: float) -> list[str]:
-    return list(read_table(Path(path)).columns)

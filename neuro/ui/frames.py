@@ -23,7 +23,9 @@ from neuro.views.front import front_chart
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
-from neuro.views.summary import counted, error_text, pruning_text, size_text
+from neuro.views.scores import score_texts, scores
+from neuro.views.summary import pruning_text, size_text
+from neuro.views.words import counted, error_text
 
 PICTURE_HEIGHT = 360
 """Pictures are drawn this high and scaled to their panel, so their text grows with the screen."""
@@ -41,6 +43,7 @@ class View(BaseModel):
     prune: bool = False
     node: int | None = None
     dark: bool = False
+    against_truth: bool = False
     network_aspect: float = Field(1.7, ge=0.3, le=8)
     prediction_aspect: float = Field(1.1, ge=0.3, le=8)
     chart: Chart | None = None
@@ -52,7 +55,8 @@ class View(BaseModel):
 def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     live = workbench.current
     snapshot = live.snapshot
-    champion = _shown(live, snapshot, view)
+    front = live.measured_front(snapshot) if view.size is not None or view.chart == "search" else []
+    champion = _shown(snapshot, front, view)
     generation = snapshot.generation if view.at is None else champion.generation
     network, pruned_note = _pruned(live, champion) if view.prune else (champion.network, "")
     if live not in _scenes:
@@ -67,7 +71,9 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     shown = (champion.generation, champion.train_error, len(champion.network.weights), view.prune)
     hovered = next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
     offer("network", (*shown, view.network_aspect), lambda: _diagram(network, scene, view))
-    offer("prediction", (*shown, view.prediction_aspect, hovered), lambda: _prediction(network, hovered, scene, view))
+    picture = (*shown, view.prediction_aspect, hovered, view.against_truth)
+    offer("prediction", picture, lambda: _prediction(network, hovered, scene, view))
+    offer("scores", shown, lambda: _scores(live, network))
     offer("timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions])
     if chart := view.chart:
         progress: Any = (snapshot.generation, live.baseline_if_ready())
@@ -77,15 +83,16 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
             progress = (
                 shown,
                 snapshot.champions[-1].generation,
-                [kept.train_error for kept in live.measured_front(snapshot)],
+                [kept.train_error for kept in front],
             )
         state = (progress, workbench.revision, view.at, view.dark, view.activations)
-        offer(chart, state, lambda: _chart(chart, workbench, live, snapshot, champion, view))
+        offer(chart, state, lambda: _chart(chart, workbench, snapshot, front, champion, view))
     return {
         "run": live.id,
         "revision": workbench.revision,
         "status": snapshot.status,
         "can_go_on": not snapshot.stalled and snapshot.status != "failed",
+        "has_axes": bool(scene.axes),
         "generation": generation,
         "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
         "texts": _texts(live, snapshot, champion, network, generation)
@@ -94,11 +101,11 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     }
 
 
-def _shown(live: LiveRun, snapshot: Snapshot, view: View) -> Champion:
+def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
     """The latest champion, one from the timeline, or the point of the front that is closest to the size asked for."""
     if view.at is not None:
         return at_generation(snapshot.champions, view.at)
-    if (size := view.size) is not None and (front := live.measured_front(snapshot)):
+    if (size := view.size) is not None and front:
         return min(front, key=lambda kept: abs(len(kept.network.weights) - size))
     return snapshot.champions[-1]
 
@@ -122,7 +129,14 @@ def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
 
 def _prediction(network: Network, hovered: int | None, scene: Scene, view: View) -> str:
     size = _size(view.prediction_aspect)
-    return prediction(network, scene, size) if hovered is None else node_picture(network, hovered, scene, size)
+    if hovered is None:
+        return prediction(network, scene, size, against_truth=view.against_truth)
+    return node_picture(network, hovered, scene, size)
+
+
+def _scores(live: LiveRun, network: Network) -> str:
+    found = scores(live.run, network)
+    return f"{found['scored_rows'].capitalize()} rows: {'; '.join(score_texts(live.run, found))}"
 
 
 def _prediction_title(network: Network, hovered: int | None) -> str:
@@ -131,7 +145,10 @@ def _prediction_title(network: Network, hovered: int | None) -> str:
     )
 
 
-def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot, shown: Champion, view: View) -> Figure:
+def _chart(
+    name: Chart, workbench: Workbench, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View
+) -> Figure:
+    live = workbench.current
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
         earlier = [old.snapshot for old in workbench.earlier if old.run.problem.classifies == classifies]
@@ -144,7 +161,7 @@ def _chart(name: Chart, workbench: Workbench, live: LiveRun, snapshot: Snapshot,
     if name == "size":
         return charts.size()
     if snapshot.front:
-        return front_chart(live.measured_front(snapshot), snapshot.champions[-1], shown, classifies, charts.ink)
+        return front_chart(front, snapshot.champions[-1], shown, classifies, charts.ink)
     return charts.search()
 
 
@@ -159,6 +176,7 @@ def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Netwo
         "error": f"{rows} error {error_text(error, classifies)}",
         "size": size_text(network),
         "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
+        "against-truth": "Confusion" if classifies else "Errors",
         "error-title": "Wrong labels" if classifies else "Squared error",
         "search-title": "Front" if snapshot.front else search,
         "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),

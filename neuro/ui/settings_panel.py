@@ -11,7 +11,8 @@ from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.ui.widgets import attempt, bound, picture, plain
 from neuro.ui.workbench import MAX_EARLIER_RUNS, Workbench
-from neuro.views.summary import counted, run_label
+from neuro.views.summary import run_label
+from neuro.views.words import counted
 
 _SLIDER_STEP = 0.01
 

@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
-from neuro.data.choice import DataChoice
+from neuro.data.choice import DataChoice, Upload
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.runs.scheduler import Scheduler
 
 MAX_EARLIER_RUNS = 5
+MAX_UPLOADS = 5
+DRAWING = "Your drawing"
 FIRST_DATA, FIRST_ALGORITHM = DataChoice("circles"), "ha-neat"
 
 
@@ -24,6 +26,10 @@ class Workbench:
         self.revision = 0
         """It goes up whenever the sidebar would show something else."""
         self.earlier: tuple[LiveRun, ...] = ()
+        self.uploads: tuple[DataChoice, ...] = ()
+        self.draft = FIRST_DATA
+        """The table on the Data page, with the corrections so far."""
+        self.drawings: dict[str, list[tuple[float, float, int]]] = {}
         self._scheduler = scheduler
         self._lock = threading.RLock()
         self._picked_algorithm: str | None = None
@@ -34,6 +40,19 @@ class Workbench:
     def recipe(self) -> Recipe:
         return self.current.snapshot.recipe
 
+    def add_upload(self, name: str, upload: Upload) -> None:
+        self.prepare(DataChoice(name, upload=upload))
+
+    def prepare(self, data: DataChoice) -> None:
+        """An upload is remembered with its latest corrections."""
+        self.draft = data
+        if data.upload:
+            others = (other for other in self.uploads if other.upload != data.upload and other.source != DRAWING)
+            self.uploads = (data, *others)[:MAX_UPLOADS]
+
+    def prepare_drawing(self, upload: Upload | None, target: str) -> None:
+        self.prepare(DataChoice(DRAWING, (target,), upload=upload) if upload else FIRST_DATA)
+
     def choose_data(self, data: DataChoice) -> None:
         """Until the user picks an algorithm, built-in data gets the one to learn from, and a file the most accurate."""
         algorithm = self._picked_algorithm or (FIRST_ALGORITHM if data.built_in else DEFAULT_ALGORITHM)
@@ -41,6 +60,7 @@ class Workbench:
         self._start(
             replace(recipe, generations=self.recipe.generations) if algorithm == self.recipe.algorithm else recipe
         )
+        self.prepare(data)
 
     def choose_algorithm(self, algorithm: str) -> None:
         self._start(self._recipe_for(self.recipe.data, algorithm, self.recipe.seed))

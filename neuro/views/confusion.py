@@ -7,15 +7,14 @@ from neuro.network.graph import Network
 from neuro.views import svg
 from neuro.views.palette import BLUE, ORANGE
 from neuro.views.scene import Sample, Scene
+from neuro.views.scores import count_confusions
 
 _MAX_CLASSES_SIDE_BY_SIDE = 3
 _SMALLEST_LABELLED_CELL = 15
 
 
 def confusion_counts(network: Network, sample: Sample, n_classes: int) -> np.ndarray:
-    """A row for each true class and a column for each predicted one."""
-    pairs = class_indices(sample.targets) * n_classes + network.predict(sample.rows)
-    return np.bincount(pairs, minlength=n_classes**2).reshape(n_classes, n_classes)
+    return count_confusions(class_indices(sample.targets), network.predict(sample.rows), n_classes)
 
 
 def confusion_matrices(network: Network, scene: Scene, size: tuple[float, float]) -> list[str]:

@@ -12,7 +12,8 @@ from neuro.views import svg
 from neuro.views.icons import ICON_RADIUS, activation_disc
 from neuro.views.layout import LARGEST_RADIUS, Layout, Structure, edge_path, lay_out
 from neuro.views.palette import BLUE, GREY, ORANGE
-from neuro.views.summary import counted, size_text
+from neuro.views.summary import size_text
+from neuro.views.words import counted
 
 MAX_DRAWN_EDGES = 600
 """A network with more shows only its strongest."""

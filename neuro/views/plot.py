@@ -20,6 +20,7 @@ class Axis(NamedTuple):
     high: float
     names: tuple[str, ...] = ()
     """Names for the whole numbers from 0, in place of a scale."""
+    is_date: bool = False
 
     def share(self, values: np.ndarray) -> np.ndarray:
         return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
@@ -28,11 +29,28 @@ class Axis(NamedTuple):
         if self.names:
             stride = math.ceil(len(self.names) / max(most, 1))
             return [(index, svg.shortened(name, 11)) for index, name in enumerate(self.names)][::stride]
-        rough = (self.high - self.low) / max(most, 2)
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        multiples = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(multiple * step, f"{multiple * step:.7g}") for multiple in multiples]
+        if self.is_date:
+            return _date_ticks(self.low, self.high, most / 1.4)
+        return [(value, f"{value:.7g}") for value in _round_values(self.low, self.high, most)]
+
+
+def _round_values(low: float, high: float, most: float) -> list[float]:
+    rough = (high - low) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [multiple * step for multiple in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _date_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """In the largest unit of which the axis spans a few. `low` and `high` are seconds since 1970."""
+    ends = np.array([low, max(high, low + 1)]).astype("datetime64[s]")
+    for unit in ("Y", "M", "D", "m", "s"):
+        first, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
+        if last - first > 2:
+            break
+    dates = np.arange(first + 1, last + 1, math.ceil((last - first) / max(most, 2))).astype(f"datetime64[{unit}]")
+    seconds = dates.astype("datetime64[s]").astype(np.int64).tolist()
+    return [(second, str(date).rpartition("T")[2]) for second, date in zip(seconds, dates, strict=True)]
 
 
 def padded_axis(title: str, low: float, high: float) -> Axis:

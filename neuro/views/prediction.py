@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neuro.data.encoder import ClassTarget, NumberInput, Scale, class_indices
+from neuro.data.encoder import ClassTarget, DateInput, NumberInput, Scale, class_indices
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.views import svg
@@ -20,8 +20,9 @@ _MAX_PLOTS = 3
 _LEFT, _TOP, _RIGHT, _BOTTOM, _GAP = 52, 24, 12, 36, 8
 
 
-def prediction(network: Network, scene: Scene, size: Size) -> str:
-    classifies, n_axes = scene.problem.classifies, len(scene.axes)
+def prediction(network: Network, scene: Scene, size: Size, *, against_truth: bool = False) -> str:
+    """Over the inputs where they are one or two, unless `against_truth`."""
+    classifies, n_axes = scene.problem.classifies, 0 if against_truth else len(scene.axes)
     if n_axes == 1 and network.n_outputs <= _MAX_PLOTS:
         parts, label = _curves(network, scene, size), "The predicted curve over the data"
     elif n_axes == 2 and (classifies or network.n_outputs <= _MAX_PLOTS):
@@ -75,7 +76,8 @@ def _square_plots(scene: Scene, size: Size, count: int) -> list[Plot]:
 
 def _input_axis(scene: Scene, index: int) -> Axis:
     column: NumberInput = scene.axes[index]
-    return Axis(column.name, *column.decode(scene.extents[index]).tolist())
+    low, high = column.decode(scene.extents[index]).tolist()
+    return Axis(column.name, low, high, is_date=isinstance(column, DateInput))
 
 
 def _curve_inputs(scene: Scene) -> np.ndarray:

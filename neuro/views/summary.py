@@ -4,26 +4,22 @@ from collections import Counter
 from typing import Any
 
 from neuro.algorithms.settings import as_typed
+from neuro.data.reading.grid import listed
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.network.pruning import Pruning
 from neuro.runs.live import Snapshot
 from neuro.runs.run import Run
+from neuro.views.scores import score_texts, scores
+from neuro.views.words import aligned, counted, error_text
 
+_MOST_PRINTED_CLASSES = 12
 _REMOVED_NODES = {
     "zero": ("zero node", ""),
     "feeds only zero": ("node", " that fed only zero nodes"),
     "dead end": ("dead end", ""),
     "constant": ("constant node", " (folded into biases)"),
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def error_text(error: float, classifies: bool) -> str:
-    return f"{error:.1%}" if classifies else f"{error:.3g}"
 
 
 def size_text(network: Network) -> str:
@@ -45,14 +41,13 @@ def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool
     ] + [counted(pruning.removed_connections, "connection")] * bool(pruning.removed_connections)
     if not parts:
         return "Nothing to prune: every node and connection here can affect an output."
-    removed = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
     before, after = (error_text(error, classifies) for error in errors)
     outcome = (
         f"The error is unchanged: {after}."
         if before == after
         else f"Rounding moved the error from {before} to {after}."
     )
-    return f"Pruned {removed}. {outcome}"
+    return f"Pruned {listed(parts)}. {outcome}"
 
 
 def activation_counts(network: Network) -> dict[str, int]:
@@ -72,6 +67,7 @@ def summary(run: Run) -> dict[str, Any]:
         "hidden_nodes": champion.network.n_hidden,
         "connections": champion.network.n_connections,
         "activations": activation_counts(champion.network),
+        **scores(run, champion.network),
         **{name.replace(" ", "_"): value for name, value in run.censuses.items[-1].census.gauges.items()},
     }
 
@@ -82,6 +78,7 @@ def summary_lines(run: Run) -> list[str]:
     errors = zip(("Training", "Test"), (champion.train_error, champion.test_error), run.baseline, strict=True)
     activations = ", ".join(f"{count} {name}" for name, count in activation_counts(champion.network).items())
     budget = counted(run.generation, entry.generation_noun)
+    found = scores(run, champion.network)
     return [
         f"{entry.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s",
         *(
@@ -89,5 +86,14 @@ def summary_lines(run: Run) -> list[str]:
             for rows, error, linear in errors
             if error is not None and linear is not None
         ),
+        *(f"On the {found['scored_rows']} rows: {text}" for text in score_texts(run, found)),
+        *_confusion_lines(found),
         f"Network: {size_text(champion.network)}" + f" ({activations})" * bool(activations),
     ]
+
+
+def _confusion_lines(found: dict[str, Any]) -> list[str]:
+    if not 0 < len(classes := found.get("classes", ())) <= _MOST_PRINTED_CLASSES:
+        return []
+    rows = [("", name, *counts) for name, counts in zip(classes, found["confusion"], strict=True)]
+    return aligned([("", "true \\ predicted", *classes), *rows])

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from neuro.views.words import printable
+
 FONT_FAMILY = "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"
 FONT_SIZE = 13
 CHARACTER_WIDTH = 6.6
@@ -26,9 +28,7 @@ def _attribute(value: Any) -> Any:
 
 
 def _plain(words: str) -> str:
-    if not words.isprintable():  # XML has no way to write most control characters.
-        words = "".join(character if character.isprintable() or character == "\n" else " " for character in words)
-    return escape(words).replace("\n", "&#10;")
+    return escape(printable(words)).replace("\n", "&#10;")
 
 
 def text(words: str, x: float, y: float, anchor: str = "middle", **attributes: Any) -> str:

@@ -5,6 +5,7 @@ import pytest
 from neuro.algorithms.memetic.algebra import Posterior, damped_step, drop_weight, invert
 from neuro.data.choice import DataChoice
 from neuro.data.problem import make_problem
+from neuro.data.table import Table
 from neuro.network.activations import CODES
 from neuro.network.rows import tile_rows
 from neuro.runs.run import Run
@@ -12,7 +13,9 @@ from tests.builders import finished_run, make_run
 
 
 def run_on(table, generations, **settings):
-    run = Run(make_run(algorithm="memetic", generations=generations, **settings).recipe, make_problem(table, seed=0))
+    run = Run(
+        make_run(algorithm="memetic", generations=generations, **settings).recipe, make_problem(Table(table), seed=0)
+    )
     run.finish()
     return run
 

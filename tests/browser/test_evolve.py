@@ -169,9 +169,6 @@ def test_every_panel_downloads_as_svg_and_png(page):
 
 def test_a_table_in_the_data_folder_has_a_choice_of_targets(page):
     page.get_by_role("combobox", name="Your tables").click()
-    page.get_by_role("option", name="broken.csv").click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Line 3")
-    page.get_by_role("combobox", name="Your tables").click()
     with new_run(page):
         page.get_by_role("option", name="mine.csv").click()
     expect(page.locator(".input").nth(1)).to_have_attribute("data-tip", re.compile(re.escape(HOSTILE_NAME)))

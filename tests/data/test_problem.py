@@ -3,10 +3,12 @@ import pandas as pd
 import pytest
 
 from neuro.data.builtin import BUILT_INS
-from neuro.data.choice import DataChoice
+from neuro.data.choice import DataChoice, Upload
 from neuro.data.encoder import fit_encoder
 from neuro.data.problem import make_problem
 from neuro.data.split import split_rows
+from neuro.data.suspicions import leaking_inputs, suspected_gap_codes
+from neuro.data.table import Table
 from neuro.errors import UserError
 
 
@@ -33,11 +35,12 @@ def test_large_values_are_scaled_before_they_are_rounded():
 
 
 def test_test_rows_never_reach_the_encoder():
-    table = DataChoice("penguins").table(0)
+    table = DataChoice("penguins").table().frame
     _, test = split_rows(len(table), 0.2, 0, pd.factorize(table["species"])[0])
+    table.insert(0, "same", 1.0)
     altered = table.copy()
-    altered.loc[test, ["body_mass_g", "island"]] = [1e9, "Elsewhere"]
-    original, changed = make_problem(table, seed=0), make_problem(altered, seed=0)
+    altered.loc[test, ["body_mass_g", "island", "same"]] = [1e9, "Elsewhere", 2.0]
+    original, changed = make_problem(Table(table), seed=0), make_problem(Table(altered), seed=0)
     assert changed.encoder == original.encoder
     assert np.array_equal(changed.training.inputs, original.training.inputs)
     assert not np.array_equal(changed.test.inputs, original.test.inputs)
@@ -72,14 +75,14 @@ def test_xor_stays_zero_and_one():
 
 @pytest.mark.parametrize("name", [name for name, built_in in BUILT_INS.items() if built_in.size])
 def test_generated_sets_follow_size_and_noise(name):
-    quiet, noisy = (DataChoice(name, size=500, noise=noise).table(0).select_dtypes("number") for noise in (0, 0.3))
+    quiet, noisy = (DataChoice(name, size=500, noise=noise).table().frame.select_dtypes("number") for noise in (0, 0.3))
     assert len(quiet) == 500
     assert (noisy - quiet).std().max() == pytest.approx(0.3, rel=0.15)
 
 
 def test_the_built_in_cancer_table_is_the_papers(shared_data):
     published = pd.read_csv(shared_data / "paper" / "cancer.csv").dropna()
-    assert (DataChoice("cancer").table(0).to_numpy() == published.to_numpy()).all()
+    assert (DataChoice("cancer").table().frame.to_numpy() == published.to_numpy()).all()
 
 
 @pytest.mark.parametrize(
@@ -94,3 +97,77 @@ def test_the_built_in_cancer_table_is_the_papers(shared_data):
 def test_impossible_targets_are_refused(targets, task, message):
     with pytest.raises(UserError, match=message):
         DataChoice("penguins", targets, task).problem(0)
+
+
+def uploaded(frame, **choices):
+    return DataChoice("mine.csv", upload=Upload.of(frame.to_csv(index=False).encode()), **choices)
+
+
+def test_rare_and_unseen_levels_share_one_input():
+    training = pd.DataFrame({"town": ["Oslo"] * 5 + ["Bern"] * 3 + ["Graz", "Linz"], "y": range(10)})
+    encoder = fit_encoder(training, ["y"], classify=False)
+    new = pd.DataFrame({"town": ["OSLO ", "Graz", "Rome"]})
+    assert encoder.input_labels == ["town = Oslo", "town = Bern", "town: any other"]
+    assert encoder.encode_inputs(new).tolist() == [[1, 0, 0], [0, 0, 1], [0, 0, 1]]
+
+
+def test_dates_become_numbers_and_a_gap_the_median():
+    days = pd.to_datetime(["2020-01-01", "2020-01-02", None, "2020-01-05"])
+    table = pd.DataFrame({"day": days, "y": range(4)})
+    assert fit_encoder(table, ["y"], classify=False).encode_inputs(table)[:, 0].tolist() == [-1, -0.5, -0.5, 1]
+
+
+def test_an_ordered_split_tests_on_the_last_rows_that_have_a_target():
+    frame = pd.DataFrame({"x": np.arange(22) / 2, "y": [*np.arange(20.0), None, None]})
+    problem = uploaded(frame, split="ordered", test_share=0.25).problem(0)
+    assert problem.split.test.tolist() == [15, 16, 17, 18, 19]
+    assert problem.encoder.targets.columns[0].high == 14
+    assert problem.notes == ("Rows set aside because they have no target: 2.",)
+
+
+def test_an_ordered_split_refuses_a_class_that_it_would_never_train_on():
+    frame = pd.DataFrame({"x": np.arange(20) / 2, "y": ["a", "b"] * 9 + ["c", "c"]})
+    with pytest.raises(UserError, match="Class 'c' has test rows but no training rows"):
+        uploaded(frame, split="ordered").problem(0)
+    assert uploaded(frame).problem(0).encoder.targets.classes == ("a", "b", "c")
+
+
+def test_ids_text_and_constants_are_left_out_unless_asked_for():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "Sample": range(1, 61),
+            "patient_id": random.permutation(60) + 500,
+            "dose": random.random(60),
+            "site": "Oslo",
+            "response": random.random(60),
+            "remark": [f"seen on ward {ward}" for ward in range(60)],
+        }
+    )
+    problem = uploaded(frame).problem(0)
+    assert (problem.encoder.input_labels, problem.encoder.targets.labels) == (["dose"], ["response"])
+    assert [name for name in frame if not any(repr(name) in note for note in problem.notes)] == ["dose", "response"]
+    assert uploaded(frame, inputs=("sample", "dose")).problem(0).encoder.input_labels == ["Sample", "dose"]
+
+
+def test_a_counter_stays_when_it_is_the_only_input():
+    frame = pd.DataFrame({"index": range(30), "sales": np.sin(range(30))})
+    assert uploaded(frame).problem(0).encoder.input_labels == ["index"]
+
+
+@pytest.mark.parametrize("classify", [False, True])
+def test_an_input_that_gives_the_target_away_is_found(classify):
+    random = np.random.default_rng(1)
+    honest = random.normal(size=300)
+    value = honest + random.normal(size=300)
+    target = np.where(value > 0, "yes", "no") if classify else value
+    frame = pd.DataFrame(
+        {"honest": honest, "copy": np.exp(value), "group": random.choice(["a", "b"], 300), "y": target}
+    )
+    assert list(leaking_inputs(uploaded(frame).problem(0))) == ["copy"]
+
+
+def test_codes_for_gaps_are_suspected_but_ordinary_negative_numbers_are_not():
+    values = np.arange(40.0)
+    frame = pd.DataFrame({"coded": np.where(values % 9, values, -200), "plain": values % 7 - 1})
+    assert suspected_gap_codes(Table(frame)) == {"coded": "-200"}

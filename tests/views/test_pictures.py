@@ -9,6 +9,7 @@ from hypothesis import given
 
 from neuro.data.builtin import BUILT_INS
 from neuro.data.problem import make_problem
+from neuro.data.table import Table
 from neuro.network.rows import BIAS
 from neuro.runs.run import Run
 from neuro.views.confusion import confusion_counts
@@ -65,7 +66,7 @@ def test_a_huge_network_shows_its_strongest_edges_and_says_so():
 )
 def test_names_stay_text(n_inputs, target):
     inputs = {f"{HOSTILE}{index}": np.arange(30.0) * index for index in range(n_inputs)}
-    problem = make_problem(pd.DataFrame(inputs | {HOSTILE: target * 10}), seed=0)
+    problem = make_problem(Table(pd.DataFrame(inputs | {HOSTILE: target * 10})), seed=0)
     for markup in pictures(Run(make_run().recipe, problem)):
         assert not [element for element in ElementTree.fromstring(markup).iter() if "script" in element.tag]
 

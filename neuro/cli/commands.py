@@ -1,22 +1,22 @@
-"""The `neuro` command. Heavy modules are imported inside the commands, so that `--help` answers at once."""
+"""The commands."""
 
-import json
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neuro.errors import UserError
+from neuro.cli.options import AsJson, Assignments, Generations, Seconds, Seed, data_options, named_values, taking
+from neuro.cli.printing import report, tell
 from neuro.paths import DATA_DIR_VARIABLE, WEB
 
 if TYPE_CHECKING:
+    from neuro.data.choice import DataChoice
     from neuro.runs.run import Run
 
-MISTAKE, INTERRUPTED = 2, 130
+INTERRUPTED = 130
 
 cli = typer.Typer(
     help="Evolve small neural networks in which each neuron has its own activation function.",
@@ -50,50 +50,55 @@ def app(
 
 
 @cli.command()
+@taking(data=data_options)
+def describe(data: "DataChoice", as_json: AsJson = False) -> None:
+    """Show how a table is read, and what would be learnt from it."""
+    from neuro.views.preview import description, extent_text, preview
+    from neuro.views.words import aligned
+
+    shown = preview(data)
+    result = description(shown)
+    rows = [
+        (each["name"], each["kind"], each["role"], each["missing"], extent_text(each)) for each in result["columns"]
+    ]
+    table = aligned([("Column", "Kind", "Role", "Gaps", "Values"), *rows])
+    plan = [shown.plan] * bool(shown.problem)
+    report(as_json, result, lambda: [f"{data.label}: {shown.headline}", "", *table, "", *plan, *result["notes"]])
+
+
+@cli.command()
+@taking(data=data_options)
 def evolve(
-    data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or a built-in data set such as xor or cancer.")],
-    target: Annotated[list[str] | None, typer.Option(help="A column to predict. By default, the last.")] = None,
-    task: Annotated[
-        Literal["regression", "classification"] | None, typer.Option(help="By default, what the target suggests.")
-    ] = None,
+    data: "DataChoice",
     algorithm: Annotated[str | None, typer.Option(help="memetic (the default), ha-neat, neat or vafnn.")] = None,
-    seed: Annotated[int, typer.Option(help="Decides the split and the evolution.")] = 0,
-    generations: Annotated[int | None, typer.Option(help="Stop at this generation.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="Stop after this time. Alone, it is the only budget.")] = None,
-    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting.")] = None,
-    size: Annotated[int | None, typer.Option(help="The rows of a generated data set.")] = None,
-    noise: Annotated[float | None, typer.Option(help="The noise of a generated data set.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
+    seed: Seed = 0,
+    generations: Generations = None,
+    seconds: Seconds = None,
+    settings: Assignments = None,
+    as_json: AsJson = False,
 ) -> None:
     """Evolve one network, and report its error and size."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
-    from neuro.data.choice import DataChoice
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
     from neuro.runs.warm_up import is_compiled, warm_up
+    from neuro.views.preview import Preview, doubts
     from neuro.views.summary import summary, summary_lines
 
-    choice = DataChoice(data, tuple(target or ()), task, size, noise)
-    recipe = Recipe.create(choice, algorithm or DEFAULT_ALGORITHM, _named_values(settings or []), seed)
+    recipe = Recipe.create(data, algorithm or DEFAULT_ALGORITHM, named_values(settings), seed)
     recipe = recipe.with_budget(generations, seconds)
-    problem = choice.problem(seed)
-    for note in problem.notes:
-        typer.echo(note, err=True)
+    problem = data.problem(seed)
+    tell(*problem.notes)
+    if not data.built_in:
+        shown = Preview(problem.table, data.roles(problem.table), problem)
+        tell(*doubts(shown), shown.plan)
     if not is_compiled(recipe.algorithm):
-        typer.echo("Compiling the engine. This happens once.", err=True)
+        tell("Compiling the engine. This happens once.")
         warm_up(recipe.algorithm)
     run = Run(recipe, problem)
     interrupted = _finish(run, seconds)
-    typer.echo(json.dumps(summary(run)) if as_json else "\n".join(summary_lines(run)))
+    report(as_json, summary(run), lambda: summary_lines(run))
     raise typer.Exit(INTERRUPTED if interrupted else 0)
-
-
-def _named_values(assignments: list[str]) -> dict[str, str]:
-    for assignment in assignments:
-        if "=" not in assignment:
-            raise UserError(f"--set takes NAME=VALUE, not {assignment!r}.")
-    pairs = (assignment.split("=", 1) for assignment in assignments)
-    return {name.strip().lower().replace("-", "_"): value.strip() for name, value in pairs}
 
 
 def _finish(run: "Run", seconds: float | None) -> bool:
@@ -123,11 +128,3 @@ def _progress_bar(run: "Run", seconds: float | None) -> Iterator[Any]:
             progress.update(task, completed=done, generation=run.generation, error=run.champion.train_error)
 
         yield show
-
-
-def main() -> None:
-    try:
-        cli()
-    except UserError as error:
-        typer.echo(f"Error: {error}", err=True)
-        sys.exit(MISTAKE)

@@ -1,0 +1,21 @@
+"""The `neuro` command. Heavy modules are imported inside the commands, so that `--help` answers at once."""
+
+import io
+import sys
+
+import typer
+
+from neuro.cli.commands import cli
+from neuro.errors import UserError
+
+MISTAKE = 2
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        cli()
+    except UserError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(MISTAKE)

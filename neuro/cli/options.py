@@ -1,0 +1,100 @@
+"""Options that several commands share. Each group is a function from its options to one value."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+
+import typer
+from typer import Option
+
+from neuro.data.reading.options import DateOrder, Decimal, Kind, Reading, Separator
+from neuro.errors import UserError
+
+if TYPE_CHECKING:
+    from neuro.data.choice import DataChoice
+
+AsJson = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+Seed = Annotated[int, Option(help="Decides the split and the evolution.")]
+Generations = Annotated[int | None, Option(help="Stop at this generation.")]
+Seconds = Annotated[float | None, Option(help="Stop after this time. Alone, it is the only budget.")]
+Assignments = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting.")]
+
+_SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "bar", " ": "spaces"}
+
+
+def taking(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Replace each named parameter with the options of its group, which typer cannot do by itself."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        options = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        @wraps(command)
+        def with_groups(**given: Any) -> Any:
+            made = {
+                name: groups[name](**{option: given.pop(option) for option in own}) for name, own in options.items()
+            }
+            return command(**given, **made)
+
+        parameters = [
+            parameter.replace(kind=parameter.KEYWORD_ONLY)
+            for name, own in inspect.signature(command).parameters.items()
+            for parameter in (options[name].values() if name in groups else [own])
+        ]
+        with_groups.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_groups.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return with_groups
+
+    return decorate
+
+
+def reading_options(
+    sheet: Annotated[str | None, Option(help="A workbook's sheet.")] = None,
+    separator: Annotated[str | None, Option(help=f"{', '.join(get_args(Separator))}, or the character.")] = None,
+    header: Annotated[int | None, Option(min=0, help="The line with the column names, or 0 for none.")] = None,
+    decimal: Annotated[Decimal | None, Option(help="The decimal mark.")] = None,
+    dates: Annotated[DateOrder | None, Option(help="How to read 01/02/2024.")] = None,
+    kind: Annotated[list[str] | None, Option(metavar="COL=KIND", help="number, category or date.")] = None,
+    missing: Annotated[list[str] | None, Option(metavar="[COL=]CODE", help="A code that means a gap.")] = None,
+) -> Reading:
+    name: Any = _SEPARATOR_NAMES.get(separator or "", separator)
+    if name not in (None, *get_args(Separator)):
+        raise UserError(f"--separator must be one of {', '.join(get_args(Separator))}, not {separator!r}.")
+    kinds: Any = tuple(
+        (column, chosen.strip().lower()) for column, _, chosen in (k.rpartition("=") for k in kind or ())
+    )
+    if any(not column or chosen not in get_args(Kind) for column, chosen in kinds):
+        raise UserError(f"--kind takes COL=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
+    return Reading(sheet, name, header, decimal, dates, kinds, tuple(missing or ()))
+
+
+@taking(reading=reading_options)
+def data_options(
+    data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or a built-in data set such as xor or cancer.")],
+    target: Annotated[
+        list[str] | None, Option(metavar="COL", help="A column to predict. By default, the last.")
+    ] = None,
+    task: Annotated[
+        Literal["regression", "classification"] | None, Option(help="By default, what the target suggests.")
+    ] = None,
+    inputs: Annotated[list[str] | None, Option("--input", metavar="COL", help="Use only these as inputs.")] = None,
+    ignore: Annotated[list[str] | None, Option(metavar="COL", help="A column to leave out.")] = None,
+    split: Annotated[Literal["shuffled", "ordered"], Option(help="With ordered, the last rows test.")] = "shuffled",
+    test_share: Annotated[float | None, Option(help="The share of test rows. By default, 0.2.")] = None,
+    size: Annotated[int | None, Option(help="The rows of a generated data set.")] = None,
+    noise: Annotated[float | None, Option(help="The noise of a generated data set.")] = None,
+    *,
+    reading: Reading,
+) -> "DataChoice":
+    from neuro.data.choice import DataChoice
+
+    targets, used, ignored = (tuple(names or ()) for names in (target, inputs, ignore))
+    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, reading)
+
+
+def named_values(assignments: list[str] | None, option: str = "--set") -> dict[str, str]:
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise UserError(f"{option} takes NAME=VALUE, not {assignment!r}.")
+    pairs = (assignment.split("=", 1) for assignment in assignments or ())
+    return {name.strip().lower().replace("-", "_"): value.strip() for name, value in pairs}

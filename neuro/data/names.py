@@ -1,0 +1,59 @@
+"""Matching the names and labels that people type."""
+
+import difflib
+import math
+import unicodedata
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from neuro.errors import UserError
+
+
+def label_key(label: str) -> str:
+    """The same for labels that differ only in case, width or spacing, or as 2.0 does from 2."""
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    with suppress(ValueError):
+        if "." in key and math.isfinite(number := float(key)) and number.is_integer():
+            return f"{number:.15g}"
+    return key
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """Text for each cell that is not a gap, with 2.0 written as 2."""
+    if isinstance(column.dtype, pd.StringDtype):
+        return column
+    codes, values = pd.factorize(column)
+    labels = [f"{value:.15g}" if isinstance(value, float | np.floating) else str(value) for value in values]
+    return pd.Series(pd.array(labels, "str").take(codes, allow_fill=True), column.index, name=column.name)
+
+
+def matching_name(name: str, names: Collection[str]) -> str | None:
+    """The same name, or the only one that differs in no more than case, spaces and underscores."""
+    if name in names:
+        return name
+    key = label_key(name.replace("_", " "))
+    alike = [other for other in names if label_key(other.replace("_", " ")) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_name(name: str, names: Collection[str], noun: str = "column") -> str:
+    if (match := matching_name(name, names)) is not None:
+        return match
+    by_key = {label_key(other)[:200]: other for other in names}
+    [nearest] = difflib.get_close_matches(label_key(name)[:200], by_key, n=1, cutoff=0)
+    raise UserError(f"There is no {noun} {name!r}. The nearest name is {by_key[nearest]!r}.")
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """A name that comes again gets a number: a, a (2)."""
+    given = list(names)
+    taken, counts, result = set(given), dict.fromkeys(given, 0), []
+    for name in given:
+        counts[name] += 1
+        while counts[name] > 1 and f"{name} ({counts[name]})" in taken:
+            counts[name] += 1
+        result.append(name if counts[name] == 1 else f"{name} ({counts[name]})")
+    return result

@@ -1,0 +1,1 @@
+"""The one table reader: bytes → a grid of cells → a header and rows → typed columns."""

@@ -1,0 +1,88 @@
+"""A file's cells before any meaning is given to them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from neuro.data.reading.limits import MAX_OTHER_LINES, check_shape
+from neuro.data.reading.options import Kind, Reading
+
+_LISTED_LINES = 3
+_THREADS = min(pa.cpu_count(), 4)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Block(NamedTuple):
+    """Some rows of text cells, each with its line in the file and the number of cells that it had there."""
+
+    cells: pa.Table
+    lines: np.ndarray
+    lengths: np.ndarray
+
+
+@dataclass(frozen=True)
+class Grid:
+    format: str
+    columns: list[pa.ChunkedArray]
+    lines: np.ndarray
+    lengths: np.ndarray | None = None
+    """Only lines of text can have too few or too many cells."""
+    names: list[str] | None = None
+    """Given by formats that have a schema, and otherwise by `find_table`."""
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    """What the schema declares, by position."""
+    found: Reading = field(default_factory=Reading)
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def line_noun(self) -> str:
+        return "row" if self.lengths is None else "line"
+
+    def name_lines(self, lines: Sequence[int] | np.ndarray) -> str:
+        """Such as "line 4" or "lines 4, 9, 12 and 30 more"."""
+        words = [f"{line:,}" for line in lines[:_LISTED_LINES]]
+        words += [f"{len(lines) - _LISTED_LINES:,} more"] * (len(lines) > _LISTED_LINES)
+        return f"{self.line_noun}{'s' * (len(lines) > 1)} {listed(words)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def cell_names(count: int) -> list[str]:
+    return [str(position) for position in range(count)]
+
+
+def block_of(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Block:
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    check_shape(len(rows), int(lengths.max(initial=0)), spare_rows=MAX_OTHER_LINES)
+    columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+    return Block(pa.table(columns, cell_names(len(columns))), np.array(lines, np.int64), lengths)
+
+
+def join_blocks(blocks: Sequence[Block]) -> tuple[list[pa.ChunkedArray], np.ndarray, np.ndarray]:
+    """The trimmed columns, the lines and the lengths."""
+    lines, lengths = (np.concatenate([block[part] for block in blocks]) for part in (1, 2))
+    check_shape(len(lines), max(block.cells.num_columns for block in blocks), spare_rows=MAX_OTHER_LINES)
+    cells = pa.concat_tables([block.cells for block in blocks], promote_options="default")
+    return in_threads(trimmed, cells.columns, len(lines)), lines, lengths
+
+
+def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, " \t\n\0\xa0\u202f\u3000\u200b\ufeff")
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
+    """Arrow releases the GIL, which pays once each item has many thousand cells or characters."""
+    if size < 20_000:
+        return list(map(work, items))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work, items))

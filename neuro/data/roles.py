@@ -1,0 +1,81 @@
+"""Which of a table's columns are targets and inputs, and whether the task is to classify."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from neuro.data.names import find_name
+from neuro.data.reading.grid import listed
+from neuro.data.reading.relevance import EMPTY, REASONS, ROW_NUMBERS
+from neuro.data.table import Table, kind_of
+from neuro.errors import UserError
+
+Task = Literal["regression", "classification"]
+MAX_CLASSES = 100
+BY_CHOICE = "your choice"
+_NAMED_COLUMNS = 6
+
+
+@dataclass(frozen=True)
+class Roles:
+    targets: tuple[str, ...]
+    inputs: tuple[str, ...]
+    left_out: Mapping[str, str]
+    """Each other column's reason."""
+
+    @property
+    def notes(self) -> list[str]:
+        names: dict[str, list[str]] = defaultdict(list)
+        for name, reason in self.left_out.items():
+            names[reason].append(repr(name))
+        names.pop(BY_CHOICE, None)
+        return [
+            f"Left out {'as' if reason in REASONS else 'because'} {reason}: {_some(found)}."
+            for reason, found in names.items()
+        ]
+
+
+def _some(names: list[str]) -> str:
+    return listed(names[:_NAMED_COLUMNS] + [f"{len(names) - _NAMED_COLUMNS:,} more"] * (len(names) > _NAMED_COLUMNS))
+
+
+def assign_roles(
+    table: Table, targets: tuple[str, ...] = (), inputs: tuple[str, ...] = (), ignored: tuple[str, ...] = ()
+) -> Roles:
+    """By default the last usable column is the target, and the other usable ones are the inputs."""
+    names = table.names
+    targets, inputs, ignored = (
+        tuple(dict.fromkeys(find_name(name, names) for name in given)) for given in (targets, inputs, ignored)
+    )
+    for name in (*targets, *inputs):
+        if (reason := table.left_out.get(name)) and (reason == EMPTY or reason not in REASONS):
+            raise UserError(f"Column {name!r} cannot be used, because {'it is empty' if reason == EMPTY else reason}.")
+    if both := [name for name in targets if name in inputs or name in ignored]:
+        raise UserError(f"Column {both[0]!r} is a target, so it cannot also be an input or be ignored.")
+    left_out = dict(table.left_out) | dict.fromkeys(ignored, BY_CHOICE)
+    free = [name for name in names if name not in left_out and name not in inputs]
+    targets = targets or tuple(name for name in free if kind_of(table.frame[name]) != "date")[-1:]
+    # A count of the rows is all that a plain series has to go by.
+    counters = [name for name in names if left_out.get(name) == ROW_NUMBERS and name not in targets]
+    used = set(inputs or [name for name in free if name not in targets] or counters[:1])
+    others = {name: left_out.get(name, BY_CHOICE) for name in names if name not in used and name not in targets}
+    return Roles(targets, tuple(name for name in names if name in used), others)
+
+
+def classifies(targets: pd.DataFrame, task: Task | None) -> bool:
+    kinds = {name: kind_of(column) for name, column in targets.items()}
+    if dates := [name for name, kind in kinds.items() if kind == "date"]:
+        raise UserError(f"Column {dates[0]!r} holds dates, which cannot be a target. Choose another.")
+    text, first = [name for name, kind in kinds.items() if kind == "category"], targets.columns[0]
+    n_values = targets[first].nunique()
+    classify = task == "classification" if task else bool(text) or (len(kinds) == 1 and n_values == 2)
+    if not classify and text:
+        raise UserError(f"Regression needs numbers, but the target {text[0]!r} holds text.")
+    if classify and len(kinds) > 1:
+        raise UserError(f"Classes are predicted one column at a time. Choose {(text or [first])[0]!r} alone.")
+    if classify and not 2 <= n_values <= MAX_CLASSES:
+        raise UserError(f"Classification takes 2 to {MAX_CLASSES} classes, but {first!r} has {n_values:,}.")
+    return classify

@@ -1,0 +1,1 @@
+"""The Data page's pieces: getting a table in, and correcting how it is read."""

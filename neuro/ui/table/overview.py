@@ -1,0 +1,60 @@
+"""The top of the Data page: what was read, what will be learnt, and what may be wrong."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from neuro.data.choice import DataChoice
+from neuro.errors import UserError
+from neuro.ui.table.cards import leave_out
+from neuro.ui.table.corrections import set_gap_codes
+from neuro.ui.widgets import attempt, plain
+from neuro.ui.workbench import Workbench
+from neuro.views.preview import Preview, gap_code_texts, leak_text, preview
+
+_MOST_DOUBTS, _MOST_NOTES = 4, 6
+
+
+@lru_cache(maxsize=2)
+def _preview_of_version(data: DataChoice, seed: int, table: object) -> Preview:
+    return preview(data, seed)
+
+
+def preview_of(data: DataChoice, seed: int) -> Preview | str:
+    """Or why the file cannot be read."""
+    try:
+        return _preview_of_version(data, seed, None if data.built_in else data.table())
+    except UserError as error:
+        return str(error)
+
+
+def heading(workbench: Workbench, shown: Preview) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.subheader(plain(workbench.draft.label), anchor=False)
+            st.caption(plain(f"{shown.headline}. {shown.plan * bool(shown.problem)}"))
+        if st.button(
+            "Evolve on this table", type="primary", disabled=not shown.problem, icon=":material/arrow_forward:"
+        ):
+            attempt(workbench.choose_data, workbench.draft)
+            st.switch_page("pages/evolve.py")
+
+
+def remarks(workbench: Workbench, shown: Preview) -> None:
+    if shown.obstacle:
+        st.error(plain(shown.obstacle))
+    for code, text in list(gap_code_texts(shown.gap_codes).items())[:_MOST_DOUBTS]:
+        codes = tuple(f"{name}={code}" for name, own in shown.gap_codes.items() if own == code)
+        codes = (*workbench.draft.reading.missing, *(codes if len(codes) < 4 else [code]))
+        _doubt(text, "Read it as missing", set_gap_codes, workbench, codes)
+    for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
+        _doubt(leak_text(name, share), "Leave it out", leave_out, workbench, shown, name)
+    if shown.notes:
+        with st.container(key="notes", height=150 if len(shown.notes) > _MOST_NOTES else "content", border=False):
+            st.markdown("\n".join(f"- {plain(note)}" for note in shown.notes))
+
+
+def _doubt(text: str, cure: str, *action: object) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{abs(hash(text))}"):
+        st.markdown(f":material/warning: {plain(text)}", width="stretch")
+        st.button(cure, key=f"cure-{abs(hash(text))}", on_click=attempt, args=action, size="small")

@@ -1,0 +1,79 @@
+"""The ways to bring a table: upload, paste, draw, or pick one that is already here."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from neuro.data.choice import DataChoice, Upload
+from neuro.data.names import distinct_names
+from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from neuro.data.reading.reader import SUFFIXES
+from neuro.paths import DATA_DIR_VARIABLE
+from neuro.ui.widgets import attempt, bound
+from neuro.ui.workbench import Workbench
+
+UPLOAD, PASTE, DRAW = WAYS = ("Upload", "Paste", "Draw")
+FORMATS = (
+    f"CSV, TSV, aligned text, xlsx, xls, ods, Parquet or ARFF. Up to {MAX_BYTES // 2**20} MB, {MAX_ROWS:,} rows and "
+    f"{MAX_COLUMNS:,} columns."
+)
+
+
+def table_source(workbench: Workbench) -> str:
+    """The sidebar's part. It returns the way that is chosen, because drawing needs the main area."""
+    way = st.segmented_control("Your own table", WAYS, default=UPLOAD, required=True, width="stretch", key="way")
+    if way == UPLOAD:
+        table_uploader("upload", "A file", lambda name, content: workbench.add_upload(name, Upload.of(content)))
+        st.caption(FORMATS)
+    elif way == PASTE:
+        with st.form("paste", border=False):
+            st.text_area(
+                "Cells", key="pasted", height=150, placeholder="Copy cells in a spreadsheet and paste them here."
+            )
+            st.form_submit_button("Read it", on_click=lambda: attempt(_read_pasted, workbench), width="stretch")
+    known_tables("draft", workbench, workbench.draft, workbench.prepare)
+    return str(way)
+
+
+def table_uploader(key: str, label: str, receive: Callable[[str, bytes], None]) -> None:
+    """A new key after each file lets Streamlit drop its copy, and lets the same file come again."""
+    count = st.session_state.setdefault(f"{key}-count", 0)
+
+    def received() -> None:
+        if file := st.session_state[f"{key}-{count}"]:
+            st.session_state[f"{key}-count"] += 1
+            attempt(receive, file.name, file.getvalue())
+
+    st.file_uploader(label, key=f"{key}-{count}", on_change=received, label_visibility="collapsed")
+
+
+def _read_pasted(workbench: Workbench) -> None:
+    workbench.add_upload("Pasted table", Upload.of(st.session_state.pasted.encode(errors="replace")))
+
+
+def known_tables(key: str, workbench: Workbench, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
+    """This browser's uploads, and the server's data folder."""
+    found = (*workbench.uploads, *_folder_tables())
+    tables = dict(zip(distinct_names(table.label for table in found), found, strict=True))
+    chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
+    if tables:
+        st.selectbox(
+            "Your tables",
+            list(tables),
+            index=None,
+            placeholder="Your tables",
+            label_visibility="collapsed",
+            **bound(key, chosen, lambda label: choose(tables[label]) if label in tables else None),
+        )
+
+
+def _identity(table: DataChoice) -> str:
+    return table.upload.digest if table.upload else table.source
+
+
+def _folder_tables() -> list[DataChoice]:
+    folder = os.environ.get(DATA_DIR_VARIABLE)
+    paths = sorted(Path(folder).glob("*")) if folder else []
+    return [DataChoice(str(path)) for path in paths if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~"]

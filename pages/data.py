@@ -1,0 +1,43 @@
+"""The Data page: bring a table, see how it was read, and correct that."""
+
+import streamlit as st
+
+from neuro.ui.server import my_workbench
+from neuro.ui.table.cards import column_cards
+from neuro.ui.table.corrections import reading_corrections, task_corrections
+from neuro.ui.table.drawing import drawing_pad
+from neuro.ui.table.overview import heading, preview_of, remarks
+from neuro.ui.table.sources import DRAW, table_source
+from neuro.ui.widgets import plain, show_refusal
+from neuro.ui.workbench import DRAWING
+
+FIRST_ROWS, FIRST_COLUMNS = 200, 200
+
+workbench = my_workbench()
+with st.sidebar:
+    is_drawing = table_source(workbench) == DRAW
+shown = preview_of(workbench.draft, workbench.recipe.seed)
+
+if is_drawing:
+    drawing_pad(workbench)
+    if workbench.draft.source == DRAWING and not isinstance(shown, str):
+        heading(workbench, shown)
+        remarks(workbench, shown)
+elif isinstance(shown, str):
+    st.error(plain(shown))
+    st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
+else:
+    heading(workbench, shown)
+    task_corrections(workbench, shown)
+    remarks(workbench, shown)
+    columns, rows = st.tabs(["Columns", "First rows"], key="table-tab", on_change="rerun")
+    if rows.open:
+        rows.dataframe(shown.table.frame.iloc[:FIRST_ROWS, :FIRST_COLUMNS], hide_index=True, placeholder="")
+    else:
+        with columns:
+            column_cards(workbench, shown)
+
+if not is_drawing and not workbench.draft.built_in:
+    with st.sidebar:
+        reading_corrections(workbench, None if isinstance(shown, str) else shown.table)
+show_refusal()
