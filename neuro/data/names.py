@@ -14,6 +14,8 @@ from neuro.errors import UserError
 
 def label_key(label: str) -> str:
     """The same for labels that differ only in case, width or spacing, or as 2.0 does from 2."""
+    if len(label) == 2 and label[0].lower() == label[1].lower():
+        return label  # AA, Aa and aa are three genotypes.
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     with suppress(ValueError):
         if "." in key and math.isfinite(number := float(key)) and number.is_integer():

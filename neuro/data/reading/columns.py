@@ -97,6 +97,8 @@ def _are_measurements(draft: Draft, sample: list[str], numeric: list[str]) -> bo
     words_recur = n_words > max(len(sample) / 20, len(levels) - len(numeric_levels))
     if len(levels) <= _FEW_LEVELS and (words_recur or (draft.unit.after.isalpha() and 2 * len(levels) <= len(sample))):
         is_measured = False
+    elif len(levels) - len(numeric_levels) > _FEW_LEVELS / 2 and n_words > len(sample) / 5:
+        is_measured = False
     else:
         is_measured = len(numeric) > n_words or len(numeric_levels) > max(0.8 * len(levels), _FEW_LEVELS)
     if numeric and n_words and not is_measured:

@@ -131,7 +131,9 @@ def _counts_on(row: Row, shape: Shape) -> bool:
     numbers = list(map(int, cells))
     are_years = numbers[0] in _YEARS and numbers[-1] in _YEARS
     steps = {second - first for first, second in pairwise(numbers)}
-    return steps == {1} and (are_years or (numbers[0] == 0 and len(numbers) > 2))
+    if len(numbers) == 2:
+        return are_years and steps == {1}
+    return min(steps) > 0 if are_years else numbers[0] == 0 and steps == {1}
 
 
 def _n_filled(row: Row) -> int:
