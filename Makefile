@@ -22,6 +22,7 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/vafnn_speed.py
 	$(BIN)/python benchmarks/accuracy.py paper others operon --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/keeping.py
 	$(BIN)/python benchmarks/page.py
 
 .venv/app-installed: requirements.txt pyproject.toml

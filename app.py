@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from neuro.ui.owner import OwnerCookie
+from neuro.ui.owner import VisitorCookies
 from neuro.ui.routes import routes
 from neuro.ui.shell import open_page
 from neuro.ui.start_up import start_engine
@@ -14,9 +14,11 @@ def main() -> None:
     pages = [
         st.Page("pages/evolve.py", title="Evolve"),
         st.Page("pages/data.py", title="Data"),
+        st.Page("pages/inspect_network.py", title="Inspect", url_path="inspect"),
+        st.Page("pages/runs.py", title="Runs"),
         st.Page("pages/reference.py", title="Reference"),
     ]
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=routes(), middleware=[Middleware(OwnerCookie)], lifespan=start_engine)
+app = st.App(main, routes=routes(), middleware=[Middleware(VisitorCookies)], lifespan=start_engine)

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,22 +23,29 @@ UNLIMITED_SPEED = "10"
 class Served(NamedTuple):
     address: str
     process: subprocess.Popen
+    home: Path
+
+    @property
+    def owner_link(self) -> str:
+        return f"{self.address}?token={(self.home / 'owner-token').read_text()}"
 
 
 @contextmanager
 def serve(*options: str, environment: Mapping[str, str] | None = None, command: Sequence[str] = ()) -> Iterator[Served]:
-    """`neuro app` on a free port, once it answers."""
+    """`neuro app` on a free port, once it answers. Its stored runs are its own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     arguments = [*(command or [str(NEURO)]), "app", "--no-browser", "--port", str(port), *options]
-    process = subprocess.Popen(arguments, env={**os.environ, **(environment or {})}, stdout=subprocess.DEVNULL)
-    try:
-        _wait_for(f"http://127.0.0.1:{port}/")
-        yield Served(f"http://127.0.0.1:{port}/", process)
-    finally:
-        process.kill()
-        process.wait()
+    with tempfile.TemporaryDirectory() as home:
+        variables = {**os.environ, "NEURO_HOME": home, **(environment or {})}
+        process = subprocess.Popen(arguments, env=variables, stdout=subprocess.DEVNULL)
+        try:
+            _wait_for(f"http://127.0.0.1:{port}/")
+            yield Served(f"http://127.0.0.1:{port}/", process, Path(variables["NEURO_HOME"]))
+        finally:
+            process.kill()
+            process.wait()
 
 
 def _wait_for(address: str) -> None:
@@ -105,3 +113,20 @@ def go_to(page: Page, title: str) -> None:
 
 def upload(page: Page, name: str, content: bytes) -> None:
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def open_tab(page: Page, name: str) -> None:
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
+def tick_run(page: Page, row: int) -> None:
+    """Row 0 is the header, which ticks them all. The table is a canvas, so this goes by position."""
+    box = page.get_by_test_id("stDataFrame").locator("canvas").first.bounding_box()
+    page.mouse.move(box["x"] + 16, box["y"] + 17 + 35 * row)
+    page.wait_for_timeout(300)
+    page.mouse.click(box["x"] + 16, box["y"] + 17 + 35 * row)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()

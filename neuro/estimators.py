@@ -20,12 +20,10 @@ from neuro.data.roles import MAX_CLASSES, Roles
 from neuro.data.split import split_rows
 from neuro.data.table import Table
 from neuro.errors import UserError
-from neuro.network.rows import Rows, tile_rows
+from neuro.export import export
+from neuro.runs.model import Model
 from neuro.runs.recipe import SEED_RANGE, Recipe
 from neuro.runs.run import Run
-from neuro.views.diagram import diagram
-
-_DRAWING_SIZE = (760, 400)
 
 
 class _NeuroEstimator(BaseEstimator):
@@ -47,12 +45,12 @@ class _NeuroEstimator(BaseEstimator):
     def to_svg(self) -> str:
         """The fitted network's diagram."""
         check_is_fitted(self)
-        return diagram(self.network_, self.encoder_, _DRAWING_SIZE)
+        return export(Model(self.network_, self.encoder_), "svg").decode()
 
     def _repr_html_inner(self) -> str:
         """scikit-learn's box of parameters, under the network once there is one."""
         drawing = self.to_svg() if hasattr(self, "network_") else ""
-        return f'<div style="max-width: {_DRAWING_SIZE[0]}px">{drawing}</div>{super()._repr_html_inner()}'
+        return f'<div style="max-width: 760px">{drawing}</div>{super()._repr_html_inner()}'
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         bundle = {"text/plain": repr(self), "text/html": self._repr_html_inner()}
@@ -98,9 +96,11 @@ class _NeuroEstimator(BaseEstimator):
     def _draw_seed(self) -> int:
         return check_random_state(self.random_state).randint(SEED_RANGE[1], dtype=np.int64)
 
-    def _rows(self, X: Any) -> Rows:
+    def _predict(self, X: Any, *, probabilities: bool = False) -> np.ndarray:
         check_is_fitted(self)
-        return tile_rows(self.encoder_.encode_inputs(conform(self._inputs(X, reset=False), self.encoder_)))
+        model = Model(self.network_, self.encoder_)
+        frame = conform(self._inputs(X, reset=False), [column for column, _ in model.used_inputs])
+        return model.scaled_predictions(frame, probabilities=probabilities)
 
 
 class NeuroRegressor(RegressorMixin, _NeuroEstimator):
@@ -122,8 +122,8 @@ class NeuroRegressor(RegressorMixin, _NeuroEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        rows = self._rows(X)
-        predicted = self.encoder_.targets.decode(self.network_.predict(rows))
+        scaled = self._predict(X)
+        predicted = self.encoder_.targets.decode(scaled)
         return predicted[:, 0] if self._has_one_dimension else predicted
 
     def __sklearn_tags__(self) -> Any:
@@ -153,13 +153,12 @@ class NeuroClassifier(ClassifierMixin, _NeuroEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        rows = self._rows(X)
-        return self.classes_[self.network_.predict(rows)]
+        indices = self._predict(X)
+        return self.classes_[indices]
 
     @available_if(lambda self: self.algorithm in ALGORITHMS and ALGORITHMS[self.algorithm].gives_probabilities)
     def predict_proba(self, X: Any) -> np.ndarray:
-        rows = self._rows(X)
-        return self.network_.probabilities(rows)
+        return self._predict(X, probabilities=True)
 
 
 def _target_names(y: Any, count: int) -> list[str]:

@@ -37,7 +37,7 @@ else:
         with columns:
             column_cards(workbench, shown)
 
-if not is_drawing and not workbench.draft.built_in:
+if not is_drawing and workbench.draft.is_file:
     with st.sidebar:
         reading_corrections(workbench, None if isinstance(shown, str) else shown.table)
 show_refusal()

@@ -1,12 +1,14 @@
+import math
 import time
 from dataclasses import replace
 
-from neuro.data.choice import DataChoice
+from neuro.data.choice import DataChoice, Upload
 from neuro.network.activations import CODES
 from neuro.network.graph import Network, Node
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
+from neuro.runs.run_file import portable_file, read_run_file
 
 
 def make_run(data="moons", algorithm="ha-neat", generations=100, seed=0, **settings):
@@ -35,6 +37,21 @@ def story(run):
     champions = [(kept.generation, kept.network.nodes(), kept.train_error) for kept in run.champions.items]
     censuses = [(when, census.function_counts.tolist(), census.species_sizes) for when, census in run.censuses.items]
     return run.generation, champions, censuses
+
+
+def reopened(run, *, with_data=True):
+    return read_run_file(portable_file(run.record(), run.problem, with_data=with_data), "saved.neuro")
+
+
+def uploaded(frame, **choices):
+    return DataChoice("mine.csv", upload=Upload.of(frame.to_csv(index=False).encode()), **choices)
+
+
+def play_to(workbench, generation):
+    workbench.set_last_generation(generation)
+    workbench.current.set_pace(math.inf)
+    workbench.play()
+    wait_until(lambda: workbench.current.snapshot.status == "finished")
 
 
 def wait_until(condition, seconds=30):

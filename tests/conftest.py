@@ -1,9 +1,16 @@
+import sys
+
 import pytest
 from hypothesis import settings
 
 from benchmarks.harness import SHARED_DATA
+from neuro.cli import main
+from neuro.runs.keeper import Keeper
 from neuro.runs.scheduler import Scheduler
+from neuro.runs.store import Store, Visitor
 from neuro.runs.warm_up import compile_in_other_processes
+from neuro.ui.shelf import Shelf
+from neuro.ui.workbench import Workbench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -26,3 +33,33 @@ def scheduler():
     scheduler = Scheduler()
     yield scheduler
     scheduler.close()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real folder of stored runs."""
+    monkeypatch.setenv("NEURO_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def keeper(home):
+    keeper = Keeper(Store(home))
+    yield keeper
+    keeper.close()
+
+
+@pytest.fixture
+def workbench(scheduler, keeper):
+    return Workbench(scheduler, Shelf(keeper, Visitor("me")))
+
+
+@pytest.fixture
+def neuro(monkeypatch, capsys):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["neuro", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return call

@@ -1,26 +1,19 @@
+import io
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from sklearn.metrics import r2_score, root_mean_squared_error
 
 from benchmarks.harness import NEURO
-from neuro.cli import main
+from neuro.data.choice import DataChoice
 from tests.builders import finished_run
-
-
-@pytest.fixture
-def neuro(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["neuro", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_evolve_prints_one_json_object_with_the_runs_figures(neuro):
@@ -70,7 +63,7 @@ def test_a_mistake_exits_with_2_and_one_message(neuro, arguments, message):
     assert message in err
 
 
-def test_ctrl_c_reports_what_it_has():
+def test_ctrl_c_reports_and_saves_what_it_has(neuro):
     command = [NEURO, "evolve", "moons", "--seconds", "600", "--json"]
     environment = {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", **os.environ, "TERM": "xterm"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
@@ -80,7 +73,9 @@ def test_ctrl_c_reports_what_it_has():
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=30)
     assert (process.returncode, b"Traceback" in err) == (130, False)
-    assert json.loads(out)["generations"] > 0
+    stopped = json.loads(out)
+    resumed = json.loads(neuro("resume", stopped["run"], "--generations", stopped["generations"] + 5, "--json")[1])
+    assert resumed["train_error"] == finished_run("moons", "memetic", stopped["generations"] + 5).champion.train_error
 
 
 def test_evolving_does_not_import_streamlit():
@@ -119,3 +114,40 @@ def test_scores_are_in_the_users_units_and_labels(neuro):
     iris = json.loads(neuro("evolve", "iris", "--generations", 5, "--json")[1])
     assert iris["accuracy"] == pytest.approx(1 - iris["test_error"])
     assert (iris["classes"][0], list(map(sum, iris["confusion"]))) == ("setosa", [10, 10, 10])
+
+
+def test_the_exported_command_repeats_the_run(neuro, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("it's messy.csv").write_text(MESSY)
+    options = ["--missing=-200", "--dates", "day-first", "--kind", "Site=category", "--algorithm", "ha-neat"]
+    options += ["--set", "pool=relu,sin", "--change", "9:add_node=0.4", "--seconds", 0.05, "--out", "a.neuro", "--json"]
+    first = json.loads(neuro("evolve", "it's messy.csv", *options)[1])
+    command = shlex.split(neuro("export", "a.neuro", "--format", "command")[1])
+    again = json.loads(neuro(*command[1:], "--json")[1])
+    assert again == {key: first[key] for key in again} | {"evolve_seconds": again["evolve_seconds"]}
+
+
+def test_predict_matches_columns_by_name_and_handles_gaps_and_new_levels(neuro, tmp_path):
+    run, new = tmp_path / "a.neuro", tmp_path / "new.csv"
+    neuro("evolve", "penguins", "--generations", 20, "--out", run)
+    penguins = DataChoice("penguins").table().frame
+    expected = neuro("predict", run, "penguins")[1]
+    predicted = pd.read_csv(io.StringIO(expected))
+    assert (predicted.iloc[:, 0] == penguins["species"]).mean() > 0.95
+    shuffled = penguins.drop(columns="species").iloc[:, ::-1].rename(columns=str.upper)
+    shuffled.assign(SEX=shuffled["SEX"].str.title(), extra=1).to_csv(new, sep=";", decimal=",", index=False)
+    assert neuro("predict", run, new)[1] == expected
+    new.write_text(f"{','.join(shuffled)}\nother,?,,,50,Atlantis\n,,,,,\nmale,4000,190,18,39,Dream\n")
+    assert len(neuro("predict", run, new)[1].splitlines()) == 4
+    shuffled.drop(columns="ISLAND").to_csv(new, index=False)
+    assert neuro("predict", run, new) == (
+        2,
+        "",
+        "Error: new.csv has no column 'island', which the network was trained with.\n",
+    )
+
+
+def test_no_other_file_is_overwritten(neuro, tmp_path):
+    (table := tmp_path / "table.csv").write_text("x,y\n1,2\n")
+    assert neuro("evolve", "xor", "--out", table)[0] == neuro("evolve", "xor", "--out", tmp_path / "no" / "a")[0] == 2
+    assert table.read_text() == "x,y\n1,2\n"

@@ -1,9 +1,20 @@
-// Hovering, zooming and panning in the diagram.
+// Hovering, clicking, zooming and panning in the diagram.
 const MAX_ZOOM = 12;
 
-export function followPointer(root, container, onNode) {
+export function followPointer(root, container, onNode, onPick) {
+  if (onPick) noticeClicks(container, onPick);
   showTips(root.querySelector(".tip"), container, onNode);
   zoomAndPan(root.querySelector('[data-control="fit"]'), container);
+}
+
+// The end of a drag is no click.
+function noticeClicks(container, onPick) {
+  let pressed;
+  container.addEventListener("pointerdown", (event) => (pressed = event));
+  container.addEventListener("click", (event) => {
+    if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) > 4) return;
+    onPick(event.target.closest(".node, .edge")?.dataset.key ?? "");
+  });
 }
 
 function showTips(tip, container, onNode) {

@@ -28,7 +28,7 @@ class Entry:
     gives_probabilities: bool = False
 
     def load(self) -> Callable[..., Any]:
-        """The `Algorithm` class, which takes the training rows, the settings and the seed."""
+        """The `Algorithm` class."""
         return resolve_name(f"neuro.algorithms.{self.implementation}")
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from neuro.network.graph import Network
+from neuro.network.packing import Arrays, Unpacker
 
 SLICE_WORK = 400_000
 """The work in one call of `advance`, a millisecond or two. One unit is one connection applied to one tile of rows."""
@@ -23,8 +24,32 @@ class Census:
     gauges: Mapping[str, float] = field(default_factory=dict)
 
 
+Origin = Network | Unpacker | None
+"""What an algorithm starts from: a network to go on with, its own saved state, or nothing."""
+
+
+class Gene(NamedTuple):
+    """A connection gene. Its ends are ids."""
+
+    innovation: int | None
+    source: int
+    target: int
+    weight: float
+    enabled: bool
+
+
+class Specimen(NamedTuple):
+    """A member of the population, with the genes that its network does not show."""
+
+    network: Network
+    genes: list[Gene]
+
+
 class Algorithm(Protocol):
-    """Explicit state, random generator included. How the work is sliced never changes the result."""
+    """Explicit state, random generator included. How the work is sliced never changes the result.
+
+    It is made from the training rows, the settings, the seed and an `Origin`.
+    """
 
     @property
     def generation(self) -> int:
@@ -55,3 +80,9 @@ class Algorithm(Protocol):
         """The best network of each size, smallest first, if the algorithm keeps them."""
 
     def census(self) -> Census: ...
+
+    def specimens(self) -> tuple[Specimen, ...]:
+        """The champion and then the best of each species, oldest first, if the algorithm has species."""
+
+    def pack(self) -> Arrays:
+        """The state after the last whole generation."""

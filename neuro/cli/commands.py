@@ -1,22 +1,35 @@
 """The commands."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuro.cli.options import AsJson, Assignments, Generations, Seconds, Seed, data_options, named_values, taking
+from neuro.cli.options import (
+    AsJson,
+    Assignments,
+    DataArgument,
+    Generations,
+    Seconds,
+    Seed,
+    data_options,
+    dated_values,
+    named_values,
+    reading_options,
+    taking,
+)
 from neuro.cli.printing import report, tell
-from neuro.paths import DATA_DIR_VARIABLE, WEB
+from neuro.data.reading.options import Reading
+from neuro.errors import UserError
+from neuro.export import FORMATS
+from neuro.paths import DATA_DIR_VARIABLE, OPEN_RUN_VARIABLE, WEB
 
 if TYPE_CHECKING:
     from neuro.data.choice import DataChoice
-    from neuro.runs.run import Run
+    from neuro.runs.run_file import RunFile
 
-INTERRUPTED = 130
+RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run file.")]
 
 cli = typer.Typer(
     help="Evolve small neural networks in which each neuron has its own activation function.",
@@ -29,6 +42,7 @@ cli = typer.Typer(
 
 @cli.command()
 def app(
+    run: Annotated[Path | None, typer.Argument(metavar="[RUN]", help="A run file to open.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     data_dir: Annotated[
@@ -41,6 +55,9 @@ def app(
 
     if data_dir:
         os.environ[DATA_DIR_VARIABLE] = str(data_dir.resolve())
+    if run:
+        _read(run)
+        os.environ[OPEN_RUN_VARIABLE] = str(run.resolve())
     options = [
         f"--server.address={host}",
         *[f"--server.port={port}"] * bool(port),
@@ -75,56 +92,98 @@ def evolve(
     generations: Generations = None,
     seconds: Seconds = None,
     settings: Assignments = None,
+    changes: Annotated[
+        list[str] | None, typer.Option("--change", metavar="N:NAME=VALUE", help="A setting, after generation N.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="Save the run as this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve one network, and report its error and size."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
+    from neuro.cli.evolving import check_destination, compile_first, finish
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
-    from neuro.runs.warm_up import is_compiled, warm_up
     from neuro.views.preview import Preview, doubts
-    from neuro.views.summary import summary, summary_lines
 
+    check_destination(out)
     recipe = Recipe.create(data, algorithm or DEFAULT_ALGORITHM, named_values(settings), seed)
     recipe = recipe.with_budget(generations, seconds)
+    for generation, values in dated_values(changes):
+        recipe = recipe.changed(generation, recipe.entry.settings.parse(dict(recipe.latest_settings) | values))
     problem = data.problem(seed)
     tell(*problem.notes)
     if not data.built_in:
         shown = Preview(problem.table, data.roles(problem.table), problem)
         tell(*doubts(shown), shown.plan)
-    if not is_compiled(recipe.algorithm):
-        tell("Compiling the engine. This happens once.")
-        warm_up(recipe.algorithm)
-    run = Run(recipe, problem)
-    interrupted = _finish(run, seconds)
-    report(as_json, summary(run), lambda: summary_lines(run))
-    raise typer.Exit(INTERRUPTED if interrupted else 0)
+    compile_first(recipe.algorithm)
+    finish(Run(recipe, problem), seconds, out, as_json)
 
 
-def _finish(run: "Run", seconds: float | None) -> bool:
-    """Evolve behind a progress bar. Return whether Ctrl-C cut it short."""
+@cli.command()
+def resume(
+    run: RunPath,
+    generations: Annotated[
+        int | None, typer.Option(help="Go on up to this generation. By default, the run's own last.")
+    ] = None,
+    seconds: Annotated[float | None, typer.Option(help="Stop after this much more time.")] = None,
+    data: Annotated[str | None, typer.Option(help="The table, for a run that was saved without it.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="Save it here, rather than in its place.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with a saved run, exactly as if it had never stopped."""
+    from neuro.cli.evolving import check_destination, compile_first, finish
+
+    file = _read(run)
+    check_destination(out or run)
+    if generations is not None and generations < file.record.generation:
+        raise UserError(f"{run.name} is already at generation {file.record.generation:,}.")
+    if not file.has_data and not data and file.record.recipe.data.built_in:
+        data = file.record.recipe.data.source
+    if not file.has_data and not data:
+        raise UserError(f"{run.name} was saved without its data. Name the table with --data.")
+    compile_first(file.record.recipe.algorithm)
+    resumed = file.run_on(data) if data else file.run()
+    resumed.recipe = resumed.recipe.with_budget(generations, seconds)
+    finish(resumed, seconds, out or run, as_json)
+
+
+@cli.command()
+@taking(reading=reading_options)
+def predict(run: RunPath, data: DataArgument, reading: Reading) -> None:
+    """Print a saved run's predictions for a table, as CSV."""
+    from neuro.data.choice import DataChoice
+    from neuro.export.spreadsheet import to_csv
+
+    model, choice = _read(run).model, DataChoice(data)
+    table = model.conform(choice.table(), data) if choice.built_in else model.read(Path(data), choice.label, reading)
+    tell(*table.notes)
+    typer.echo(to_csv(model.predictions(table)), nl=False)
+
+
+@cli.command()
+def export(
+    run: RunPath,
+    format: Annotated[str, typer.Option(help=f"{', '.join(FORMATS)}; csv for the history; or command.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+) -> None:
+    """Write a saved run's champion in another format."""
+    from neuro.export.runs import RUN_FORMATS, export_run
+
+    if (format := format.lower()) not in RUN_FORMATS:
+        raise UserError(f"There is no format {format!r}. The formats are: {', '.join(RUN_FORMATS)}.")
+    content = export_run(_read(run), format)
+    if out is None:
+        typer.echo(content, nl=False)
+        return
     try:
-        with _progress_bar(run, seconds) as show_progress:
-            run.finish(seconds, show_progress)
-    except KeyboardInterrupt:
-        return True
-    return False
+        if out.exists() and out.samefile(run):
+            raise UserError("--out names the run file itself, which would be lost.")
+        out.write_bytes(content)
+    except OSError as error:
+        raise UserError(f"{out} cannot be written: {error.strerror}.") from None
 
 
-@contextmanager
-def _progress_bar(run: "Run", seconds: float | None) -> Iterator[Any]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+def _read(run: Path) -> "RunFile":
+    from neuro.runs.run_file import read_run_file
 
-    budget, noun = run.recipe.generations, run.recipe.entry.generation_noun
-    text = TextColumn(noun + " {task.fields[generation]:,}, training error {task.fields[error]:.4g}")
-    with Progress(BarColumn(), text, TimeElapsedColumn(), console=Console(stderr=True)) as progress:
-        task = progress.add_task(
-            "", total=1 if budget or seconds else None, generation=0, error=run.champion.train_error
-        )
-
-        def show() -> None:
-            done = max(run.generation / budget if budget else 0, run.evolve_seconds / seconds if seconds else 0)
-            progress.update(task, completed=done, generation=run.generation, error=run.champion.train_error)
-
-        yield show
+    return read_run_file(run, run.name)

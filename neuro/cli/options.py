@@ -14,6 +14,9 @@ from neuro.errors import UserError
 if TYPE_CHECKING:
     from neuro.data.choice import DataChoice
 
+DataArgument = Annotated[
+    str, typer.Argument(metavar="DATA", help="A file, or a built-in data set such as xor or cancer.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, Option(help="Decides the split and the evolution.")]
 Generations = Annotated[int | None, Option(help="Stop at this generation.")]
@@ -70,7 +73,7 @@ def reading_options(
 
 @taking(reading=reading_options)
 def data_options(
-    data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or a built-in data set such as xor or cancer.")],
+    data: DataArgument,
     target: Annotated[
         list[str] | None, Option(metavar="COL", help="A column to predict. By default, the last.")
     ] = None,
@@ -98,3 +101,12 @@ def named_values(assignments: list[str] | None, option: str = "--set") -> dict[s
             raise UserError(f"{option} takes NAME=VALUE, not {assignment!r}.")
     pairs = (assignment.split("=", 1) for assignment in assignments or ())
     return {name.strip().lower().replace("-", "_"): value.strip() for name, value in pairs}
+
+
+def dated_values(changes: list[str] | None) -> list[tuple[int, dict[str, str]]]:
+    """In order of generation."""
+    parts = [change.partition(":") for change in changes or ()]
+    if not all(generation.isdecimal() and len(generation) < 13 for generation, _, _ in parts):
+        raise UserError("--change takes N:NAME=VALUE, where N is a generation.")
+    dated = [(int(generation), named_values([assignment], "--change")) for generation, _, assignment in parts]
+    return sorted(dated, key=lambda pair: pair[0])

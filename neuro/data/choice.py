@@ -43,16 +43,25 @@ class DataChoice:
     test_share: float | None = None
     reading: Reading = field(default_factory=Reading)
     upload: Upload | None = None
+    stored: Table | None = field(default=None, repr=False)
+    """The table as a run kept it. It is already read, so `source` and `reading` only say how."""
 
     @property
     def built_in(self) -> BuiltIn | None:
-        return None if self.upload else BUILT_INS.get(self.source)
+        return None if self.upload or self.stored else BUILT_INS.get(self.source)
+
+    @property
+    def is_file(self) -> bool:
+        """Whether corrections to reading apply."""
+        return not (self.built_in or self.stored)
 
     @property
     def label(self) -> str:
         return self.built_in.label if self.built_in else Path(self.source).name
 
     def table(self, seed: int = 0) -> Table:
+        if self.stored:
+            return self.stored
         built_in = self.built_in
         if (self.size, self.noise) != (None, None) and not (built_in and built_in.size):
             raise UserError(f"Size and noise apply to generated data sets, and {self.label} is not one.")

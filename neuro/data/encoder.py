@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
 
 from neuro.data.names import as_labels, label_key
+from neuro.data.reading.options import Kind
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 
@@ -42,22 +44,27 @@ class NumberInput(Scale):
     """One input, from -1 to 1 over the training rows."""
 
     fill: float
+    is_date: bool = False
+    """A date's number is its seconds since 1970, in UTC."""
+
+    @property
+    def kind(self) -> Kind:
+        return "date" if self.is_date else "number"
 
     @property
     def labels(self) -> list[str]:
         return [self.name]
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        values = as_numbers(column)
-        return [2 * self.to_unit(np.where(np.isnan(values), self.fill, values)) - 1]
+        values = as_numbers(column) - self.low
+        np.copyto(values, self.fill - self.low, where=np.isnan(values))
+        with np.errstate(over="ignore"):
+            values /= self.span / 2
+        values -= 1
+        return [values]
 
     def decode(self, encoded: np.ndarray) -> np.ndarray:
         return self.from_unit((encoded + 1) / 2)
-
-
-@dataclass(frozen=True)
-class DateInput(NumberInput):
-    """Its numbers are seconds since 1970, in UTC."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +79,25 @@ class CategoryInput:
     """Of two levels, the commoner needs no input."""
 
     @property
+    def kind(self) -> Kind:
+        return "category"
+
+    @property
+    def codes(self) -> list[int]:
+        """For each input, the position of the level that switches it on, or -1 for any other."""
+        return [*range(len(self.levels)), *[-1] * self.has_other]
+
+    @property
     def labels(self) -> list[str]:
         labels = [f"{self.name} missing" if level is None else f"{self.name} = {level}" for level in self.levels]
         return labels + [f"{self.name}: any other"] * self.has_other
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        codes = _positions(column, (*self.levels, *self.unmarked))
-        return [codes == code for code in (*range(len(self.levels)), *[-1] * self.has_other)]
+        positions = _positions(column, (*self.levels, *self.unmarked))
+        return [positions == code for code in self.codes]
+
+
+Input = NumberInput | CategoryInput
 
 
 @dataclass(frozen=True)
@@ -119,8 +138,20 @@ class ClassTarget:
 
 @dataclass(frozen=True)
 class Encoder:
-    inputs: tuple[NumberInput | CategoryInput, ...]
+    inputs: tuple[Input, ...]
     targets: NumberTargets | ClassTarget
+    gap_codes: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Columns in which the user said that some values mean a gap. New rows are read the same way."""
+
+    @property
+    def target_names(self) -> list[str]:
+        return [self.targets.name] if isinstance(self.targets, ClassTarget) else self.targets.labels
+
+    @property
+    def slots(self) -> list[tuple[Input, range]]:
+        """Each column with the network's slots that it fills. Slot 0 is the bias."""
+        ends = list(accumulate((len(column.labels) for column in self.inputs), initial=1))
+        return list(zip(self.inputs, map(range, ends, ends[1:]), strict=True))
 
     @property
     def input_labels(self) -> list[str]:
@@ -172,12 +203,12 @@ def fit_encoder(
 
 
 def _fit_number(name: str, column: pd.Series, scale: bool) -> NumberInput:
-    values, kind = as_numbers(column), DateInput if kind_of(column) == "date" else NumberInput
+    values, is_date = as_numbers(column), kind_of(column) == "date"
     filled = values[~np.isnan(values)]
     if not len(filled):
-        return kind(name, -1, 1, fill=0)
+        return NumberInput(name, -1, 1, 0, is_date)
     low, high = _range(name, filled) if scale else (-1, 1)
-    return kind(name, low, high, fill=float(np.median(filled)))
+    return NumberInput(name, low, high, float(np.median(filled)), is_date)
 
 
 def _fit_category(name: str, column: pd.Series, most_levels: int) -> CategoryInput:

@@ -59,3 +59,9 @@ def distinct_names(names: Iterable[str]) -> list[str]:
             counts[name] += 1
         result.append(name if counts[name] == 1 else f"{name} ({counts[name]})")
     return result
+
+
+def numeric_codes(codes: Iterable[str]) -> list[float]:
+    """Those of a column's codes for gaps that are numbers."""
+    numbers = pd.to_numeric(pd.Series([code.replace(",", ".") for code in codes], dtype=object), errors="coerce")
+    return [float(number) for number in numbers if math.isfinite(number)]

@@ -15,6 +15,7 @@ class Table:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Why a column is not used unless the user asks for it."""
     units: Mapping[str, str] = field(default_factory=dict)
+    gap_codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     format: str = "built-in"
     found: Reading = field(default_factory=Reading)

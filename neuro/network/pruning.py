@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from neuro.network.activations import ZERO
+from neuro.network.editing import with_nodes
 from neuro.network.graph import Network, Node
 from neuro.network.rows import BIAS, tile_rows
 
@@ -27,12 +28,7 @@ def prune(network: Network) -> Pruning:
     constants = _constant_values(network, nodes)
     reasons |= {node.id: "constant" for node in hidden if node.id in constants and node.id not in reasons}
     kept = [node for node in hidden if node.id not in reasons] + outputs
-    pruned = Network.from_nodes(
-        (_with_constants_folded(node, constants) for node in kept),
-        n_inputs=network.n_inputs,
-        n_outputs=network.n_outputs,
-        rule=network.rule,
-    )
+    pruned = with_nodes(network, (_with_constants_folded(node, constants) for node in kept))
     return Pruning(pruned, reasons, len(network.weights) - len(pruned.weights))
 
 

@@ -36,13 +36,17 @@ def tile_rows(inputs: np.ndarray, targets: np.ndarray | None = None, *, are_clas
 
 
 def _tiled(columns: list[np.ndarray], n_rows: int) -> np.ndarray:
-    n_tiles = -(-n_rows // LANES)
-    tiles = allocate(n_tiles, len(columns))
-    padded = np.zeros(n_tiles * LANES, np.float32)
+    tiles = allocate(-(-n_rows // LANES), len(columns))
     for index, column in enumerate(columns):
-        np.clip(column, -LIMIT, LIMIT, out=padded[:n_rows])
-        tiles[:, index] = padded.reshape(n_tiles, LANES)
+        write_column(tiles, index, column)
     return tiles
+
+
+def write_column(tiles: np.ndarray, index: int, column: np.ndarray) -> None:
+    padded = np.zeros(len(tiles) * LANES, np.float32)
+    with np.errstate(over="ignore"):
+        padded[: len(column)] = column
+    np.clip(padded.reshape(-1, LANES), -LIMIT, LIMIT, out=tiles[:, index])
 
 
 def untile(tiles: np.ndarray, n_rows: int) -> np.ndarray:

@@ -27,20 +27,20 @@ class DatedCensus(NamedTuple):
     census: Census
 
 
+@dataclass
 class Thinned(Generic[Item]):
     """Keeps the first item, the latest, and every nth between them. n doubles whenever there are too many."""
 
-    def __init__(self) -> None:
-        self.items: tuple[Item, ...] = ()
-        self._count = 0
-        self._stride = 1
+    items: tuple[Item, ...] = ()
+    count: int = 0
+    stride: int = 1
 
     def add(self, item: Item, most: int = MAX_KEPT) -> None:
-        latest_is_on_stride = (self._count - 1) % self._stride == 0
+        latest_is_on_stride = (self.count - 1) % self.stride == 0
         kept = self.items if latest_is_on_stride else self.items[:-1]
         while len(kept) >= max(most, 2):
-            kept, self._stride = kept[::2], 2 * self._stride
-        self.items, self._count = (*kept, item), self._count + 1
+            kept, self.stride = kept[::2], 2 * self.stride
+        self.items, self.count = (*kept, item), self.count + 1
 
 
 def next_census(generation: int) -> int:

@@ -11,12 +11,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from neuro.algorithms.protocol import Specimen
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
 from neuro.runs.baseline import Baseline
 from neuro.runs.history import Champion, DatedCensus
 from neuro.runs.recipe import Recipe
+from neuro.runs.record import Record
 from neuro.runs.run import FOREVER, Run
+from neuro.runs.run_file import portable_file
 
 UNWATCHED_SECONDS = 90.0
 """An endless run pauses after this long without a viewer. A background tab may poll only once a minute."""
@@ -45,11 +48,18 @@ class Snapshot:
     failure: str
 
 
+def new_run_id() -> str:
+    return secrets.token_hex(8)
+
+
 class LiveRun:
     """Commands come from any thread, and `take_turn` from the scheduler's. Readers use `snapshot`."""
 
-    def __init__(self, run: Run, wake: Callable[["LiveRun"], None], pace: float | None = None) -> None:
-        self.id = secrets.token_hex(4)
+    def __init__(
+        self, run: Run, wake: Callable[["LiveRun"], None], pace: float | None = None, run_id: str = ""
+    ) -> None:
+        self.id = run_id or new_run_id()
+        self.why_unsaved = ""
         self.run = run
         self.last_watched = time.monotonic()
         self._wake = wake
@@ -88,6 +98,17 @@ class LiveRun:
                 measured[network] = self.run.measure(network, snapshot.generation)
         self._measured = measured
         return list(measured.values())
+
+    def record(self) -> Record:
+        with self._exclusive():
+            return self.run.record()
+
+    def portable_file(self) -> bytes:
+        return portable_file(self.record(), self.run.problem)
+
+    def population(self) -> tuple[Snapshot, tuple[Specimen, ...]]:
+        with self._exclusive():
+            return self.snapshot, self.run.algorithm.specimens()
 
     def play(self) -> None:
         with self._command():

@@ -8,6 +8,7 @@ from neuro.algorithms.catalogue import ALGORITHMS, Entry, find_algorithm
 from neuro.algorithms.settings import Settings, as_typed
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError, check_range
+from neuro.network.graph import Network
 
 SEED_RANGE = (0, 2**32 - 1)
 GENERATIONS_RANGE = (0, 10**12)
@@ -30,6 +31,8 @@ class Recipe:
     generations: int | None
     """The last generation. With None, only the algorithm's own stop rule ends the run."""
     changes: tuple[Change, ...] = ()
+    start: Network | None = None
+    """A network to go on from, in place of random ones. It belongs to this data, seed and algorithm."""
 
     def __post_init__(self) -> None:
         check_range("seed", self.seed, SEED_RANGE)

@@ -1,36 +1,44 @@
 """The one way to run. The page and the commands drive this same object."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+
+import numpy as np
 
 from neuro.algorithms.protocol import SLICE_WORK, Algorithm
 from neuro.algorithms.settings import Settings
 from neuro.data.problem import Examples, Problem
+from neuro.network.activations import CODES
 from neuro.network.graph import Network
+from neuro.network.packing import Unpacker
 from neuro.network.rows import Rows, tile_rows
 from neuro.runs.baseline import Baseline, linear_baseline
 from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedCensus, Thinned, next_census
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
+from neuro.runs.record import Record
 
 FOREVER = GENERATIONS_RANGE[1]
 
 
 class Run:
-    def __init__(self, recipe: Recipe, problem: Problem | None = None) -> None:
+    def __init__(self, recipe: Recipe, problem: Problem | None = None, record: Record | None = None) -> None:
+        """With a record, it goes on from there."""
         self.recipe = recipe
         self.problem = problem or recipe.data.problem(recipe.seed)
         self.training_rows = self._tile(self.problem.training)
         self.test_rows = self._tile(self.problem.test) if self.problem.test else None
         # The algorithm is never given the test rows.
-        self.algorithm: Algorithm = recipe.entry.load()(self.training_rows, recipe.settings, recipe.seed)
-        self.champions: Thinned[Champion] = Thinned()
-        self.censuses: Thinned[DatedCensus] = Thinned()
-        self.evolve_seconds = 0.0
+        origin = record.state if record else recipe.start
+        self.algorithm: Algorithm = recipe.entry.load()(self.training_rows, recipe.settings, recipe.seed, origin)
+        self.champions: Thinned[Champion] = replace(record.champions) if record else Thinned()
+        self.censuses: Thinned[DatedCensus] = replace(record.censuses) if record else Thinned()
+        self.evolve_seconds = record.evolve_seconds if record else 0.0
         self._settings_in_force = recipe.settings
-        self._record_champion()
-        self._record_census()
+        self._apply_changes()
+        if not record:
+            self._record_champion()
+            self._record_census()
 
     @property
     def generation(self) -> int:
@@ -62,7 +70,6 @@ class Run:
         """One slice: at most this many generations, and a few milliseconds."""
         started, algorithm = time.perf_counter(), self.algorithm
         first, improvements = algorithm.generation, algorithm.improvements
-        self._apply_changes()
         census_due = FOREVER if self.recipe.entry.steps_by_improvement else next_census(first)
         changes_due = [change.generation for change in self.recipe.changes if change.generation > first]
         algorithm.advance(min(first + generations, self._last_generation, census_due, *changes_due) - first, work)
@@ -74,14 +81,26 @@ class Run:
             self._record_census()
         self.evolve_seconds += time.perf_counter() - started
 
-    def finish(self, seconds: float | None = None, after_slice: Callable[[], None] = lambda: None) -> None:
-        """Go to the end. A time limit only chooses the last generation, which the recipe then records."""
-        while not self.finished:
-            if seconds is not None and self.evolve_seconds >= seconds:
-                self.recipe = replace(self.recipe, generations=self.generation)
-                return
+    def finish(self, seconds: float | None = None) -> None:
+        while not self.finish_slice(seconds):
+            pass
+
+    def finish_slice(self, seconds: float | None) -> bool:
+        """Whether the run has ended. A time limit only chooses the last generation, which the recipe then records."""
+        if not self.finished and seconds is not None and self.evolve_seconds >= seconds:
+            self.recipe = replace(self.recipe, generations=self.generation)
+        if not self.finished:
             self.advance()
-            after_slice()
+        return self.finished
+
+    def record(self) -> Record:
+        """It stays as it is when the run goes on."""
+        network = self.champion.network
+        state = Unpacker(
+            self.algorithm.pack(), np.arange(len(CODES)), network.n_inputs, network.n_outputs, network.rule
+        )
+        history = replace(self.champions), replace(self.censuses)
+        return Record(self.recipe, self.problem.encoder, self.generation, self.evolve_seconds, *history, state)
 
     @property
     def _last_generation(self) -> int:

@@ -175,6 +175,7 @@ def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Netwo
         "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
         "error": f"{rows} error {error_text(error, classifies)}",
         "size": size_text(network),
+        "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
         "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
         "against-truth": "Confusion" if classifies else "Errors",
         "error-title": "Wrong labels" if classifies else "Squared error",

@@ -9,7 +9,7 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
-from neuro.ui.widgets import attempt, bound, picture, plain
+from neuro.ui.widgets import attempting, bound, picture, plain
 from neuro.ui.workbench import MAX_EARLIER_RUNS, Workbench
 from neuro.views.summary import run_label
 from neuro.views.words import counted
@@ -57,7 +57,7 @@ def seed_and_budget(workbench: Workbench) -> None:
         "",
         icon=":material/casino:",
         help="Try a new seed",
-        on_click=lambda: attempt(workbench.choose_seed, secrets.randbelow(10_000)),
+        on_click=attempting(workbench.choose_seed, secrets.randbelow(10_000)),
     )
     budget.number_input(
         f"Last {recipe.entry.generation_noun}",
@@ -72,7 +72,7 @@ def earlier_runs(workbench: Workbench) -> None:
     if not workbench.earlier:
         return
     with st.expander(f"Earlier runs ({len(workbench.earlier)})"):
-        st.caption(f"The last {MAX_EARLIER_RUNS} are kept, and drawn faintly in the error chart. Click one to go back.")
+        st.caption(f"The last {MAX_EARLIER_RUNS} are drawn faintly in the error chart. The Runs page has them all.")
         for run in workbench.earlier:
             progress = counted(run.snapshot.generation, run.snapshot.recipe.entry.generation_noun)
             label = plain(f"{run_label(run.snapshot)}: {progress}")

@@ -8,6 +8,8 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from neuro.ui.addresses import announce
+
 _SWITCH_SECONDS = 0.001
 
 imported = threading.Event()
@@ -20,7 +22,10 @@ ready = threading.Event()
 async def start_engine(app: object) -> AsyncIterator[None]:
     """The app's lifespan."""
     threading.Thread(target=_start, name="neuro-start-up", daemon=True).start()
+    announce()
     yield
+    if server := sys.modules.get("neuro.ui.server"):
+        server.shut_down()
 
 
 def _start() -> None:

@@ -8,6 +8,8 @@ import streamlit as st
 
 from neuro.errors import UserError
 from neuro.ui.routes import PREFIX
+from neuro.views.figures import Figure
+from neuro.views.palette import DARK, LIGHT, Ink
 
 
 def plain(words: str) -> str:
@@ -22,16 +24,27 @@ def picture(kind: str, name: str, title: str = "") -> str:
     return f'![{title}]({PREFIX}/pictures/{kind}/{name}.svg "{title}")'
 
 
-def attempt(action: Callable[..., None], *arguments: Any) -> None:
-    """Run a widget's action, and keep its refusal for `show_refusal`."""
+def attempt(action: Callable[..., None], *arguments: Any) -> bool:
+    """Run a widget's action, and say whether it worked. A refusal is kept for `show_refusal`."""
     try:
         action(*arguments)
     except UserError as error:
-        st.session_state.refusal = str(error)
+        st.session_state.setdefault("refusals", []).append(str(error))
+        return False
+    return True
+
+
+def attempting(action: Callable[..., None], *arguments: Any) -> Callable[[], None]:
+    """A button's callback."""
+
+    def callback() -> None:
+        attempt(action, *arguments)
+
+    return callback
 
 
 def show_refusal() -> None:
-    if refusal := st.session_state.pop("refusal", None):
+    for refusal in st.session_state.pop("refusals", ()):
         st.toast(plain(refusal), icon=":material/error:", duration="long")
 
 
@@ -40,3 +53,28 @@ def bound(key: str, value: Any, action: Callable[[Any], None]) -> dict[str, Any]
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: attempt(action, st.session_state[key])}
+
+
+def file_receiver(key: str, label: str, receive: Callable[[str, bytes], None], *, many: bool = False) -> None:
+    """A new key after each upload lets Streamlit drop its copy, and lets the same file come again."""
+    count = st.session_state.setdefault(f"{key}-count", 0)
+
+    def received() -> None:
+        files = st.session_state[f"{key}-{count}"]
+        for file in files if many else filter(None, [files]):
+            attempt(receive, file.name, file.getvalue())
+        st.session_state[f"{key}-count"] += 1
+
+    st.file_uploader(
+        label, accept_multiple_files=many, key=f"{key}-{count}", on_change=received, label_visibility="collapsed"
+    )
+
+
+def page_ink() -> Ink:
+    return DARK if st.context.theme.type == "dark" else LIGHT
+
+
+def chart(figure: Figure, description: str, height: int) -> None:
+    st.plotly_chart(
+        figure, theme=None, height=height, config={"displayModeBar": False}, key=description, alt=description
+    )

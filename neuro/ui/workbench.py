@@ -1,4 +1,4 @@
-"""One browser's current run, and its last few runs before that."""
+"""What one browser has open: its current run, the last few before that, a table and an inspection."""
 
 import secrets
 import threading
@@ -8,25 +8,27 @@ from typing import Any
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice, Upload
+from neuro.runs.inspection import Inspection
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
+from neuro.runs.run_file import RunFile
 from neuro.runs.scheduler import Scheduler
+from neuro.ui.shelf import Shelf
 
 MAX_EARLIER_RUNS = 5
-MAX_UPLOADS = 5
 DRAWING = "Your drawing"
 FIRST_DATA, FIRST_ALGORITHM = DataChoice("circles"), "ha-neat"
 
 
 class Workbench:
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, shelf: Shelf) -> None:
+        self.shelf = shelf
         self.token = secrets.token_urlsafe(16)
         """Whoever has it can watch and control the run."""
         self.revision = 0
         """It goes up whenever the sidebar would show something else."""
         self.earlier: tuple[LiveRun, ...] = ()
-        self.uploads: tuple[DataChoice, ...] = ()
         self.draft = FIRST_DATA
         """The table on the Data page, with the corrections so far."""
         self.drawings: dict[str, list[tuple[float, float, int]]] = {}
@@ -34,7 +36,13 @@ class Workbench:
         self._lock = threading.RLock()
         self._picked_algorithm: str | None = None
         self._edits: dict[str, dict[str, Any]] = defaultdict(dict)
-        self.current = LiveRun(Run(self._recipe_for(FIRST_DATA, FIRST_ALGORITHM, seed=0)), scheduler.wake)
+        self.current = self._live(Run(self._recipe_for(FIRST_DATA, FIRST_ALGORITHM, seed=0)))
+        self._inspection: Inspection | None = None
+        self._when_inspected: object = None
+
+    @property
+    def open_runs(self) -> tuple[LiveRun, ...]:
+        return (self.current, *self.earlier)
 
     @property
     def recipe(self) -> Recipe:
@@ -44,14 +52,16 @@ class Workbench:
         self.prepare(DataChoice(name, upload=upload))
 
     def prepare(self, data: DataChoice) -> None:
-        """An upload is remembered with its latest corrections."""
-        self.draft = data
-        if data.upload:
-            others = (other for other in self.uploads if other.upload != data.upload and other.source != DRAWING)
-            self.uploads = (data, *others)[:MAX_UPLOADS]
+        self.draft = self.shelf.keep_upload(data) if data.upload else data
 
     def prepare_drawing(self, upload: Upload | None, target: str) -> None:
-        self.prepare(DataChoice(DRAWING, (target,), upload=upload) if upload else FIRST_DATA)
+        """It is stored only once it is evolved on."""
+        self.draft = DataChoice(DRAWING, (target,), upload=upload) if upload else FIRST_DATA
+
+    def delete_upload(self, data: DataChoice) -> None:
+        self.shelf.delete_upload(data)
+        if self.draft.upload == data.upload:
+            self.draft = FIRST_DATA
 
     def choose_data(self, data: DataChoice) -> None:
         """Until the user picks an algorithm, built-in data gets the one to learn from, and a file the most accurate."""
@@ -67,7 +77,7 @@ class Workbench:
         self._picked_algorithm = algorithm
 
     def choose_seed(self, seed: int) -> None:
-        self._start(replace(self.recipe.restarted(), seed=seed))
+        self._start(replace(self.recipe.restarted(), seed=seed, start=None))
 
     def reset(self) -> None:
         self._start(self.recipe.restarted())
@@ -97,10 +107,65 @@ class Workbench:
         self.current.play()
 
     def reopen(self, run_id: str) -> None:
+        """Someone else's run opens as a copy, so that going on with it leaves theirs alone."""
         with self._lock:
-            for run in self.earlier:
-                if run.id == run_id:
-                    self._switch_to(run)
+            if not (live := self._open_run(run_id)):
+                run, is_own = self.shelf.open(run_id).run(), self.shelf.owns(run_id)
+                live = self._live(run, run_id=run_id if is_own else "")
+            self._switch_to(live)
+            self.draft = live.run.recipe.data
+
+    def open_file(self, file: RunFile) -> None:
+        if file.has_data:
+            self._switch_to(self._live(file.run()))
+        self._hold(Inspection.of_live(self.current) if file.has_data else Inspection.of_file("file", file))
+
+    def delete_runs(self, ids: list[str]) -> None:
+        with self._lock:
+            self.shelf.delete_runs(ids)
+            if self.current.id in ids:
+                self._start(replace(self.recipe.restarted(), start=None))
+            self._keep_open([live for live in self.earlier if live.id not in ids])
+            if self._inspection and self._inspection.run_id in ids:
+                self._inspection = None
+
+    def inspect(self, run_id: str) -> None:
+        live = self._open_run(run_id)
+        self._hold(Inspection.of_live(live) if live else Inspection.of_file(run_id, self.shelf.open(run_id)))
+
+    def inspection(self, *, on_arrival: bool) -> Inspection:
+        """On arrival it is the current run's, if that has moved on, unless edits to that same run would be lost."""
+        held = self._inspection
+        is_stale = on_arrival and self._when_inspected != (self.current, self.current.snapshot.generation)
+        if not held or (is_stale and not (held.has_edits and held.run_id == self.current.id)):
+            held = self._hold(Inspection.of_live(self.current))
+        return held
+
+    def evolve_from(self, inspection: Inspection) -> None:
+        """A new run on the same rows, which leaves the inspected one as it is."""
+        assert inspection.run
+        recipe = replace(
+            inspection.recipe.restarted(), start=inspection.network, generations=inspection.recipe.entry.generations
+        )
+        with self._lock:
+            self._switch_to(self._live(Run(recipe, inspection.run.problem)))
+
+    def close(self) -> None:
+        self.current.pause()
+        self._keep_open([])
+        self.shelf.keeper.release(self.current)
+
+    def _hold(self, inspection: Inspection) -> Inspection:
+        self._inspection, self._when_inspected = inspection, (self.current, self.current.snapshot.generation)
+        return inspection
+
+    def _open_run(self, run_id: str) -> LiveRun | None:
+        return next((live for live in self.open_runs if live.id == run_id), None)
+
+    def _live(self, run: Run, pace: float | None = None, run_id: str = "") -> LiveRun:
+        live = LiveRun(run, self._scheduler.wake, pace, run_id)
+        self.shelf.keeper.watch(live, self.shelf.visitor.id, is_stored=bool(run_id))
+        return live
 
     def _recipe_for(self, data: DataChoice, algorithm: str, seed: int) -> Recipe:
         preset = data.built_in.presets.get(algorithm, {}) if data.built_in else {}
@@ -115,10 +180,16 @@ class Workbench:
             same_problem = (recipe.data, recipe.seed) == (self.recipe.data, self.recipe.seed)
             run = Run(recipe, old.run.problem if same_problem else None)
             pace = old.snapshot.pace if recipe.entry.pace == self.recipe.entry.pace else None
-            self._switch_to(LiveRun(run, self._scheduler.wake, pace))
+            self._switch_to(self._live(run, pace))
 
     def _switch_to(self, run: LiveRun) -> None:
         self.current.pause()
-        kept = [old for old in (self.current, *self.earlier) if old is not run and old.snapshot.generation > 0]
-        self.current, self.earlier = run, tuple(kept[:MAX_EARLIER_RUNS])
+        others = [old for old in self.open_runs if old is not run]
+        self.current, self.earlier = run, tuple(others)
+        self._keep_open([old for old in others if old.snapshot.generation > 0][:MAX_EARLIER_RUNS])
         self.revision += 1
+
+    def _keep_open(self, earlier: list[LiveRun]) -> None:
+        for live in set(self.earlier) - set(earlier):
+            self.shelf.keeper.release(live)
+        self.earlier = tuple(earlier)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
 
 from neuro.views.palette import Ink
-from neuro.views.svg import FONT_FAMILY
+from neuro.views.svg import FONT_FAMILY, shortened
 
 Figure = dict[str, Any]
 
@@ -36,7 +37,7 @@ def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
         "type": "log",
         "range": [low - 0.05, high + 0.05],
         "dtick": ticks,
-        "tickformat": ".1~g",
+        "tickformat": ".1~g" if low > -4.5 else ".0e",
         "hoverformat": ".3g",
     }
 
@@ -75,3 +76,14 @@ def notice(words: str, **placement: Any) -> Figure:
 def figure(ink: Ink, traces: list[Figure], layout: Figure) -> Figure:
     font, clear = {"family": FONT_FAMILY, "size": 11, "color": ink.strong}, "rgba(0,0,0,0)"
     return {"data": traces, "layout": {"font": font, "paper_bgcolor": clear, "plot_bgcolor": clear, **layout}}
+
+
+def plotly_text(words: str, most: int = 28) -> str:
+    """Plotly reads tags in text, and typesets what is between dollar signs."""
+    return escape(shortened(words, most), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def still_figure(ink: Ink, traces: list[Figure], x_axis: Figure, y_axis: Figure, **more: object) -> Figure:
+    axes = {"xaxis": axis(ink, automargin=True, **x_axis), "yaxis": axis(ink, automargin=True, **y_axis)}
+    layout = {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "showlegend": False, "template": "none"}
+    return figure(ink, traces, axes | layout | more)

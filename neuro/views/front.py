@@ -10,7 +10,7 @@ from neuro.views.palette import GREY, Ink
 
 
 def front_chart(
-    front: Sequence[Champion], recommended: Champion, shown: Champion, classifies: bool, ink: Ink
+    front: Sequence[Champion], recommended: Champion | None, shown: Champion, classifies: bool, ink: Ink
 ) -> Figure:
     """Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network."""
 
@@ -22,19 +22,25 @@ def front_chart(
             "x": [champion.network.n_connections for champion in champions],
             "y": [champion.test_error if on_test else champion.train_error for champion in champions],
             "customdata": [
-                None if kept.network is recommended.network else len(kept.network.weights) for kept in champions
+                None if recommended and kept.network is recommended.network else len(kept.network.weights)
+                for kept in champions
             ],
             "hovertemplate": f"%{{x}} connections, {'test' if on_test else 'training'} error %{{y}}<extra></extra>",
             **style,
         }
 
-    has_test, ring = recommended.test_error is not None, {"color": ink.strong, "width": 1.6}
+    has_test, ring = shown.test_error is not None, {"color": ink.strong, "width": 1.6}
     traces = [
         points(
             "training", front, on_test=False, mode="lines+markers", marker={"size": 5}, line={"color": GREY, "width": 1}
         ),
         points("test", front if has_test else [], on_test=True, marker={"size": 3, "color": ink.strong}),
-        points("recommended", [recommended], on_test=False, marker={"symbol": "star", "size": 12, "color": ink.strong}),
+        points(
+            "recommended",
+            [recommended] if recommended else [],
+            on_test=False,
+            marker={"symbol": "star", "size": 12, "color": ink.strong},
+        ),
         points(
             "shown",
             [shown],
@@ -48,7 +54,11 @@ def front_chart(
         "xaxis": axis(
             ink,
             showgrid=False,
-            title={"text": "connections (click a point)", "font": {"size": 10.5}, "standoff": 2},
+            title={
+                "text": "connections" + " (click a point)" * bool(recommended),
+                "font": {"size": 10.5},
+                "standoff": 2,
+            },
             **count_axis(sizes.max()),
         ),
         "yaxis": axis(ink, **error_axis(errors, classifies)),
@@ -59,3 +69,10 @@ def front_chart(
         "margin": {"l": 46, "r": 14, "t": 24, "b": 38, "autoexpand": False},
     }
     return figure(ink, [trace | {"cliponaxis": False} for trace in traces], layout)
+
+
+def path_chart(path: Sequence[Champion], shown: Champion, classifies: bool, ink: Ink) -> Figure:
+    """The steps of lossy pruning."""
+    chart = front_chart(path, None, shown, classifies, ink)
+    chart["layout"]["template"] = "none"
+    return chart

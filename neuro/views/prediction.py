@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neuro.data.encoder import ClassTarget, DateInput, NumberInput, Scale, class_indices
+from neuro.data.encoder import ClassTarget, NumberInput, Scale, class_indices
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.views import svg
@@ -77,7 +77,7 @@ def _square_plots(scene: Scene, size: Size, count: int) -> list[Plot]:
 def _input_axis(scene: Scene, index: int) -> Axis:
     column: NumberInput = scene.axes[index]
     low, high = column.decode(scene.extents[index]).tolist()
-    return Axis(column.name, low, high, is_date=isinstance(column, DateInput))
+    return Axis(column.name, low, high, is_date=column.is_date)
 
 
 def _curve_inputs(scene: Scene) -> np.ndarray:

@@ -10,15 +10,20 @@ from neuro.network.graph import Network
 from neuro.network.pruning import Pruning
 from neuro.runs.live import Snapshot
 from neuro.runs.run import Run
+from neuro.views.naming import node_names
 from neuro.views.scores import score_texts, scores
 from neuro.views.words import aligned, counted, error_text
 
 _MOST_PRINTED_CLASSES = 12
 _REMOVED_NODES = {
-    "zero": ("zero node", ""),
-    "feeds only zero": ("node", " that fed only zero nodes"),
-    "dead end": ("dead end", ""),
-    "constant": ("constant node", " (folded into biases)"),
+    "zero": ("zero node", "", "the zero function puts out nothing."),
+    "feeds only zero": ("node", " that fed only zero nodes", "the output goes only into zero nodes."),
+    "dead end": ("dead end", "", "no path leads from here to an output."),
+    "constant": (
+        "constant node",
+        " (folded into biases)",
+        "no input arrives here, so the constant output is folded into biases.",
+    ),
 }
 
 
@@ -48,6 +53,18 @@ def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool
         else f"Rounding moved the error from {before} to {after}."
     )
     return f"Pruned {listed(parts)}. {outcome}"
+
+
+def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
+    """A sentence for each reason, with the nodes that went for it."""
+    names, sentences = node_names(whole), []
+    for reason, (_, _, why) in _REMOVED_NODES.items():
+        if removed := [name for node, name in names.items() if pruning.reasons.get(node) == reason]:
+            sentences.append(f"{listed(removed)}: {why}")
+    n_links = pruning.removed_connections
+    return sentences + [
+        f"{counted(n_links, 'connection')}: to or from a node that is zero, constant or removed."
+    ] * bool(n_links)
 
 
 def activation_counts(network: Network) -> dict[str, int]:

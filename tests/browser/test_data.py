@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import generation, go_to, press, upload
+from benchmarks.harness import choose, generation, go_to, press, upload
 from tests.browser.conftest import HOSTILE_NAME
 
 MESSY = f"Trial 7\r\n\r\nid;Größe;{HOSTILE_NAME};=1+1;copy;Effect\r\n" + "".join(
@@ -13,11 +13,6 @@ MESSY = f"Trial 7\r\n\r\nid;Größe;{HOSTILE_NAME};=1+1;copy;Effect\r\n" + "".jo
 
 def card(page, name):
     return page.locator(".column-card").filter(has=page.get_by_text(name, exact=True))
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def test_a_messy_upload_is_previewed_corrected_and_evolved(page):

@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 
 from neuro.data.builtin import BUILT_INS
-from neuro.data.choice import DataChoice, Upload
+from neuro.data.choice import DataChoice
 from neuro.data.encoder import fit_encoder
 from neuro.data.problem import make_problem
 from neuro.data.split import split_rows
 from neuro.data.suspicions import leaking_inputs, suspected_gap_codes
 from neuro.data.table import Table
 from neuro.errors import UserError
+from tests.builders import uploaded
 
 
 def test_the_encoder_scales_fills_and_one_hot_encodes_by_the_training_rows():
@@ -97,10 +98,6 @@ def test_the_built_in_cancer_table_is_the_papers(shared_data):
 def test_impossible_targets_are_refused(targets, task, message):
     with pytest.raises(UserError, match=message):
         DataChoice("penguins", targets, task).problem(0)
-
-
-def uploaded(frame, **choices):
-    return DataChoice("mine.csv", upload=Upload.of(frame.to_csv(index=False).encode()), **choices)
 
 
 def test_rare_and_unseen_levels_share_one_input():

@@ -1,24 +1,10 @@
-import math
-
 import pytest
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.ui.frames import View, frame
-from neuro.ui.workbench import MAX_EARLIER_RUNS, Workbench
-from tests.builders import wait_until
-
-
-@pytest.fixture
-def workbench(scheduler):
-    return Workbench(scheduler)
-
-
-def play_to(workbench, generation):
-    workbench.set_last_generation(generation)
-    workbench.current.set_pace(math.inf)
-    workbench.play()
-    wait_until(lambda: workbench.current.snapshot.status == "finished")
+from neuro.ui.workbench import MAX_EARLIER_RUNS
+from tests.builders import play_to, wait_until
 
 
 def test_a_rate_changes_in_mid_run_and_the_population_starts_a_new_one(workbench):

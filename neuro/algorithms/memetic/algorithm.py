@@ -1,15 +1,22 @@
 """The memetic search behind the `Algorithm` protocol. A generation is as many children as a fixed work allows."""
 
+from collections import deque
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from neuro.algorithms.memetic.fitting import Fitted, Work
+from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MemeticSettings
-from neuro.algorithms.protocol import SLICE_WORK, Census
+from neuro.algorithms.memetic.storage import pack_search, unpack_search
+from neuro.algorithms.protocol import SLICE_WORK, Census, Origin, Specimen
+from neuro.errors import UserError
+from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network
-from neuro.network.rows import Rows
+from neuro.network.packing import Arrays, Unpacker, graph_of, pack
+from neuro.network.pruning import prune
+from neuro.network.rows import BIAS, Rows
 
 _USUAL_WORK = 3_000_000
 
@@ -23,15 +30,21 @@ def generation_work(rows: Rows) -> float:
 class Memetic:
     stalled = False
 
-    def __init__(self, rows: Rows, settings: MemeticSettings, seed: int) -> None:
+    def __init__(self, rows: Rows, settings: MemeticSettings, seed: int, origin: Origin = None) -> None:
         self.rows = rows
         self.search = Search(rows, settings, np.random.default_rng(seed))
         self.generation = self.improvements = 0
         self.work_left, self._allowance = 0.0, generation_work(rows)
         self._under_way: Work[None] | None = None
         self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
-        for _ in self.search.begin():
-            pass
+        deque(self.search.begin(), maxlen=0)
+        if isinstance(origin, Unpacker):
+            unpack_search(origin, self.search)
+            self.generation, self.improvements = origin.whole("generation"), origin.whole("improvements")
+            self.work_left = origin.real("work_left", -1e15, 0)
+        elif origin:
+            with np.errstate(all="ignore"):
+                deque(self.search.begin_again_with(_genome_of(origin)), maxlen=0)
         self._publish()
 
     @property
@@ -63,6 +76,15 @@ class Memetic:
     def census(self) -> Census:
         return Census(np.sum([network.function_counts for network in self.front()], axis=0))
 
+    def specimens(self) -> tuple[Specimen, ...]:
+        return ()
+
+    def pack(self) -> Arrays:
+        search, work_left = self._at_rest
+        return pack_search(search) | pack(
+            generation=self.generation, improvements=self.improvements, work_left=work_left
+        )
+
     def _generation(self) -> Work[None]:
         """A child that costs more than is left is paid for by the next generations, so a budget bounds the time."""
         self.work_left += self._allowance
@@ -73,7 +95,7 @@ class Memetic:
 
     def _publish(self) -> None:
         """Outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
-        self._best = self.search.best
+        self._best, self._at_rest = self.search.best, (self.search.copy(), float(self.work_left))
         self._front: list[Fitted] = []
         for _, fitted in sorted(self.search.front.items()):
             if not self._front or fitted.loss < self._front[-1].loss or fitted is self._best:
@@ -83,3 +105,14 @@ class Memetic:
         if fitted not in self._networks:
             self._networks[fitted] = fitted.genome.network(self.rows)
         return self._networks[fitted]
+
+
+def _genome_of(network: Network) -> Genome:
+    """Every output gets a bias, because a genome needs at least one weight."""
+    expected = CODES["logistic"] if network.rule == "logistic" else IDENTITY
+    if (network.functions[-network.n_outputs :] != expected).any():
+        raise UserError("The memetic algorithm cannot go on from a network whose outputs have other functions.")
+    graph, outputs = graph_of(prune(network).network), np.arange(network.n_outputs)
+    functions = np.append(graph.functions[: -network.n_outputs], np.full(network.n_outputs, IDENTITY, np.uint32))
+    genome = Genome.of(graph._replace(functions=functions), network.n_inputs, network.n_outputs)
+    return genome.plus_links(genome.n_hidden + outputs, BIAS, np.zeros(network.n_outputs))

@@ -131,9 +131,7 @@ class Fitter:
             score += self._n_residuals / 2 * math.log1p(memorised / self._n_residuals / noise)
         if not math.isfinite(score):
             return None
-        squares = np.bincount(genome.kinds, spreads * weights * weights, N_KINDS)
-        variances = (squares + _PRIOR_COUNT * self._typical_variances) / (determined + _PRIOR_COUNT)
-        fitted = Fitted(genome, loss, objective, score, Prior(noise, variances))
+        fitted = Fitted(genome, loss, objective, score, Prior(noise, self._variances(genome, spreads, determined)))
         return fitted, Posterior(weights, inverse, ridge, np.ones(size, np.bool_), noise)
 
     def _descend(
@@ -159,6 +157,19 @@ class Fitter:
                 return None
             loss, sums = yield from self._normal_equations(wiring)
         return _Descent(weights, loss, objective, sums)
+
+    def prior_around(self, genome: Genome) -> Prior:
+        """A prior under which this genome's own weights and residuals are typical."""
+        tape, spreads = self.tape, self._spreads[np.minimum(genome.sources, genome.first_node)]
+        loss = sum_loss(genome.wiring(), self.rows, 0, len(self.rows.inputs), tape.values[0], tape.expected[0])
+        noise = (
+            1.0 if self.rows.are_classes else min(2 * loss / self._n_residuals + _NOISE_FLOOR, self.first_prior.noise)
+        )
+        return Prior(noise, self._variances(genome, spreads, np.bincount(genome.kinds, minlength=N_KINDS)))
+
+    def _variances(self, genome: Genome, spreads: np.ndarray, determined: np.ndarray) -> np.ndarray:
+        squares = np.bincount(genome.kinds, spreads * genome.weights * genome.weights, N_KINDS)
+        return (squares + _PRIOR_COUNT * self._typical_variances) / (determined + _PRIOR_COUNT)
 
     def link_prices(self, genome: Genome) -> np.ndarray:
         """What dropping each link would take off the price."""

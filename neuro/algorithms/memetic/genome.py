@@ -9,6 +9,7 @@ import numpy as np
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.evaluator import Wiring, find_needed
 from neuro.network.graph import Network
+from neuro.network.packing import Graph
 from neuro.network.rows import BIAS, Rows
 
 N_KINDS = 6
@@ -34,6 +35,15 @@ class Genome:
         return cls(
             1 + n_inputs, n_outputs, ids, np.full(n_outputs, IDENTITY, np.uint32), no_links, no_links, np.empty(0)
         )
+
+    @classmethod
+    def of(cls, graph: Graph, n_inputs: int, n_outputs: int) -> "Genome":
+        links = (
+            graph.targets.astype(np.int64) - 1 - n_inputs,
+            graph.sources.astype(np.int64),
+            graph.weights.astype(float),
+        )
+        return cls(1 + n_inputs, n_outputs, graph.node_ids.copy(), graph.functions.copy(), *links)
 
     @property
     def size(self) -> int:

@@ -1,5 +1,6 @@
 """The search: a walker that anneals through structures, and a front that keeps the best network of every size."""
 
+import copy
 import math
 from bisect import bisect
 from itertools import accumulate
@@ -13,9 +14,11 @@ from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.moves import MAX_NEW_LINKS
 from neuro.algorithms.memetic.parent import Parent
 from neuro.algorithms.memetic.settings import MemeticSettings
+from neuro.errors import UserError
 from neuro.network.activations import CODES
 from neuro.network.gradients import empty_tape
 from neuro.network.rows import BIAS, Rows, first_rows, tile_rows, untile
+from neuro.network.vector_math import LANES
 
 MAX_HIDDEN = 100
 FIRST_ROWS = 4096
@@ -79,6 +82,26 @@ class Search:
         # These two load the rest of the compiled code, which would otherwise count as time spent evolving.
         moves.drop_links(first, 1, 1)
         moves.add_node(first, np.zeros(1, np.uint32), 0, np.random.default_rng(0))
+
+    def begin_again_with(self, genome: Genome) -> Work[None]:
+        """After `begin`, forget its network and go on from this one."""
+        if genome.size > self.limit or genome.n_hidden > MAX_HIDDEN:
+            raise UserError(f"This network has more than max_connections allows: {self.limit}.")
+        self.front, self.linear_steps, self.next_id = {}, None, max(self.next_id, int(genome.ids.max()))
+        # Under the first, wide prior the ridge would flatten a network that already fits well.
+        first = yield from self._fit(genome, self.fitter.prior_around(genome))
+        if first is None:
+            raise UserError("This network's outputs overflow, so its weights cannot be fitted.")
+        self.walker = first
+
+    def fitter_for(self, n_rows: int) -> Fitter:
+        return Fitter(first_rows(self.all_rows, -(-n_rows // LANES) * LANES), self.fitter.tape, self.settings)
+
+    def copy(self) -> "Search":
+        """One that stays as this one is now. What they still share never changes."""
+        twin = copy.copy(self)
+        twin.front, twin.to_refit, twin.random = dict(self.front), list(self.to_refit), copy.deepcopy(self.random)
+        return twin
 
     def move(self) -> Work[None]:
         """One child, give or take. Between moves the search is plain data."""
@@ -170,7 +193,7 @@ class Search:
         """Scores on different rows cannot be compared, so the front is fitted again: the best, and a few others."""
         sizes, best = sorted(self.front), self.best
         self.to_refit = [self.front[size] for size in sizes[:: 1 + len(sizes) // 12] if size < best.genome.size]
-        self.fitter = Fitter(first_rows(self.all_rows, 4 * self.fitter.rows.n_rows), self.fitter.tape, self.settings)
+        self.fitter = self.fitter_for(4 * self.fitter.rows.n_rows)
         self.front = {}
         yield from self._walk_from(best)
 

@@ -3,16 +3,18 @@
 import numpy as np
 
 from neuro.algorithms.chance import generator
-from neuro.algorithms.neat.expression import count_functions, express_champion
+from neuro.algorithms.neat.expression import count_functions, express_member
 from neuro.algorithms.neat.generation import evolve
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.state import GENE, INNOVATION, LEDGER, MEMBER, NODE, RULES, SPECIES, Context, Genomes, State
-from neuro.algorithms.protocol import SLICE_WORK, Census
+from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
+from neuro.algorithms.protocol import SLICE_WORK, Census, Gene, Origin, Specimen
 from neuro.errors import UserError
 from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
 from neuro.network.compiling import new_record
 from neuro.network.evaluator import empty_wiring, slot_values
 from neuro.network.graph import Network, rule_for
+from neuro.network.packing import Arrays, Unpacker
 from neuro.network.rows import Rows
 
 MAX_POPULATION_GENES = 3_000_000
@@ -22,11 +24,15 @@ _INVENTIONS_PER_CHILD = 4
 
 
 class Neat:
-    def __init__(self, rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int) -> None:
+    def __init__(self, rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int, origin: Origin = None) -> None:
         self.rows = rows
         self.state = _first_state(rows, settings, seed)
         self._ledger = self.state.context.ledger
         self.retune(settings)
+        if isinstance(origin, Unpacker):
+            unpack_state(origin, self.state)
+        elif origin:
+            start_from(origin, self.state)
         while self.generation < 0:
             self.advance(1)
 
@@ -57,11 +63,28 @@ class Neat:
         rules["pool"][: len(settings.pool)] = [CODES[name] for name in settings.pool]
 
     def champion(self) -> Network:
-        express_champion(self.state)
-        genomes, champion = self.state.genomes, self._ledger["champion"]
+        return self._network(int(self._ledger["champion"]))
+
+    def specimens(self) -> tuple[Specimen, ...]:
+        bests = self.state.ranking[self.state.species["first_rank"][: self._ledger["n_species"]]]
+        return tuple(map(self._specimen, [int(self._ledger["champion"]), *bests.tolist()]))
+
+    def pack(self) -> Arrays:
+        return pack_state(self.state)
+
+    def _specimen(self, index: int) -> Specimen:
+        network = self._network(index)
+        ids, genes = network.slot_ids.tolist(), genes_of(self.state.genomes, index).tolist()
+        return Specimen(
+            network, [Gene(number, ids[source], ids[target], *rest) for number, source, target, *rest in genes]
+        )
+
+    def _network(self, index: int) -> Network:
+        express_member(self.state, index)
+        genomes = self.state.genomes
         return Network.from_wiring(
             self.state.wiring,
-            genomes.nodes["id"][champion, : genomes.members["n_nodes"][champion]],
+            genomes.nodes["id"][index, : genomes.members["n_nodes"][index]],
             n_inputs=self.rows.n_inputs,
             n_outputs=self.rows.n_outputs,
             rule=rule_for(self.rows),

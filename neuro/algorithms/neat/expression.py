@@ -33,8 +33,8 @@ def express(genome: Genome, wiring: Wiring, ledger: Record, enabled: np.ndarray)
 
 
 @entry_point
-def express_champion(state: State) -> None:
-    express(genome_at(state.genomes, state.context.ledger.champion), state.wiring, state.context.ledger, state.enabled)
+def express_member(state: State, index: int) -> None:
+    express(genome_at(state.genomes, index), state.wiring, state.context.ledger, state.enabled)
 
 
 @entry_point

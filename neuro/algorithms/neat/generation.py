@@ -19,6 +19,8 @@ def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
     last_generation, improvements = ledger.generation + generations, ledger.improvements
     while ledger.generation < last_generation and ledger.improvements == improvements and work > 0:
         if not ledger.scoring:
+            ledger.next_innovation_before, ledger.next_node_before = ledger.next_innovation, ledger.next_node
+            ledger.threshold_before, ledger.random_before = ledger.threshold, state.context.random[0]
             allot_offspring(state)
             adapt_threshold(state)
             breed(state)

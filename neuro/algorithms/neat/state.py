@@ -42,8 +42,15 @@ LEDGER = record_type(
     **dict.fromkeys(("n_species", "n_inventions", "next_innovation", "next_node"), "i8"),
     threshold="f8",
     scoring="?",
+    next_innovation_before="i8",
+    next_node_before="i8",
+    threshold_before="f8",
+    random_before="u8",
 )
-"""Counters. Genomes fill two halves of the same arrays, which start at `parents` and `children` and swap roles."""
+"""Counters, and what those that breeding changes were before it.
+
+Genomes fill two halves of the same arrays, which start at `parents` and `children` and swap roles.
+"""
 
 RULES = record_type(
     **{

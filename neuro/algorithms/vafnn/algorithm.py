@@ -3,24 +3,35 @@
 import numpy as np
 
 from neuro.algorithms.chance import generator
-from neuro.algorithms.protocol import SLICE_WORK, Census
+from neuro.algorithms.protocol import SLICE_WORK, Census, Origin, Specimen
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
 from neuro.algorithms.vafnn.spawning import LEDGER, RULES, State, mutation_rate, spawn
-from neuro.network.activations import CODES
+from neuro.network.activations import CODES, IDENTITY
 from neuro.network.compiling import new_record
-from neuro.network.evaluator import Wiring, empty_wiring, slot_values
-from neuro.network.graph import Network, rule_for
-from neuro.network.rows import BIAS, Rows
+from neuro.network.evaluator import Wiring, slot_values
+from neuro.network.graph import Network, Node, rule_for
+from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within
+from neuro.network.rows import BIAS, Rows, untile
 
 
 class Vafnn:
-    def __init__(self, rows: Rows, settings: VafnnSettings, seed: int) -> None:
+    def __init__(self, rows: Rows, settings: VafnnSettings, seed: int, origin: Origin = None) -> None:
         self.rows = rows
-        parent, child = (_layered_wiring(rows.n_inputs, (*settings.hidden, rows.n_outputs)) for _ in range(2))
+        start = origin.within("parent").networks(1)[0] if isinstance(origin, Unpacker) else origin
+        shape = start or _layered_network(rows, settings.hidden)
+        parent, child = (_own_wiring(shape) for _ in range(2))
+        self._node_ids = shape.node_ids
         # With no fitness yet, every value mutates and any child is accepted: spawn 0 is the random first network.
         self._ledger = new_record(LEDGER, spawns=-1, accepted=-1, fitness=-np.inf)
         self.state = State(parent, child, new_record(RULES), self._ledger, generator(seed), slot_values(child))
         self.retune(settings)
+        if isinstance(origin, Unpacker):
+            self._unpack(origin)
+        elif origin:
+            self._ledger["spawns"] = self._ledger["accepted"] = 0
+            self._ledger["fitness"] = 1 - abs(origin.outputs(rows) - untile(rows.targets, rows.n_rows)).mean(
+                dtype=float
+            )
         while self.generation < 0:
             self.advance(1)
 
@@ -53,9 +64,8 @@ class Vafnn:
 
     def champion(self) -> Network:
         rows, parent = self.rows, self.state.parent
-        node_ids = 1 + rows.n_inputs + np.arange(len(parent.functions))
         return Network.from_wiring(
-            parent, node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows)
+            parent, self._node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows)
         )
 
     def front(self) -> tuple[Network, ...]:
@@ -68,16 +78,34 @@ class Vafnn:
         }
         return Census(self.champion().function_counts, gauges=gauges)
 
+    def specimens(self) -> tuple[Specimen, ...]:
+        return ()
 
-def _layered_wiring(n_inputs: int, layer_sizes: tuple[int, ...]) -> Wiring:
+    def pack(self) -> Arrays:
+        random = self._ledger["random_before"] if self.mid_generation else self.state.random
+        counters = {name: self._ledger[name] for name in ("spawns", "accepted", "accepted_at", "fitness")}
+        return within("parent", pack_networks([self.champion()])) | pack(random=random, **counters)
+
+    def _unpack(self, saved: Unpacker) -> None:
+        ledger = self._ledger
+        ledger["spawns"], ledger["fitness"] = saved.whole("spawns"), saved.real("fitness", high=1)
+        ledger["accepted"], ledger["accepted_at"] = (
+            saved.whole(name, high=self.generation) for name in ("accepted", "accepted_at")
+        )
+        self.state.random[:] = saved.bits("random", 1)
+
+
+def _own_wiring(network: Network) -> Wiring:
+    """Every node counts as needed, because a mutation may wake it."""
+    return Wiring(*(array.copy() for array in network.wiring))._replace(needed=np.ones_like(network.wiring.needed))
+
+
+def _layered_network(rows: Rows, hidden: tuple[int, ...]) -> Network:
     """Every neuron has a bias and reads the whole layer before it."""
-    sources_by_node: list[list[int]] = []
-    previous = range(1, 1 + n_inputs)
-    for size in layer_sizes:
-        sources_by_node += [[BIAS, *previous]] * size
+    nodes: list[Node] = []
+    previous = range(1, 1 + rows.n_inputs)
+    for size in (*hidden, rows.n_outputs):
+        links = [(source, 0.0) for source in (BIAS, *previous)]
         previous = range(previous.stop, previous.stop + size)
-    sources = np.concatenate(sources_by_node)
-    wiring = empty_wiring(n_inputs, len(sources_by_node), len(sources))
-    wiring.sources[:] = sources
-    wiring.first_link[1:] = np.cumsum([len(node_sources) for node_sources in sources_by_node])
-    return wiring
+        nodes += [Node(node_id, IDENTITY, links) for node_id in previous]
+    return Network.from_nodes(nodes, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows))

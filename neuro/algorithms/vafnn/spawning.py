@@ -13,7 +13,9 @@ from neuro.network.rows import Rows
 RULES = record_type(
     pool=("u4", len(ACTIVATIONS)), pool_size="i8", min_rate="f8", weight_range="f8", patience="i8", prefer_zero="?"
 )
-LEDGER = record_type(spawns="i8", accepted="i8", accepted_at="i8", fitness="f8", next_tile="i8", child_error="f8")
+LEDGER = record_type(
+    spawns="i8", accepted="i8", accepted_at="i8", fitness="f8", next_tile="i8", child_error="f8", random_before="u8"
+)
 
 _TILES_PER_CHECK = 2
 _NODE_WORK = 10
@@ -41,8 +43,8 @@ def spawn(state: State, rows: Rows, spawns: int, work: int) -> None:
     while ledger.spawns < last_spawn and work > 0:
         work -= tiles_work
         if ledger.next_tile == 0:
+            ledger.random_before, ledger.child_error = state.random[0], 0.0
             _mutate_copy(state)
-            ledger.child_error = 0.0
         fitness = _score_more_rows(state, rows)
         # Error only grows with more rows, so a child that is already behind has lost.
         if fitness >= ledger.fitness and ledger.next_tile < len(rows.inputs):

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neuro.data.names import label_key
+from neuro.data.names import label_key, numeric_codes
 from neuro.data.reading import dates, numbers
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.numbers import Unit
@@ -95,12 +95,12 @@ def _are_measurements(draft: Draft, sample: list[str], numeric: list[str]) -> bo
     levels, numeric_levels = Counter(sample), set(numeric)
     n_words = len(sample) - len(numeric)
     words_recur = n_words > max(len(sample) / 20, len(levels) - len(numeric_levels))
-    if len(levels) <= _FEW_LEVELS and (words_recur or (draft.unit.after.isalpha() and 2 * len(levels) <= len(sample))):
-        is_measured = False
-    elif len(levels) - len(numeric_levels) > _FEW_LEVELS / 2 and n_words > len(sample) / 5:
-        is_measured = False
-    else:
-        is_measured = len(numeric) > n_words or len(numeric_levels) > max(0.8 * len(levels), _FEW_LEVELS)
+    are_levels = len(levels) <= _FEW_LEVELS and (
+        words_recur or (draft.unit.after.isalpha() and 2 * len(levels) <= len(sample))
+    )
+    are_codes = len(levels) - len(numeric_levels) > _FEW_LEVELS / 2 and n_words > len(sample) / 5
+    are_mostly_numbers = len(numeric) > n_words or len(numeric_levels) > max(0.8 * len(levels), _FEW_LEVELS)
+    is_measured = are_mostly_numbers and not (are_levels or are_codes)
     if numeric and n_words and not is_measured:
         word = next(cell for cell in sample if cell not in numeric_levels)
         draft.notes.append(
@@ -129,7 +129,11 @@ def finish_column(draft: Draft, grid: Grid, codes: list[str], decimal: Decimal |
     else:
         values = dates.parse_dates(draft.cells, draft.order or order)
     _note_unread_cells(draft, grid, values)
-    return _without_codes(values, codes) if codes and values.dtype.kind == "f" else values
+    return (
+        np.where(np.isin(values, numeric_codes(codes)), np.nan, values)
+        if codes and values.dtype.kind == "f"
+        else values
+    )
 
 
 def _decimal(draft: Draft, grid: Grid, of_file: Decimal | None) -> Decimal:
@@ -159,11 +163,6 @@ def _note_unread_cells(draft: Draft, grid: Grid, values: np.ndarray) -> None:
             f"In column {draft.name!r}, {example!r} is not a {draft.form}. "
             f"Read as gaps: {grid.name_lines(grid.lines[unread])}."
         )
-
-
-def _without_codes(values: np.ndarray, codes: list[str]) -> np.ndarray:
-    numeric = pd.to_numeric(pd.Series([code.replace(",", ".") for code in codes]), errors="coerce")
-    return np.where(np.isin(values, numeric), np.nan, values)
 
 
 def _labels(draft: Draft, codes: list[str]) -> pd.Series:

@@ -20,7 +20,7 @@ _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt
 _RULE = r"^[-=_:+ ]{3,}$"
 
 
-def find_table(grid: Grid, header_line: int | None) -> Grid:
+def find_table(grid: Grid, header_line: int | None, *, keeps_every_row: bool = False) -> Grid:
     """The grid with its names, and with only its rows of data."""
     extents, n_filled = _extents(grid)
     rows = np.flatnonzero(n_filled)
@@ -37,6 +37,8 @@ def find_table(grid: Grid, header_line: int | None) -> Grid:
     is_data = n_filled > 0
     if len(grid.columns) == 1 and grid.lengths is not None:
         is_data[:] = True  # A lone pair of quotes is a row with a gap.
+    elif keeps_every_row:
+        is_data[rows[0] : rows[-1]] |= True if grid.lengths is None else grid.lengths[rows[0] : rows[-1]] > 1
     is_data[: rows[top.start] if top.start < len(rows) else None] = False
     for reason, found in _other_rows(grid, np.flatnonzero(is_data), n_filled, names, shape).items():
         if len(found := found[is_data[found]]):
@@ -49,7 +51,7 @@ def find_table(grid: Grid, header_line: int | None) -> Grid:
     if grid.lengths is not None:
         names = _with_row_names(grid, names, header, extents[is_data])
         width = _width(grid.lengths, names, header, extents, is_data)
-        notes += _set_uneven_rows_aside(grid, width, extents, is_data)
+        notes += _set_uneven_rows_aside(grid, width, extents, is_data, keeps_every_row)
     names = [*names, *[""] * width][:width]
     found_reading = replace(grid.found, header=0 if header is None else int(grid.lines[header]))
     columns = [_rows_of(column, is_data) for column in grid.columns[:width]]
@@ -114,7 +116,10 @@ def _other_rows(grid: Grid, rows: np.ndarray, n_filled: np.ndarray, names: Row, 
             repeats = repeats[_where(pc.equal(grid.columns[at].take(repeats), names[at]))]
     is_remark = (n_filled == 1) & (pc.binary_length(first).to_numpy() > 0)
     is_remark |= pc.starts_with(first, "# ").to_numpy()
-    rules = np.array([row for row in {*rows[:1], *rows[-2:]} if _is_rule(_cells(grid, np.array([row]))[0])], np.intp)
+    rules = np.array(
+        [row for row in {*rows[:1], *rows[-2:]} if n_filled[row] and _is_rule(_cells(grid, np.array([row]))[0])],
+        np.intp,
+    )
     return {
         "a repeat of the header": repeats,
         "a title or remark": np.union1d(_remarks(grid, np.flatnonzero(is_remark), rows, edge, shape), rules),
@@ -148,7 +153,7 @@ def _totals(grid: Grid, rows: np.ndarray, shape: Shape) -> np.ndarray:
     found: list[int] = []
     for row in rows[:1:-1][:5] if shape.numeric else ():
         cells = _cells(grid, np.array([row]))[0]
-        at = next(at for at, cell in enumerate(cells) if cell)
+        at = next((at for at, cell in enumerate(cells) if cell), 0)
         if _TOTAL.fullmatch(cells[at]) and np.isin(_where(pc.equal(grid.columns[at], cells[at])), rows).sum() == 1:
             found.append(row)
         elif sum(map(bool, cells)) > 1:
@@ -176,7 +181,9 @@ def _width(lengths: np.ndarray, names: Row, header: int | None, extents: np.ndar
     return max(max(at for at, name in enumerate(names, 1) if name), min(in_use, int(lengths[header])))
 
 
-def _set_uneven_rows_aside(grid: Grid, width: int, extents: np.ndarray, is_data: np.ndarray) -> list[str]:
+def _set_uneven_rows_aside(
+    grid: Grid, width: int, extents: np.ndarray, is_data: np.ndarray, refuses: bool
+) -> list[str]:
     """A cell too many or too few shifts the others. Only a file that often stops short has left gaps off its ends."""
     assert grid.lengths is not None
     long, short = (np.flatnonzero(is_data & is_uneven) for is_uneven in (extents > width, grid.lengths < width))
@@ -185,7 +192,7 @@ def _set_uneven_rows_aside(grid: Grid, width: int, extents: np.ndarray, is_data:
         notes.append(f"Cells missing at the end of {grid.name_lines(grid.lines[short])} were read as gaps.")
         short = short[:0]
     uneven = np.union1d(long, short)
-    if len(uneven) > few:
+    if len(uneven) > (0 if refuses else few):
         line, length = grid.lines[uneven[0]], grid.lengths[uneven[0]]
         raise UserError(
             f"Line {line:,} has {length:,} cells, but the table has {width:,} columns. "

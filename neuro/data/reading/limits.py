@@ -11,10 +11,10 @@ MAX_OTHER_LINES = 1000
 """Room for titles, comments and the header."""
 
 
-def check_bytes(count: int, *, unpacked: bool = False) -> None:
-    if count > MAX_BYTES:
+def check_bytes(count: int, limit: int = MAX_BYTES, *, unpacked: bool = False) -> None:
+    if count > limit:
         verb = "unpacks to" if unpacked else "has"
-        raise UserError(f"It {verb} {count / 2**20:,.1f} MB, and the limit is {MAX_BYTES // 2**20} MB.")
+        raise UserError(f"It {verb} {count / 2**20:,.1f} MB, and the limit is {limit // 2**20} MB.")
 
 
 def check_shape(rows: int, columns: int, *, spare_rows: int = 0, max_cells: int = MAX_CELLS) -> None:

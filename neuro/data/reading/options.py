@@ -1,5 +1,6 @@
 """What a user can correct about how a file is read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,3 +24,12 @@ class Reading:
     kinds: tuple[tuple[str, Kind], ...] = ()
     missing: tuple[str, ...] = ()
     """Codes that mean a gap: CODE in every column, or COLUMN=CODE in one."""
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a network's training table says about a new one. Each of its rows needs a prediction, so none is dropped."""
+
+    kinds: Mapping[str, Kind]
+    gap_codes: Mapping[str, tuple[str, ...]]
+    dates: DateOrder | None

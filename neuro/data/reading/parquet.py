@@ -6,14 +6,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from neuro.data.reading.grid import Grid, trimmed
-from neuro.data.reading.limits import check_bytes, check_shape
+from neuro.data.reading.limits import MAX_BYTES, check_bytes, check_shape
 from neuro.data.reading.options import Kind
 from neuro.errors import UserError
 
 
 def read_parquet(content: bytes) -> Grid:
     try:
-        table, nested = _read_flat_columns(content)
+        table, nested = read_flat_columns(content)
         columns = [_plain(column) for column in table.columns]
     except (pa.ArrowException, OSError) as error:
         raise UserError(f"It is a damaged or unusual Parquet file ({error}).") from None
@@ -24,18 +24,18 @@ def read_parquet(content: bytes) -> Grid:
     return Grid("Parquet", columns, 1 + np.arange(len(table)), names=names, kinds=kinds, notes=notes)
 
 
-def _read_flat_columns(content: bytes) -> tuple[pa.Table, list[str]]:
+def read_flat_columns(content: bytes, limit: int = MAX_BYTES) -> tuple[pa.Table, list[str]]:
     file = pyarrow.parquet.ParquetFile(pa.py_buffer(content))
     metadata, fields = file.metadata, list(file.schema_arrow)
     check_shape(metadata.num_rows, len(fields))
     size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
-    check_bytes(size, unpacked=True)
+    check_bytes(size, limit, unpacked=True)
     flat = [field.name for field in fields if _is_flat(field.type)]
     # As a dictionary, a long text that repeats a million times is measured before it is unpacked.
     table = pyarrow.parquet.ParquetFile(pa.py_buffer(content), read_dictionary=flat).read(list(dict.fromkeys(flat)))
     chunks = [chunk for column in table.columns if pa.types.is_dictionary(column.type) for chunk in column.chunks]
     lengths = (pc.binary_length(chunk.dictionary.cast(pa.string())).take(chunk.indices) for chunk in chunks)
-    check_bytes(sum(pc.sum(length).as_py() or 0 for length in lengths), unpacked=True)
+    check_bytes(sum(pc.sum(length).as_py() or 0 for length in lengths), limit, unpacked=True)
     return table, [field.name for field in fields if not _is_flat(field.type)]
 
 

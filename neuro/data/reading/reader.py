@@ -8,13 +8,13 @@ from typing import TypeVar
 import pandas as pd
 import pyarrow.compute as pc
 
-from neuro.data.names import as_labels, distinct_names, find_name
+from neuro.data.names import as_labels, distinct_names, find_name, matching_name
 from neuro.data.reading.arff import is_arff, read_arff
 from neuro.data.reading.columns import Draft, draft_column, finish_column
 from neuro.data.reading.grid import Grid, in_threads
 from neuro.data.reading.layout import find_table
 from neuro.data.reading.limits import MAX_BYTES, check_bytes, check_shape
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import Expectation, Reading
 from neuro.data.reading.relevance import reason_to_leave_out
 from neuro.data.reading.spelling import tidy
 from neuro.data.reading.text import decode, read_text
@@ -27,10 +27,15 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", "
 Choice = TypeVar("Choice")
 
 
-def read_table(content: bytes | Path, name: str, reading: Reading = Reading()) -> Table:  # noqa: B008
+def read_table(
+    content: bytes | Path, name: str, reading: Reading | None = None, expected: Expectation | None = None
+) -> Table:
+    reading = reading or Reading()
     try:
         grid = _read_grid(content if isinstance(content, bytes) else _load(content), reading)
-        return _typed(grid if grid.names is not None else find_table(grid, reading.header), reading)
+        if grid.names is None:
+            grid = find_table(grid, reading.header, keeps_every_row=expected is not None)
+        return _typed(grid, reading, expected or Expectation({}, {}, None))
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
 
@@ -60,7 +65,7 @@ def _read_grid(content: bytes, reading: Reading) -> Grid:
     return read_arff(text) if is_arff(text) else read_text(text, reading)
 
 
-def _typed(grid: Grid, reading: Reading) -> Table:
+def _typed(grid: Grid, reading: Reading, expected: Expectation) -> Table:
     check_shape(len(grid.lines), len(grid.columns))
     given = {at: tidy(name) for at, name in enumerate(grid.names or ()) if name or _has_cells(grid, at)}
     if not given or not len(grid.lines):
@@ -68,6 +73,9 @@ def _typed(grid: Grid, reading: Reading) -> Table:
     names = distinct_names(name or f"column {place}" for place, name in enumerate(given.values(), 1))
     kinds = {find_name(name, names): kind for name, kind in reading.kinds}
     codes = _codes_by_column(reading.missing, names)
+    for wanted, kind in expected.kinds.items():
+        if (match := matching_name(wanted, names)) is not None:
+            kinds[match], codes[match] = kind, [*codes[match], *expected.gap_codes.get(wanted, ())]
     positions, n_rows = dict(zip(names, given, strict=True)), len(grid.lines)
 
     def start(name: str) -> Draft:
@@ -76,11 +84,13 @@ def _typed(grid: Grid, reading: Reading) -> Table:
 
     drafts = in_threads(start, names, n_rows)
     decimal = reading.decimal or _agreed(draft.decimal for draft in drafts)
-    order = reading.dates or _agreed(draft.order for draft in drafts)
+    order = reading.dates or _agreed(draft.order for draft in drafts) or expected.dates
 
     def finish(draft: Draft) -> tuple[pd.Series, str]:
         draft.decimal, draft.order = reading.decimal or draft.decimal, reading.dates or draft.order
         values = _as_chosen(pd.Series(finish_column(draft, grid, codes[draft.name], decimal, order), copy=False), draft)
+        if draft.unusable and expected.kinds and draft.name in kinds:
+            raise UserError(f"In column {draft.name!r}, {draft.unusable}.")
         if draft.unusable or draft.name in kinds:
             return values, draft.unusable
         return values, reason_to_leave_out(values, given[positions[draft.name]], is_first=draft is drafts[0])
@@ -92,6 +102,7 @@ def _typed(grid: Grid, reading: Reading) -> Table:
         pd.DataFrame({name: values for name, (values, _) in finished.items()}, copy=False),
         left_out={name: reason for name, (_, reason) in finished.items() if reason},
         units={draft.name: "".join(draft.unit) for draft in drafts if any(draft.unit) and draft.form != "words"},
+        gap_codes={name: tuple(own) for name, own in codes.items() if own},
         notes=(*grid.notes, *notes, *(note for draft in drafts for note in draft.notes)),
         format=grid.format,
         found=replace(grid.found, decimal=decimal, dates=order),

@@ -38,7 +38,7 @@ def column_cards(workbench: Workbench, shown: Preview) -> None:
         card.html(_picture(facts, distribution(shown.table.frame[name])))
         card.selectbox(
             plain(f"Kind of {name}"),
-            [*([kind] if workbench.draft.built_in else get_args(Kind)), *[_LEFT_OUT] * (facts["role"] != "target")],
+            [*(get_args(Kind) if workbench.draft.is_file else [kind]), *[_LEFT_OUT] * (facts["role"] != "target")],
             label_visibility="collapsed",
             **bound(
                 f"kind-{shown.table.names.index(name)}",
@@ -52,7 +52,9 @@ def set_kind(workbench: Workbench, shown: Preview, name: str, kind: Any) -> None
     data = workbench.draft
     ignored = tuple(other for other in data.ignored if other != name) + (name,) * (kind == _LEFT_OUT)
     inputs = tuple(other for other in data.inputs if other != name) + (name,) * bool(data.inputs and kind != _LEFT_OUT)
-    if kind not in (_LEFT_OUT, None if name in shown.table.left_out else kind_of(shown.table.frame[name])):
+    if data.stored and kind != _LEFT_OUT and name in shown.table.left_out:
+        inputs = (*shown.roles.inputs, name)
+    elif kind not in (_LEFT_OUT, None if name in shown.table.left_out else kind_of(shown.table.frame[name])):
         data = replace(
             data, reading=replace(data.reading, kinds=tuple((dict(data.reading.kinds) | {name: kind}).items()))
         )

@@ -1,14 +1,16 @@
 """The top of the Data page: what was read, what will be learnt, and what may be wrong."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
+from neuro.ui.shelf import is_unsaved
 from neuro.ui.table.cards import leave_out
 from neuro.ui.table.corrections import set_gap_codes
-from neuro.ui.widgets import attempt, plain
+from neuro.ui.widgets import attempt, attempting, plain
 from neuro.ui.workbench import Workbench
 from neuro.views.preview import Preview, gap_code_texts, leak_text, preview
 
@@ -41,20 +43,22 @@ def heading(workbench: Workbench, shown: Preview) -> None:
 
 
 def remarks(workbench: Workbench, shown: Preview) -> None:
+    if is_unsaved(workbench.draft) and workbench.draft in workbench.shelf.uploads:
+        st.warning("This table could not be stored, so it is here only until the server stops.")
     if shown.obstacle:
         st.error(plain(shown.obstacle))
-    for code, text in list(gap_code_texts(shown.gap_codes).items())[:_MOST_DOUBTS]:
+    for code, text in list(gap_code_texts(shown.gap_codes if workbench.draft.is_file else {}).items())[:_MOST_DOUBTS]:
         codes = tuple(f"{name}={code}" for name, own in shown.gap_codes.items() if own == code)
         codes = (*workbench.draft.reading.missing, *(codes if len(codes) < 4 else [code]))
-        _doubt(text, "Read it as missing", set_gap_codes, workbench, codes)
+        _doubt(text, "Read it as missing", attempting(set_gap_codes, workbench, codes))
     for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
-        _doubt(leak_text(name, share), "Leave it out", leave_out, workbench, shown, name)
+        _doubt(leak_text(name, share), "Leave it out", attempting(leave_out, workbench, shown, name))
     if shown.notes:
         with st.container(key="notes", height=150 if len(shown.notes) > _MOST_NOTES else "content", border=False):
             st.markdown("\n".join(f"- {plain(note)}" for note in shown.notes))
 
 
-def _doubt(text: str, cure: str, *action: object) -> None:
+def _doubt(text: str, cure: str, callback: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{abs(hash(text))}"):
         st.markdown(f":material/warning: {plain(text)}", width="stretch")
-        st.button(cure, key=f"cure-{abs(hash(text))}", on_click=attempt, args=action, size="small")
+        st.button(cure, key=f"cure-{abs(hash(text))}", on_click=callback, size="small")

@@ -11,7 +11,7 @@ from neuro.data.names import distinct_names
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from neuro.data.reading.reader import SUFFIXES
 from neuro.paths import DATA_DIR_VARIABLE
-from neuro.ui.widgets import attempt, bound
+from neuro.ui.widgets import attempting, bound, file_receiver
 from neuro.ui.workbench import Workbench
 
 UPLOAD, PASTE, DRAW = WAYS = ("Upload", "Paste", "Draw")
@@ -25,28 +25,16 @@ def table_source(workbench: Workbench) -> str:
     """The sidebar's part. It returns the way that is chosen, because drawing needs the main area."""
     way = st.segmented_control("Your own table", WAYS, default=UPLOAD, required=True, width="stretch", key="way")
     if way == UPLOAD:
-        table_uploader("upload", "A file", lambda name, content: workbench.add_upload(name, Upload.of(content)))
+        file_receiver("upload", "A file", lambda name, content: workbench.add_upload(name, Upload.of(content)))
         st.caption(FORMATS)
     elif way == PASTE:
         with st.form("paste", border=False):
             st.text_area(
                 "Cells", key="pasted", height=150, placeholder="Copy cells in a spreadsheet and paste them here."
             )
-            st.form_submit_button("Read it", on_click=lambda: attempt(_read_pasted, workbench), width="stretch")
+            st.form_submit_button("Read it", on_click=attempting(_read_pasted, workbench), width="stretch")
     known_tables("draft", workbench, workbench.draft, workbench.prepare)
     return str(way)
-
-
-def table_uploader(key: str, label: str, receive: Callable[[str, bytes], None]) -> None:
-    """A new key after each file lets Streamlit drop its copy, and lets the same file come again."""
-    count = st.session_state.setdefault(f"{key}-count", 0)
-
-    def received() -> None:
-        if file := st.session_state[f"{key}-{count}"]:
-            st.session_state[f"{key}-count"] += 1
-            attempt(receive, file.name, file.getvalue())
-
-    st.file_uploader(label, key=f"{key}-{count}", on_change=received, label_visibility="collapsed")
 
 
 def _read_pasted(workbench: Workbench) -> None:
@@ -55,7 +43,7 @@ def _read_pasted(workbench: Workbench) -> None:
 
 def known_tables(key: str, workbench: Workbench, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
     """This browser's uploads, and the server's data folder."""
-    found = (*workbench.uploads, *_folder_tables())
+    found = (*workbench.shelf.uploads, *_folder_tables())
     tables = dict(zip(distinct_names(table.label for table in found), found, strict=True))
     chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
     if tables:

@@ -1,0 +1,24 @@
+"""The graph as GraphML. A bias is an attribute of its node."""
+
+import io
+
+import networkx as nx
+
+from neuro.network.activations import ACTIVATIONS
+from neuro.network.rows import BIAS
+from neuro.runs.model import Model
+from neuro.views.naming import slot_labels
+from neuro.views.words import printable
+
+
+def write(model: Model) -> bytes:
+    network, graph, buffer = model.network, nx.DiGraph(), io.BytesIO()
+    labels = {node: printable(label) for node, label in slot_labels(network, model.encoder).items()}
+    graph.add_nodes_from((slot, {"label": labels[slot], "kind": "input"}) for slot in range(1, network.first_node))
+    for index, node in enumerate(network.nodes(), -len(network.functions)):
+        kind, links = "output" if index >= -network.n_outputs else "hidden", dict(node.links)
+        function = ACTIVATIONS[node.function].name
+        graph.add_node(node.id, label=labels[node.id], kind=kind, function=function, bias=links.pop(BIAS, 0.0))
+        graph.add_weighted_edges_from((source, node.id, weight) for source, weight in links.items())
+    nx.write_graphml(graph, buffer)
+    return buffer.getvalue()

@@ -1,0 +1,30 @@
+"""The network and its encoding as plain JSON."""
+
+import json
+from dataclasses import asdict
+
+from neuro.network.activations import ACTIVATIONS, LIMIT
+from neuro.runs.model import Model
+
+
+def write(model: Model) -> str:
+    network, encoder = model.network, model.encoder
+    document = {
+        "bias_id": 0,
+        "inputs": [asdict(column) | {"kind": column.kind, "ids": list(slots)} for column, slots in encoder.slots],
+        "gap_codes": dict(encoder.gap_codes),
+        "limit": LIMIT,
+        "functions": {ACTIVATIONS[code].name: ACTIVATIONS[code].text for code in sorted(set(network.functions))},
+        "nodes": [
+            {
+                "id": node.id,
+                "function": ACTIVATIONS[node.function].name,
+                "links": [{"source": source, "weight": weight} for source, weight in node.links],
+            }
+            for node in network.nodes()
+        ],
+        "output_ids": network.node_ids[-network.n_outputs :].tolist(),
+        "rule": network.rule,
+        "targets": asdict(encoder.targets),
+    }
+    return json.dumps(document, indent=1) + "\n"

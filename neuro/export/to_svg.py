@@ -1,0 +1,12 @@
+"""The diagram, for a light page."""
+
+from neuro.runs.model import Model
+from neuro.views import svg
+from neuro.views.diagram import diagram
+
+_SIZE = (760, 400)
+
+
+def write(model: Model) -> str:
+    # Slide programs do not know CSS variables.
+    return diagram(model.network, model.encoder, _SIZE).replace(f'="{svg.PAPER}"', '="#fff"')

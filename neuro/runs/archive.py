@@ -1,0 +1,97 @@
+"""The run file's container: a zip archive of named members, with a checksum over them."""
+
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from neuro.errors import UserError
+from neuro.network.packing import require
+
+MAX_UNPACKED_BYTES = 600 * 2**20
+MANIFEST, CHECKSUM, TABLE, SPLIT = "run.json", "checksum.txt", "table.parquet", "split.npy"
+
+_MAX_MANIFEST_BYTES = 32 * 2**20
+_MAX_MEMBERS = 1000
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def checksum(members: Mapping[str, bytes]) -> bytes:
+    """The manifest has the digests of the table and the split, so these can come and go."""
+    lines = (
+        f"{digest_of(members[name])}  {name}\n" for name in sorted(members) if name not in (CHECKSUM, TABLE, SPLIT)
+    )
+    return "".join(lines).encode()
+
+
+def zipped(members: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        for name, content in members.items():
+            method = zipfile.ZIP_STORED if name.endswith((".parquet", ".neuro")) else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), content, method, compresslevel=2)
+    return buffer.getvalue()
+
+
+def unzipped(source: bytes | Path) -> dict[str, bytes]:
+    try:
+        size = len(source) if isinstance(source, bytes) else source.stat().st_size
+        _check_size(size, MAX_UNPACKED_BYTES)
+        with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
+            members = archive.infolist()
+            _check_size(sum(member.file_size for member in members), MAX_UNPACKED_BYTES)
+            _check_size(archive.getinfo(MANIFEST).file_size, _MAX_MANIFEST_BYTES)
+            is_plain = all(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members)
+            require(is_plain and len(members) <= _MAX_MEMBERS, "its list of members")
+            return {member.filename: archive.open(member).read(member.file_size + 1) for member in members}
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise UserError(f"It cannot be read: {error.strerror}.") from None
+    except UserError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError):
+        raise UserError("It is not a run file, or it is cut short or damaged.") from None
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise UserError(f"It holds {size / 2**20:,.0f} MB, and the limit is {limit // 2**20} MB.")
+
+
+def array_bytes(array: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def flat_array(content: bytes, name: str) -> np.ndarray:
+    """`np.load` would take as much memory as the header asks for."""
+    buffer = io.BytesIO(content)
+    with suppress(Exception):  # The header is Python source, which can fail in many ways.
+        if np.lib.format.read_magic(buffer) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(buffer)
+            if dtype.str in ("<i4", "<i8", "<f8") and shape == ((len(content) - buffer.tell()) / dtype.itemsize,):
+                return np.frombuffer(content, dtype, offset=buffer.tell())
+    raise UserError(f"It is damaged: {name[:80]} cannot be right.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Whenever the process or the disk gives out, the path has its old content or the new."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,143 @@
+"""The diagram, with a panel for the node or the connection that was clicked."""
+
+from functools import partial
+
+import streamlit as st
+
+from neuro.network.activations import ACTIVATIONS, CODES, ZERO
+from neuro.network.editing import knocked_out, serving, shared_nodes, with_function, with_weight
+from neuro.network.rows import BIAS
+from neuro.runs.inspection import Inspection
+from neuro.ui.inspect.context import errors_text, scene_of
+from neuro.ui.still_view import still_view
+from neuro.ui.widgets import bound, plain
+from neuro.views.diagram import Marks, diagram
+from neuro.views.naming import node_names, slot_labels
+from neuro.views.neuron import function_picture, small_pictures
+from neuro.views.prediction import node_picture, prediction
+from neuro.views.words import counted
+
+DIAGRAM_SIZE, _PANEL_SIZE = (560, 470), (390, 165)
+
+
+def network_tab(inspection: Inspection) -> None:
+    left, right = st.columns([3, 2])
+    labels = slot_labels(inspection.network, inspection.encoder)
+    parts = {str(node): labels[node] for node in inspection.network.node_ids.tolist()}
+    links = {
+        f"{source}-{node.id}": (source, node.id) for node in inspection.network.nodes() for source, _ in node.links
+    }
+    picked = st.session_state.get("picked")
+    with left:
+        _diagram(inspection, picked)
+    with right, st.container(key="part", gap="xsmall"):
+        choices = parts | ({picked: " → ".join(labels[end] for end in links[picked])} if picked in links else {})
+        st.selectbox(
+            "Node",
+            list(choices),
+            index=None,
+            format_func=lambda key: choices.get(key, ""),
+            placeholder="Click a node or a connection",
+            label_visibility="collapsed",
+            **bound("picked-part", picked if picked in choices else None, _pick),
+        )
+        if picked in links:
+            _link_panel(inspection, *links[picked])
+        elif picked in parts:
+            _node_panel(inspection, int(picked))
+        elif inspection.run:
+            still_view("whole", prediction(inspection.network, scene_of(inspection.run), (390, 380)))
+
+
+def _pick(key: str | None) -> None:
+    st.session_state.picked = key
+
+
+def _diagram(inspection: Inspection, picked: str | None) -> None:
+    network, labels = inspection.network, inspection.encoder.targets.labels
+    scene = scene_of(inspection.run) if inspection.run else None
+    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
+        output = None
+        if network.n_outputs > 1:
+            everything = f"All {network.n_outputs} outputs"
+            choice = st.selectbox("Output", [everything, *labels], label_visibility="collapsed", width=220)
+            output = labels.index(choice) if choice in labels else None
+        wants_pictures = scene and scene.axes and st.toggle("A picture in each neuron", key="pictures")
+    shared = shared_nodes(network) if 1 < network.n_outputs <= 20 or output is not None else set()
+    marks = Marks(
+        names=node_names(network),
+        picked=picked,
+        shared=frozenset(shared),
+        pictures=small_pictures(network, scene) if scene and wants_pictures else {},
+        output_labels=None if output is None else [labels[output]],
+    )
+    shown = network if output is None else serving(network, output)
+    still_view(
+        "diagram",
+        diagram(shown, inspection.encoder, DIAGRAM_SIZE, scene.drawn[0].rows if scene else None, marks),
+        on_pick=_pick,
+    )
+
+
+def _node_panel(inspection: Inspection, node_id: int) -> None:
+    network, run = inspection.network, inspection.run
+    index, name = network.node_ids.tolist().index(node_id), slot_labels(network, inspection.encoder)[node_id]
+    node, is_output = network.nodes()[index], index >= len(network.functions) - network.n_outputs
+
+    def swap(function: str) -> None:
+        inspection.edit(
+            f"{name} is {ACTIVATIONS[CODES[function]].label}", with_function(network, node_id, CODES[function])
+        )
+
+    function, bias = st.columns(2, gap="xsmall")
+    function.selectbox(
+        "Function",
+        list(CODES),
+        format_func=lambda own: ACTIVATIONS[CODES[own]].label,
+        # Probabilities come from these outputs as they are.
+        disabled=is_output and network.rule in ("logistic", "softmax"),
+        **bound("node-function", ACTIVATIONS[node.function].name, swap),
+    )
+    with bias:
+        _weight_input(inspection, "Bias", BIAS, node_id)
+    if run:
+        scene = scene_of(run)
+        pictures = (
+            function_picture(network, index, scene.counted[0].rows, _PANEL_SIZE),
+            node_picture(network, index, scene, (390, 205)),
+        )
+        still_view("node", *pictures)
+    if not is_output and node.function != ZERO:
+        without = knocked_out(network, node_id)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            saving = counted(network.n_connections - without.n_connections, "connection")
+            st.caption(f"Without it: {saving} fewer" + (f", {errors_text(run, without)}." if run else "."), width=280)
+            st.button("Knock out", on_click=inspection.edit, args=(f"{name} is knocked out", without))
+
+
+def _link_panel(inspection: Inspection, source: int, target: int) -> None:
+    _weight_input(inspection, "Weight", source, target)
+    if run := inspection.run:
+        st.caption(
+            plain(f"With a weight of 0: {errors_text(run, with_weight(inspection.network, source, target, 0))}.")
+        )
+        still_view("whole", prediction(inspection.network, scene_of(run), (390, 330)))
+
+
+def _weight_input(inspection: Inspection, label: str, source: int, target: int) -> None:
+    node = next(node for node in inspection.network.nodes() if node.id == target)
+    weight = float(f"{dict(node.links).get(source, 0):.6g}")
+    st.number_input(
+        label,
+        step=0.1,
+        format="%g",
+        **bound(f"weight-{label}", weight, partial(_set_weight, inspection, source, target)),
+    )
+
+
+def _set_weight(inspection: Inspection, source: int, target: int, weight: float) -> None:
+    labels = slot_labels(inspection.network, inspection.encoder)
+    inspection.edit(
+        f"{labels[source]} → {labels[target]} weighs {weight:.4g}",
+        with_weight(inspection.network, source, target, weight),
+    )

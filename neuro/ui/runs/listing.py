@@ -1,0 +1,133 @@
+"""The table of stored runs, and what can be done with those that are ticked."""
+
+import re
+from datetime import datetime
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.data.names import distinct_names
+from neuro.errors import UserError
+from neuro.runs.archive import zipped
+from neuro.runs.run_file import SUFFIX
+from neuro.runs.store import MAX_NAME_LENGTH, Listing
+from neuro.ui.shelf import Shelf
+from neuro.ui.widgets import attempt, chart, page_ink, plain
+from neuro.ui.workbench import Workbench
+from neuro.views.overlay import overlay_chart
+from neuro.views.words import counted, error_text
+
+_MOST_OVERLAID, _MOST_NAMED = 8, 8
+_ROW_HEIGHT, _MOST_ROWS = 35, 8
+
+
+def run_table(shelf: Shelf, runs: list[Listing]) -> list[Listing]:
+    """The ticked runs. The table is new whenever its rows are, so that a tick never lands on another run."""
+    table = pd.DataFrame(runs)
+    shown = {
+        "Name": table["name"],
+        "Started": [datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M") for run in runs],
+        "Algorithm": table["algorithm"].map(lambda name: ALGORITHMS[name].label if name in ALGORITHMS else name),
+        "Data": table["data"] + table["has_data"].map({1: "", 0: " (without its rows)"}),
+        "Seed": table["seed"],
+        "Generation": table["generation"],
+        "Training": table["train_error"],
+        "Test": table["test_error"].astype(float),
+        "Nodes": table["hidden_nodes"],
+        "Connections": table["connections"],
+    }
+    if shelf.visitor.sees_all:
+        shown["Whose"] = ["yours" if run.owner == shelf.visitor.id else f"visitor {run.owner[:4]}" for run in runs]
+    errors = {name: st.column_config.NumberColumn(f"{name} error", format="%.3g") for name in ("Training", "Test")}
+    ticked = st.dataframe(
+        pd.DataFrame(shown),
+        hide_index=True,
+        height=_ROW_HEIGHT * (1 + min(len(runs), _MOST_ROWS)) + 3,
+        column_config=errors,
+        placeholder="",
+        on_select="rerun",
+        selection_mode="multi-row",
+        key=f"runs-{hash(tuple(table['id'])):x}",
+        alt="Stored runs",
+    )
+    return [runs[row] for row in ticked.selection.rows if row < len(runs)]
+
+
+def actions(workbench: Workbench, chosen: list[Listing]) -> None:
+    one = chosen[0] if len(chosen) == 1 else None
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if (
+            st.button("Open", type="primary", disabled=not (one and one.has_data))
+            and one
+            and attempt(workbench.reopen, one.id)
+        ):
+            st.switch_page("pages/evolve.py")
+        if st.button("Inspect", disabled=not one) and one and attempt(workbench.inspect, one.id):
+            st.switch_page("pages/inspect_network.py")
+        if st.button("Rename", disabled=not one) and one:
+            _ask_for_name(workbench.shelf, one)
+        if st.button("Delete", disabled=not chosen):
+            _confirm_deletion(workbench, chosen)
+        download, with_data = st.container(width="content"), st.toggle("with the data", True)
+        name = _file_name(one) if one else "runs.zip"
+        make = partial(_download, workbench.shelf, chosen, with_data)
+        download.download_button("Download", make, name, "application/zip", disabled=not chosen, on_click="ignore")
+        st.caption(
+            f"{len(chosen):,} ticked" if chosen else "Tick runs to open, overlay, download or delete them.",
+            width="stretch",
+        )
+
+
+def overlay(shelf: Shelf, chosen: list[Listing]) -> None:
+    runs = []
+    for run in chosen[:_MOST_OVERLAID]:
+        try:
+            runs.append((run.name, shelf.open(run.id, with_data=False).record))
+        except UserError as error:
+            st.error(plain(str(error)))
+    for classifies, measure in ((False, "squared error"), (True, "wrong labels")):
+        if alike := [
+            (name, record) for name, record in runs if (record.champion.network.rule != "value") == classifies
+        ]:
+            chart(
+                overlay_chart(alike, classifies, page_ink()), f"The ticked runs' {measure} over their generations", 270
+            )
+    if len(chosen) > _MOST_OVERLAID:
+        st.caption(f"The first {_MOST_OVERLAID} are drawn.")
+
+
+def _file_name(run: Listing) -> str:
+    return (re.sub(r"[^\w .,()-]", "_", run.name).strip(" .") or "run") + SUFFIX
+
+
+def _download(shelf: Shelf, chosen: list[Listing], with_data: bool) -> bytes:
+    shelf.keeper.flush(shelf.visitor.id)
+    files = [shelf.store.download(shelf.visitor, run.id, with_data=with_data) for run in chosen]
+    names = distinct_names(_file_name(run).removesuffix(SUFFIX) for run in chosen)
+    return (
+        files[0] if len(files) == 1 else zipped({name + SUFFIX: file for name, file in zip(names, files, strict=True)})
+    )
+
+
+@st.dialog("Rename the run")
+def _ask_for_name(shelf: Shelf, run: Listing) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Name", run.name, max_chars=MAX_NAME_LENGTH)
+        if st.form_submit_button("Save", type="primary"):
+            attempt(shelf.store.rename, shelf.visitor, run.id, name)
+            st.rerun()
+
+
+@st.dialog("Delete for good?")
+def _confirm_deletion(workbench: Workbench, chosen: list[Listing]) -> None:
+    lines = [
+        f"{run.name}, seed {run.seed}: error {error_text(run.train_error, run.classifies)}"
+        for run in chosen[:_MOST_NAMED]
+    ]
+    lines += [f"and {len(chosen) - _MOST_NAMED:,} more"] * (len(chosen) > _MOST_NAMED)
+    st.markdown("\n".join(f"- {plain(line)}" for line in lines))
+    if st.button(f"Delete {counted(len(chosen), 'run')}", type="primary"):
+        attempt(workbench.delete_runs, [run.id for run in chosen])
+        st.rerun()

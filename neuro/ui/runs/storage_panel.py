@@ -1,0 +1,40 @@
+"""The Runs page's sidebar: uploading runs, this browser's tables, and how much room is left."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from neuro.data.choice import DataChoice
+from neuro.errors import UserError
+from neuro.ui.shelf import is_unsaved
+from neuro.ui.widgets import attempt, file_receiver, plain
+from neuro.ui.workbench import Workbench
+
+
+def storage_panel(workbench: Workbench) -> None:
+    shelf = workbench.shelf
+    st.markdown("**Upload run files**")
+    file_receiver("run-files", "Run files", shelf.add_run_file, many=True)
+    with suppress(UserError):
+        used, quota = shelf.store.usage(shelf.visitor.id), shelf.store.quota
+        st.progress(min(used / max(quota, 1), 1.0), f"{used / 2**20:,.1f} of {quota / 2**20:,g} MB used")
+    st.caption(
+        "You have the owner link, so you see everyone's runs."
+        if shelf.visitor.sees_all
+        else "You see what was made in this browser. Clearing its cookies hides it, so download what you need."
+    )
+    if shelf.uploads:
+        st.markdown("**Uploaded tables**")
+    for place, data in enumerate(shelf.uploads):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(data.label + " (not saved)" * is_unsaved(data)), width="stretch")
+            if st.button("Remove", key=f"remove-{place}", size="small"):
+                _confirm_removal(workbench, data)
+
+
+@st.dialog("Remove this table?")
+def _confirm_removal(workbench: Workbench, data: DataChoice) -> None:
+    st.markdown(plain(f"{data.label} goes for good. Runs that were made from it keep their own copy."))
+    if st.button("Remove the table", type="primary"):
+        attempt(workbench.delete_upload, data)
+        st.rerun()

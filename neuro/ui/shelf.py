@@ -1,0 +1,57 @@
+"""One visitor's part of the store: their runs and their uploads."""
+
+from contextlib import suppress
+
+from neuro.data.choice import DataChoice
+from neuro.errors import UserError
+from neuro.runs.keeper import Keeper
+from neuro.runs.live import new_run_id
+from neuro.runs.run_file import RunFile, read_run_file
+from neuro.runs.store import Listing, Visitor, upload_id
+
+MAX_UNSAVED_UPLOADS = 3
+
+
+class Shelf:
+    def __init__(self, keeper: Keeper, visitor: Visitor) -> None:
+        self.keeper, self.store, self.visitor = keeper, keeper.store, visitor
+        self.uploads: list[DataChoice] = []
+        """Newest first. One that could not be stored has its content in memory."""
+        with suppress(UserError):
+            self.uploads = self.store.uploads(visitor.id)
+
+    def keep_upload(self, data: DataChoice) -> DataChoice:
+        """It is remembered with its latest corrections."""
+        with suppress(UserError):
+            data = self.store.keep_upload(self.visitor.id, data)
+        uploads = [data, *(other for other in self.uploads if other.upload != data.upload)]
+        too_many = [other for other in uploads if is_unsaved(other)][MAX_UNSAVED_UPLOADS:]
+        self.uploads = [other for other in uploads if other not in too_many]
+        return data
+
+    def delete_upload(self, data: DataChoice) -> None:
+        if not is_unsaved(data):
+            self.store.delete(self.visitor, [upload_id(self.visitor.id, data)])
+        self.uploads = [other for other in self.uploads if other.upload != data.upload]
+
+    def runs(self, most: int = -1) -> list[Listing]:
+        return self.store.runs(self.visitor, most)
+
+    def open(self, run_id: str, *, with_data: bool = True) -> RunFile:
+        self.keeper.flush(self.visitor.id)
+        return self.store.open(self.visitor, run_id, with_data=with_data)
+
+    def owns(self, run_id: str) -> bool:
+        return self.store.find(self.visitor, run_id).owner == self.visitor.id
+
+    def add_run_file(self, name: str, content: bytes) -> None:
+        self.store.add_file(self.visitor.id, new_run_id(), read_run_file(content, name))
+
+    def delete_runs(self, ids: list[str]) -> None:
+        allowed = sorted({listing.id for listing in self.runs()} & set(ids))
+        self.keeper.forget(allowed)
+        self.store.delete(self.visitor, allowed)
+
+
+def is_unsaved(data: DataChoice) -> bool:
+    return bool(data.upload and isinstance(data.upload.content, bytes))

@@ -1,0 +1,18 @@
+"""What a network's parts are called, the same in the diagram, the tables, the formula and the exports."""
+
+from neuro.data.encoder import Encoder
+from neuro.network.graph import Network
+from neuro.network.rows import BIAS
+
+
+def node_names(network: Network) -> dict[int, str]:
+    """By id. To keep the names in a pruned network, take them from the whole one."""
+    ids = network.node_ids.tolist()
+    names = {node: f"h{place}" for place, node in enumerate(ids[: -network.n_outputs], 1)}
+    return names | {node: f"y{place}" for place, node in enumerate(ids[-network.n_outputs :], 1)}
+
+
+def slot_labels(network: Network, encoder: Encoder) -> dict[int, str]:
+    """By id, with the user's own words for inputs and outputs."""
+    outputs = zip(network.node_ids[-network.n_outputs :].tolist(), encoder.targets.labels, strict=True)
+    return {BIAS: "bias"} | dict(enumerate(encoder.input_labels, 1)) | node_names(network) | dict(outputs)
