@@ -23,6 +23,7 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/accuracy.py paper others operon --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/keeping.py
+	$(BIN)/python benchmarks/reproduction.py full claims quick workers
 	$(BIN)/python benchmarks/page.py
 
 .venv/app-installed: requirements.txt pyproject.toml

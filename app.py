@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/evolve.py", title="Evolve"),
         st.Page("pages/data.py", title="Data"),
         st.Page("pages/inspect_network.py", title="Inspect", url_path="inspect"),
+        st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/runs.py", title="Runs"),
         st.Page("pages/reference.py", title="Reference"),
     ]

@@ -26,11 +26,12 @@ from neuro.runs.run_file import portable_file, read_run_file
 from neuro.runs.store import Store
 
 CLICK = """async ([clicked, index, awaited]) => {
-  const read = () => document.querySelector(awaited)?.innerHTML;
+  const read = () => document.querySelector(awaited)?.outerHTML;
   const [before, started] = [read(), performance.now()];
   const target = [...document.querySelectorAll(clicked)].at(index);
-  target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  while ((read() === before || !read()) && performance.now() < started + 20000) await new Promise(requestAnimationFrame);
+  target.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+  const waiting = () => (read() === before || !read()) && performance.now() < started + 20000;
+  while (waiting()) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   return performance.now() - started;
 }"""
@@ -85,9 +86,19 @@ def clicks(page: Page) -> dict[str, float]:
     nodes = [click(".node", index, ".st-key-still-node svg") for index in range(3, 48, 5)]
     formulas = []
     for _ in range(4):
-        formulas.append(click('[role="tab"]', 3, ".katex-html"))
-        click('[role="tab"]', 8, '[data-testid="stDownloadButton"]')
+        formulas.append(click('[role="tab"]', 4, ".katex-html"))
+        click('[role="tab"]', 9, '[data-testid="stDownloadButton"]')
+    others = {
+        "flow": (1, ".value"),
+        "inputs": (2, ".scatterlayer .trace"),
+        "genome": (5, "canvas"),
+        "prune": (7, ".st-key-still-after svg"),
+    }
+    tabs: dict[str, list[float]] = {name: [] for name in others}
+    for name in [*others] * 3:
+        tabs[name].append(click('[role="tab"]', *others[name]))
     return {
+        **{f"{name}_ms": statistics.median(times) for name, times in tabs.items()},
         "first_node_ms": nodes[0],
         "node_ms": statistics.median(nodes),
         "first_formula_ms": formulas[0],
@@ -101,7 +112,9 @@ def runs_page(page: Page) -> dict[str, float]:
         go_to(page, "Reference")
         page.wait_for_timeout(700)
         times.append(
-            page.evaluate(CLICK, ['[data-testid="stHeader"] a[href$="runs"]', 0, '[data-testid="stDataFrame"] tbody'])
+            page.evaluate(
+                CLICK, ['[data-testid="stHeader"] a[href$="runs"]', 0, '[data-testid="stDataFrame"] canvas[width]']
+            )
         )
     return {"first_ms": times[0], "median_ms": statistics.median(times)}
 

@@ -5,7 +5,7 @@ import streamlit as st
 from neuro.ui.inspect.flow_tab import flow_tab
 from neuro.ui.inspect.network_tab import network_tab
 from neuro.ui.inspect.prune_tab import prune_tab
-from neuro.ui.inspect.reading_tabs import formula_tab, genome_tab, history_tab, inputs_tab
+from neuro.ui.inspect.reading_tabs import errors_tab, formula_tab, genome_tab, history_tab, inputs_tab
 from neuro.ui.inspect.sidebar import edit_list, heading, network_picker, run_picker
 from neuro.ui.inspect.taking_tabs import export_tab, predict_tab
 from neuro.ui.server import my_workbench
@@ -15,6 +15,7 @@ TABS = {
     "Network": network_tab,
     "Flow": flow_tab,
     "Inputs": inputs_tab,
+    "Errors": errors_tab,
     "Formula": formula_tab,
     "Genome": genome_tab,
     "History": history_tab,

@@ -7,9 +7,8 @@ const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows
 const CONFIG = { displayModeBar: false };
 const SLIDE = { width: 480, height: 300 };
 
-// Streamlit's own copy of Plotly may overwrite the global later, so the reference is taken at once.
 let loading;
-function loadPlotly(base) {
+export function loadPlotly(base) {
   loading ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: new URL("plotly.min.js", base) });
     script.onload = () => resolve(window.Plotly);

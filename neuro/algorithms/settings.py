@@ -80,6 +80,14 @@ def as_typed(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def named_values(assignments: list[str] | None, option: str = "--set") -> dict[str, str]:
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise UserError(f"{option} takes NAME=VALUE, not {assignment!r}.")
+    pairs = (assignment.split("=", 1) for assignment in assignments or ())
+    return {name.strip().lower().replace("-", "_"): value.strip() for name, value in pairs}
+
+
 def split_commas(value: Any) -> Any:
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]

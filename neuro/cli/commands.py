@@ -9,17 +9,19 @@ import typer
 from neuro.cli.options import (
     AsJson,
     Assignments,
+    CsvPath,
     DataArgument,
     Generations,
+    Jobs,
+    SchedulerAddress,
     Seconds,
     Seed,
     data_options,
     dated_values,
-    named_values,
     reading_options,
     taking,
 )
-from neuro.cli.printing import report, tell
+from neuro.cli.printing import report, tell, write_file
 from neuro.data.reading.options import Reading
 from neuro.errors import UserError
 from neuro.export import FORMATS
@@ -100,6 +102,7 @@ def evolve(
 ) -> None:
     """Evolve one network, and report its error and size."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
+    from neuro.algorithms.settings import named_values
     from neuro.cli.evolving import check_destination, compile_first, finish
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
@@ -174,13 +177,73 @@ def export(
     content = export_run(_read(run), format)
     if out is None:
         typer.echo(content, nl=False)
-        return
-    try:
-        if out.exists() and out.samefile(run):
-            raise UserError("--out names the run file itself, which would be lost.")
-        out.write_bytes(content)
-    except OSError as error:
-        raise UserError(f"{out} cannot be written: {error.strerror}.") from None
+    elif out.exists() and out.samefile(run):
+        raise UserError("--out names the run file itself, which would be lost.")
+    else:
+        write_file(out, content)
+
+
+@cli.command()
+@taking(data=data_options)
+def compare(
+    data: "DataChoice",
+    algorithm: Annotated[list[str] | None, typer.Option(help="A contestant with its default settings.")] = None,
+    contestant: Annotated[
+        list[str] | None, typer.Option(metavar='"ALGORITHM NAME=VALUE..."', help="A contestant with its own settings.")
+    ] = None,
+    sweep: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=A,B,C", help="Try each value. Give it twice for a grid.")
+    ] = None,
+    folds: Annotated[int, typer.Option(help="The folds of cross-validation.")] = 5,
+    repeats: Annotated[int, typer.Option(help="How often the folds are drawn.")] = 10,
+    seed: Seed = 0,
+    generations: Generations = None,
+    seconds: Seconds = None,
+    settings: Assignments = None,
+    jobs: Jobs = None,
+    scheduler: SchedulerAddress = None,
+    csv: CsvPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """Evolve several contestants many times on the same folds, and say which differences are more than noise."""
+    from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
+    from neuro.algorithms.settings import named_values
+    from neuro.cli.comparing import conduct
+    from neuro.experiments.plan import Contestant, make_plan, sweep_values, with_shared_settings
+
+    named = [*map(Contestant.of, algorithm or ()), *map(Contestant.parse, contestant or ())]
+    entrants = with_shared_settings(named or [Contestant.of(DEFAULT_ALGORITHM)], named_values(settings))
+    grid = {name: sweep_values(values) for name, values in named_values(sweep, "--sweep").items()}
+    plan, table = make_plan(
+        data, entrants, sweep=grid, folds=folds, repeats=repeats, seed=seed, generations=generations, seconds=seconds
+    )
+    tell(*table.notes, *data.roles(table).notes)
+    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=csv, as_json=as_json)
+
+
+@cli.command()
+def reproduce(
+    preset: Annotated[str, typer.Argument(help="Such as table2-cancer. An unknown name lists them all.")],
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer and shorter runs.")] = False,
+    data_dir: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Where the tables are.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: SchedulerAddress = None,
+    csv: CsvPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """Repeat one of the papers' experiments, with the published figures beside ours."""
+    from neuro.cli.comparing import conduct
+    from neuro.data.choice import folder_tables
+    from neuro.experiments.presets import PRESETS, preset_plan
+
+    if preset not in PRESETS:
+        raise UserError(f"There is no preset {preset!r}. The presets are: {', '.join(PRESETS)}.")
+    if not (data := PRESETS[preset].find_table(folder_tables(data_dir))):
+        raise UserError(PRESETS[preset].how_to_supply)
+    conduct(
+        *preset_plan(preset, data, quick=quick, seed=seed), jobs=jobs, scheduler=scheduler, csv=csv, as_json=as_json
+    )
 
 
 def _read(run: Path) -> "RunFile":

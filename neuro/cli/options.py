@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
@@ -21,6 +22,9 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as one JSON obj
 Seed = Annotated[int, Option(help="Decides the split and the evolution.")]
 Generations = Annotated[int | None, Option(help="Stop at this generation.")]
 Seconds = Annotated[float | None, Option(help="Stop after this time. Alone, it is the only budget.")]
+Jobs = Annotated[int | None, Option(min=1, max=256, help="Local workers. By default, one for each core.")]
+SchedulerAddress = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")]
+CsvPath = Annotated[Path | None, Option(metavar="FILE", help="Also write every replicate's figures here.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting.")]
 
 _SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "bar", " ": "spaces"}
@@ -95,16 +99,10 @@ def data_options(
     return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, reading)
 
 
-def named_values(assignments: list[str] | None, option: str = "--set") -> dict[str, str]:
-    for assignment in assignments or ():
-        if "=" not in assignment:
-            raise UserError(f"{option} takes NAME=VALUE, not {assignment!r}.")
-    pairs = (assignment.split("=", 1) for assignment in assignments or ())
-    return {name.strip().lower().replace("-", "_"): value.strip() for name, value in pairs}
-
-
 def dated_values(changes: list[str] | None) -> list[tuple[int, dict[str, str]]]:
     """In order of generation."""
+    from neuro.algorithms.settings import named_values
+
     parts = [change.partition(":") for change in changes or ()]
     if not all(generation.isdecimal() and len(generation) < 13 for generation, _, _ in parts):
         raise UserError("--change takes N:NAME=VALUE, where N is a generation.")

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import typer
 
+from neuro.errors import UserError
 from neuro.views.words import printable
 
 
@@ -16,3 +18,10 @@ def report(as_json: bool, result: dict[str, Any], lines: Callable[[], Iterable[s
 def tell(*messages: str) -> None:
     for message in messages:
         typer.echo(printable(message), err=True)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise UserError(f"{path} cannot be written: {error.strerror}.") from None

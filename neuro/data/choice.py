@@ -1,6 +1,7 @@
 """Which data a run uses, as plain values."""
 
 import hashlib
+import os
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -10,11 +11,12 @@ import numpy as np
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import read_table
+from neuro.data.reading.reader import SUFFIXES, read_table
 from neuro.data.roles import Roles, Task, assign_roles
 from neuro.data.split import SplitOrder
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
+from neuro.paths import DATA_DIR_VARIABLE
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Upload:
     @classmethod
     def of(cls, content: bytes) -> "Upload":
         return cls(hashlib.sha256(content).hexdigest(), content)
+
+    def read(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,13 @@ class DataChoice:
             test_share=self.share_tested,
             scale_inputs=not self.is_truth_table,
         )
+
+
+def folder_tables(folder: Path | None = None) -> list[DataChoice]:
+    """The tables in a folder, or by default in the one that the environment names."""
+    name = folder or os.environ.get(DATA_DIR_VARIABLE)
+    paths = sorted(Path(name).glob("*")) if name else []
+    return [DataChoice(str(path)) for path in paths if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~"]
 
 
 def _version_of(source: str) -> Upload:

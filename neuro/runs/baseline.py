@@ -1,7 +1,7 @@
-"""The linear model that every network is compared with."""
+"""The usual models that networks are compared with."""
 
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from neuro.data.encoder import class_indices
 from neuro.data.problem import Examples, Problem
 
 MAX_FITTED_CELLS = 2_000_000
-"""On a larger table, the model is fitted to as many of the shuffled training rows as fit in this."""
+"""On a larger table, a model is fitted to as many of the shuffled training rows as fit in this."""
 
 
 class Baseline(NamedTuple):
@@ -19,9 +19,27 @@ class Baseline(NamedTuple):
 
 def linear_baseline(problem: Problem) -> Baseline:
     """Ridge regression with its penalty chosen on the training rows, or logistic regression."""
+    from sklearn.linear_model import LogisticRegression, RidgeCV
+
+    return _fitted(LogisticRegression(max_iter=300) if problem.classifies else RidgeCV(np.logspace(-6, 3, 19)), problem)
+
+
+def boosted_baseline(problem: Problem) -> Baseline:
+    """scikit-learn's histogram gradient boosting, with its defaults. Its own early stopping is left off."""
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+    from sklearn.multioutput import MultiOutputRegressor
+    from threadpoolctl import threadpool_limits
+
+    trees = (HistGradientBoostingClassifier if problem.classifies else HistGradientBoostingRegressor)(
+        early_stopping=False, random_state=0
+    )
+    with threadpool_limits(1, "openmp"):
+        return _fitted(trees if problem.classifies else MultiOutputRegressor(trees), problem)
+
+
+def _fitted(model: Any, problem: Problem) -> Baseline:
     from sklearn.dummy import DummyClassifier
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression, RidgeCV
 
     def truth(examples: Examples) -> np.ndarray:
         return class_indices(examples.targets) if problem.classifies else examples.targets
@@ -33,10 +51,8 @@ def linear_baseline(problem: Problem) -> Baseline:
 
     n_rows = MAX_FITTED_CELLS // problem.training.inputs.shape[1]
     inputs, expected = problem.training.inputs[:n_rows].astype(np.float64), truth(problem.training)[:n_rows]
-    if problem.classifies:
-        model = LogisticRegression(max_iter=300) if np.ptp(expected) else DummyClassifier()
-    else:
-        model = RidgeCV(alphas=np.logspace(-6, 3, 19))
+    if problem.classifies and not np.ptp(expected):
+        model = DummyClassifier()
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(inputs, expected)
     return Baseline(error(problem.training), error(problem.test) if problem.test else None)

@@ -31,6 +31,11 @@ NO_DATA = "It was saved without its data."
 _table_digests: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
 
 
+def remember_digest(table: Table, digest: str) -> None:
+    """For a table that was unpacked, so that it is not packed again only to be named."""
+    _table_digests[table] = digest
+
+
 def data_part(problem: Problem, name: str) -> bytes:
     if name == SPLIT:
         return archive.array_bytes(np.concatenate(problem.split).astype("<i4"))
@@ -144,7 +149,7 @@ class RunFile:
         require((order >= 0) & (order < len(table.frame)), SPLIT)
         require(_fits(encoder, table) and len(order) * len(encoder.input_labels) <= 3 * MAX_CELLS, "encoder")
         require(table.frame[encoder.target_names].notna().all(axis=1).to_numpy()[order], "targets")
-        _table_digests[table] = rows.table
+        remember_digest(table, rows.table)
         return restore_problem(table, encoder, Split(order[: rows.n_training], order[rows.n_training :]), rows.notes)
 
 

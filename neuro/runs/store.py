@@ -26,6 +26,7 @@ MAX_NAME_LENGTH = 100
 
 _VERSION = 1
 _SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, created REAL NOT NULL, algorithm TEXT NOT NULL,
     data TEXT NOT NULL, seed INTEGER NOT NULL, generation INTEGER NOT NULL, classifies INTEGER NOT NULL,
@@ -36,12 +37,20 @@ CREATE TABLE IF NOT EXISTS uploads (
 CREATE TABLE IF NOT EXISTS holdings (
     holder TEXT NOT NULL, part TEXT NOT NULL, owner TEXT NOT NULL, digest TEXT NOT NULL, bytes INTEGER NOT NULL,
     PRIMARY KEY (holder, part));
+CREATE TABLE IF NOT EXISTS experiments (
+    id TEXT PRIMARY KEY, owner TEXT NOT NULL, title TEXT NOT NULL, created REAL NOT NULL, total INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL, plan TEXT NOT NULL, bytes INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS replicates (
+    experiment TEXT NOT NULL, contestant INTEGER NOT NULL, number INTEGER NOT NULL, outcome TEXT NOT NULL,
+    file BLOB NOT NULL, PRIMARY KEY (experiment, contestant, number));
 CREATE INDEX IF NOT EXISTS runs_by_owner ON runs (owner);
 CREATE INDEX IF NOT EXISTS holdings_by_owner ON holdings (owner);
 CREATE INDEX IF NOT EXISTS holdings_by_digest ON holdings (digest);
 PRAGMA user_version = {_VERSION};
 """
+_KEYS = {"runs": "id", "uploads": "id", "experiments": "id", "replicates": "experiment", "holdings": "holder"}
 _USAGE = """SELECT (SELECT total(bytes) FROM runs WHERE owner = :owner)
+    + (SELECT total(bytes) FROM experiments WHERE owner = :owner)
     + (SELECT total(bytes) FROM (SELECT DISTINCT digest, bytes FROM holdings WHERE owner = :owner))"""
 
 
@@ -81,13 +90,13 @@ class Store:
             raise UserError(f"{QUOTA_VARIABLE} must be a number.") from None
 
     def usage(self, owner: str) -> int:
-        with self._index() as index:
+        with self.index() as index:
             return int(index.execute(_USAGE, {"owner": owner}).fetchone()[0])
 
     def runs(self, visitor: Visitor, most: int = -1, run_id: str | None = None) -> list[Listing]:
         """Newest first."""
         query = "SELECT * FROM runs WHERE (? OR owner = ?) AND (? IS NULL OR id = ?) ORDER BY created DESC LIMIT ?"
-        with self._index() as index:
+        with self.index() as index:
             return list(map(Listing._make, index.execute(query, (visitor.sees_all, visitor.id, run_id, run_id, most))))
 
     def find(self, visitor: Visitor, run_id: str) -> Listing:
@@ -122,22 +131,25 @@ class Store:
 
     def open(self, visitor: Visitor, run_id: str, *, with_data: bool = True) -> RunFile:
         listing = self.find(visitor, run_id)
-        return read_run_file(self._run_path(listing.id), listing.name, self._parts(listing) if with_data else {})
+        return read_run_file(self._run_path(listing.id), listing.name, self.held_parts(listing.id) if with_data else {})
 
     def download(self, visitor: Visitor, run_id: str, *, with_data: bool) -> bytes:
         listing = self.find(visitor, run_id)
         with _explained():
-            return archive.zipped(self._parts(listing) if with_data else {}, self._run_path(listing.id).read_bytes())
+            return archive.zipped(
+                self.held_parts(listing.id) if with_data else {}, self._run_path(listing.id).read_bytes()
+            )
 
     def rename(self, visitor: Visitor, run_id: str, name: str) -> None:
         listing = self.find(visitor, run_id)
-        with self._index(writing=True) as index:
+        with self.index(writing=True) as index:
             index.execute("UPDATE runs SET name = ? WHERE id = ?", (_tidy(name) or listing.name, listing.id))
 
     def delete(self, visitor: Visitor, ids: Sequence[str]) -> list[str]:
-        """Runs or uploads. It returns the ids that went."""
-        query = "SELECT id FROM (SELECT id, owner FROM runs UNION SELECT id, owner FROM uploads) WHERE ? OR owner = ?"
-        with self._index() as index:
+        """Runs, uploads or experiments. It returns the ids that went."""
+        query = """SELECT id FROM (SELECT id, owner FROM runs UNION SELECT id, owner FROM uploads
+            UNION SELECT id, owner FROM experiments) WHERE ? OR owner = ?"""
+        with self.index() as index:
             allowed = sorted({row[0] for row in index.execute(query, (visitor.sees_all, visitor.id))} & set(ids))
         try:
             self._forget(allowed)
@@ -150,21 +162,21 @@ class Store:
     def keep_upload(self, owner: str, data: DataChoice) -> DataChoice:
         """The same choice, with its content on disk rather than in memory."""
         assert data.upload
-        digest, content = data.upload.digest, data.upload.content
-        with self._index(writing=True) as index:
+        upload, digest = data.upload, data.upload.digest
+        with self.index(writing=True) as index:
             row = (upload_id(owner, data), owner, time.time(), digest, Source.of(data).model_dump_json())
             index.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?, ?)", row)
-            self._hold(
+            self.hold(
                 index,
                 owner,
                 row[0],
                 {"file": digest},
-                lambda _: content if isinstance(content, bytes) else content.read_bytes(),
+                lambda _: upload.read(),
             )
         return replace(data, upload=Upload(digest, self._data_path(digest)))
 
     def uploads(self, owner: str) -> list[DataChoice]:
-        with self._index() as index:
+        with self.index() as index:
             rows = index.execute("SELECT digest, choice FROM uploads WHERE owner = ? ORDER BY created DESC", (owner,))
             return [
                 replace(Source.model_validate_json(choice).choice(), upload=Upload(digest, self._data_path(digest)))
@@ -202,13 +214,13 @@ class Store:
             bytes=len(content),
         )
         changing = ", ".join(f"{field} = excluded.{field}" for field in Listing._fields[4:])
-        with self._index(writing=True) as index:
+        with self.index(writing=True) as index:
             places = ", ".join("?" * len(listing))
             index.execute(f"INSERT INTO runs VALUES ({places}) ON CONFLICT (id) DO UPDATE SET {changing}", listing)
-            self._hold(index, owner, run_id, digests, make)
+            self.hold(index, owner, run_id, digests, make)
             write_atomically(self._run_path(run_id), content)
 
-    def _hold(
+    def hold(
         self,
         index: sqlite3.Connection,
         owner: str,
@@ -230,21 +242,21 @@ class Store:
             write_atomically(paths[part], content)
 
     def _forget(self, ids: Sequence[str]) -> None:
-        with self._index(writing=True) as index:
+        with self.index(writing=True) as index:
             held = {
                 row[0] for own in ids for row in index.execute("SELECT digest FROM holdings WHERE holder = ?", (own,))
             }
-            for table, column in (("runs", "id"), ("uploads", "id"), ("holdings", "holder")):
+            for table, column in _KEYS.items():
                 index.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(own,) for own in ids])
-        with self._index(writing=True) as index:
+        with self.index(writing=True) as index:
             free = [
                 own for own in held if not index.execute("SELECT 1 FROM holdings WHERE digest = ?", (own,)).fetchone()
             ]
             self._unlink([*map(self._run_path, ids), *map(self._data_path, free)])
 
-    def _parts(self, listing: Listing) -> dict[str, bytes]:
-        with self._index() as index:
-            held = index.execute("SELECT part, digest FROM holdings WHERE holder = ?", (listing.id,)).fetchall()
+    def held_parts(self, holder: str) -> dict[str, bytes]:
+        with self.index() as index:
+            held = index.execute("SELECT part, digest FROM holdings WHERE holder = ?", (holder,)).fetchall()
             return {part: self._data_path(digest).read_bytes() for part, digest in held}
 
     @staticmethod
@@ -260,7 +272,7 @@ class Store:
         return self.home / "data" / digest
 
     @contextmanager
-    def _index(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    def index(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
         """A writer holds the lock throughout, so that servers may share a folder. Its failure undoes its changes."""
         with _explained():
             for folder in (self.home, self.home / "runs", self.home / "data"):

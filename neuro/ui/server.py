@@ -3,13 +3,17 @@
 import os
 import threading
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from neuro.experiments.store import ExperimentStore
 from neuro.paths import OPEN_RUN_VARIABLE, home
 from neuro.runs.keeper import Keeper
 from neuro.runs.run_file import read_run_file
 from neuro.runs.scheduler import Scheduler
 from neuro.runs.store import Store, Visitor
 from neuro.ui.addresses import is_local_only
+from neuro.ui.compare.desk import Desk
+from neuro.ui.laboratory import Laboratory
 from neuro.ui.owner import browser_id, has_owner_link
 from neuro.ui.shelf import Shelf
 from neuro.ui.widgets import attempt
@@ -20,6 +24,8 @@ MAX_WORKBENCHES = 64
 
 _scheduler = Scheduler()
 _keeper = Keeper(Store(home()))
+_laboratory = Laboratory(ExperimentStore(_keeper.store))
+_desks: WeakKeyDictionary[Workbench, Desk] = WeakKeyDictionary()
 _workbenches: dict[str, Workbench] = {}
 _lock = threading.Lock()
 
@@ -39,6 +45,13 @@ def my_workbench() -> Workbench:
     return workbench
 
 
+def my_desk() -> Desk:
+    workbench = my_workbench()
+    if workbench not in _desks:
+        _desks[workbench] = Desk(_laboratory, workbench.shelf)
+    return _desks[workbench]
+
+
 def find_workbench(token: str) -> Workbench | None:
     return next((bench for bench in tuple(_workbenches.values()) if bench.token == token), None)
 
@@ -46,3 +59,4 @@ def find_workbench(token: str) -> Workbench | None:
 def shut_down() -> None:
     _scheduler.close()
     _keeper.close()
+    _laboratory.close()

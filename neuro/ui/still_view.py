@@ -1,16 +1,19 @@
-"""Pictures from `views`, outside the live view. They glide, show tips and zoom as they do there."""
+"""Pictures and charts from `views`, outside the live view. They change in place, as they do there."""
 
 from collections.abc import Callable
 
 import streamlit as st
+from pydantic_core import to_json
 
 from neuro.paths import ASSETS
 from neuro.ui.routes import PREFIX
+from neuro.views.figures import Figure
+from neuro.views.palette import DARK, LIGHT, Ink
 
 _HTML = """<div class="neuro-still">
 <button type="button" class="small" data-control="fit" hidden>Fit</button><div class="tip" role="tooltip" hidden></div>
 </div>"""
-_JS = (ASSETS / "live" / "mount-still.js").read_text(encoding="utf-8")
+_JS, _CHART_JS = ((ASSETS / "live" / f"mount-{name}.js").read_text(encoding="utf-8") for name in ("still", "chart"))
 
 
 def still_view(key: str, *pictures: str, on_pick: Callable[[str | None], None] | None = None) -> None:
@@ -24,3 +27,21 @@ def still_view(key: str, *pictures: str, on_pick: Callable[[str | None], None] |
     component = st.components.v2.component("neuro_still", html=_HTML, js=_JS, isolate_styles=False)
     data = {"prefix": PREFIX, "pictures": pictures, "picks": bool(on_pick)}
     component(key=f"still-{key}", data=data, on_picked_change=picked)
+
+
+def page_ink() -> Ink:
+    return DARK if st.context.theme.type == "dark" else LIGHT
+
+
+def chart(figure: Figure, description: str, height: int) -> None:
+    """The description is its text alternative."""
+    component = st.components.v2.component(
+        "neuro_chart", html='<div class="neuro-chart" role="img"></div>', js=_CHART_JS, isolate_styles=False
+    )
+    data = {
+        "prefix": PREFIX,
+        "figure": to_json(figure, inf_nan_mode="null").decode(),
+        "description": description,
+        "height": height,
+    }
+    component(key=f"chart-{description}", data=data, height=height)

@@ -8,15 +8,13 @@ import streamlit as st
 
 from neuro.errors import UserError
 from neuro.ui.routes import PREFIX
-from neuro.views.figures import Figure
-from neuro.views.palette import DARK, LIGHT, Ink
 
 
 def plain(words: str) -> str:
     """Text that Markdown shows as it is."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(words.split()))
     # Streamlit finds links, emoji codes and icons after it has undone escapes. An invisible joiner breaks them.
-    return re.sub(r"\\[:@]|(?<=www)\\\.", "\u2060\\g<0>\u2060", escaped, flags=re.IGNORECASE)
+    return re.sub(r"\\[:@](?=\S)|(?<=www)\\\.", "\u2060\\g<0>\u2060", escaped, flags=re.IGNORECASE)
 
 
 def picture(kind: str, name: str, title: str = "") -> str:
@@ -67,14 +65,4 @@ def file_receiver(key: str, label: str, receive: Callable[[str, bytes], None], *
 
     st.file_uploader(
         label, accept_multiple_files=many, key=f"{key}-{count}", on_change=received, label_visibility="collapsed"
-    )
-
-
-def page_ink() -> Ink:
-    return DARK if st.context.theme.type == "dark" else LIGHT
-
-
-def chart(figure: Figure, description: str, height: int) -> None:
-    st.plotly_chart(
-        figure, theme=None, height=height, config={"displayModeBar": False}, key=description, alt=description
     )

@@ -67,20 +67,20 @@ class Workbench:
         """Until the user picks an algorithm, built-in data gets the one to learn from, and a file the most accurate."""
         algorithm = self._picked_algorithm or (FIRST_ALGORITHM if data.built_in else DEFAULT_ALGORITHM)
         recipe = self._recipe_for(data, algorithm, self.recipe.seed)
-        self._start(
+        self.start(
             replace(recipe, generations=self.recipe.generations) if algorithm == self.recipe.algorithm else recipe
         )
         self.prepare(data)
 
     def choose_algorithm(self, algorithm: str) -> None:
-        self._start(self._recipe_for(self.recipe.data, algorithm, self.recipe.seed))
+        self.start(self._recipe_for(self.recipe.data, algorithm, self.recipe.seed))
         self._picked_algorithm = algorithm
 
     def choose_seed(self, seed: int) -> None:
-        self._start(replace(self.recipe.restarted(), seed=seed, start=None))
+        self.start(replace(self.recipe.restarted(), seed=seed, start=None))
 
     def reset(self) -> None:
-        self._start(self.recipe.restarted())
+        self.start(self.recipe.restarted())
 
     def change_setting(self, name: str, value: Any) -> None:
         """A rate or the pool changes in mid-run. Anything else starts a new run."""
@@ -88,7 +88,7 @@ class Workbench:
             recipe = self.recipe
             settings = recipe.entry.settings.parse(dict(recipe.latest_settings) | {name: value})
             if self.current.snapshot.generation == 0 or settings.fixed_changes(recipe.latest_settings):
-                self._start(replace(recipe, settings=settings, changes=()))
+                self.start(replace(recipe, settings=settings, changes=()))
             else:
                 self.current.change(settings)
                 self.revision += 1
@@ -124,7 +124,7 @@ class Workbench:
         with self._lock:
             self.shelf.delete_runs(ids)
             if self.current.id in ids:
-                self._start(replace(self.recipe.restarted(), start=None))
+                self.start(replace(self.recipe.restarted(), start=None))
             self._keep_open([live for live in self.earlier if live.id not in ids])
             if self._inspection and self._inspection.run_id in ids:
                 self._inspection = None
@@ -132,6 +132,9 @@ class Workbench:
     def inspect(self, run_id: str) -> None:
         live = self._open_run(run_id)
         self._hold(Inspection.of_live(live) if live else Inspection.of_file(run_id, self.shelf.open(run_id)))
+
+    def inspect_file(self, run_id: str, file: RunFile) -> None:
+        self._hold(Inspection.of_file(run_id, file))
 
     def inspection(self, *, on_arrival: bool) -> Inspection:
         """On arrival it is the current run's, if that has moved on, unless edits to that same run would be lost."""
@@ -174,7 +177,7 @@ class Workbench:
             data, algorithm, entry.settings.parse({**preset, **self._edits[algorithm]}), seed, entry.generations
         )
 
-    def _start(self, recipe: Recipe) -> None:
+    def start(self, recipe: Recipe) -> None:
         with self._lock:
             old = self.current
             same_problem = (recipe.data, recipe.seed) == (self.recipe.data, self.recipe.seed)

@@ -85,5 +85,24 @@ def plotly_text(words: str, most: int = 28) -> str:
 
 def still_figure(ink: Ink, traces: list[Figure], x_axis: Figure, y_axis: Figure, **more: object) -> Figure:
     axes = {"xaxis": axis(ink, automargin=True, **x_axis), "yaxis": axis(ink, automargin=True, **y_axis)}
-    layout = {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "showlegend": False, "template": "none"}
-    return figure(ink, traces, axes | layout | more)
+    layout = {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "showlegend": False}
+    chart = figure(ink, traces, axes | layout | more)
+    chart["layout"]["font"]["size"] = 13
+    return chart
+
+
+def panels(charts: Sequence[Figure], n_columns: int, **more: object) -> Figure:
+    """Still figures on a grid, as one figure. Plotly draws that much faster than as many of their own."""
+    grid = {
+        "rows": math.ceil(len(charts) / n_columns),
+        "columns": n_columns,
+        "pattern": "independent",
+        "xgap": 0.2,
+        "ygap": 0.3,
+    }
+    traces, layout = [], charts[0]["layout"] | {"grid": grid} | more
+    for place, chart in enumerate(charts, 1):
+        suffix = str(place) * (place > 1)
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in chart["data"]]
+        layout |= {f"{side}axis{suffix}": chart["layout"][f"{side}axis"] for side in "xy"}
+    return {"data": traces, "layout": layout}

@@ -69,10 +69,3 @@ def front_chart(
         "margin": {"l": 46, "r": 14, "t": 24, "b": 38, "autoexpand": False},
     }
     return figure(ink, [trace | {"cliponaxis": False} for trace in traces], layout)
-
-
-def path_chart(path: Sequence[Champion], shown: Champion, classifies: bool, ink: Ink) -> Figure:
-    """The steps of lossy pruning."""
-    chart = front_chart(path, None, shown, classifies, ink)
-    chart["layout"]["template"] = "none"
-    return chart

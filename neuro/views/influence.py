@@ -69,7 +69,15 @@ def _shown_outputs(model: Model, inputs: np.ndarray) -> np.ndarray:
 def importance_chart(rises: dict[str, float], classifies: bool, ink: Ink) -> Figure:
     names, values = list(rises)[:MOST_BARS], list(rises.values())[:MOST_BARS]
     places = list(range(len(names)))
-    bars = {"type": "bar", "orientation": "h", "x": values, "y": places, "marker": {"color": BLUE}, "hoverinfo": "x"}
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": places,
+        "marker": {"color": BLUE},
+        "hoverinfo": "x",
+        "showlegend": False,
+    }
     x_axis = {"title": {"text": "rise in training error when shuffled"}, "tickformat": ".0%" if classifies else ".2~g"}
     y_axis = {"tickvals": places, "ticktext": list(map(plotly_text, names)), "range": [max(len(names), 5) - 0.5, -0.5]}
     return still_figure(ink, [bars], x_axis, y_axis | {"showgrid": False})
@@ -95,7 +103,8 @@ def response_chart(model: Model, found: Response, name: str, outputs: list[int],
         "type": {"number": "linear"}.get(column.kind, column.kind),
     }
     y_axis = {"tickformat": ".0%", "range": [-0.05, 1.05]} if isinstance(model.encoder.targets, ClassTarget) else {}
-    return still_figure(ink, traces, x_axis, y_axis, showlegend=len(outputs) > 1)
+    title = plotly_text(labels[outputs[0]]) if len(outputs) == 1 else "chance of each class"
+    return still_figure(ink, traces, x_axis, y_axis | {"title": {"text": title, "standoff": 6}})
 
 
 def residual_chart(network: Network, scene: Scene, output: int, ink: Ink) -> Figure:

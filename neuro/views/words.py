@@ -28,3 +28,13 @@ def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
     cells = [list(map(str, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def duration_text(seconds: float) -> str:
+    return (
+        f"{max(seconds, 1):.0f} s"
+        if seconds < 90
+        else f"{seconds / 60:.0f} min"
+        if seconds < 5400
+        else f"{seconds / 3600:.1f} h"
+    )

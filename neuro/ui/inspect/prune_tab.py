@@ -11,10 +11,10 @@ from neuro.runs.history import Champion
 from neuro.runs.inspection import Inspection
 from neuro.runs.run import Run
 from neuro.ui.inspect.context import errors_text, rows_or_notice
-from neuro.ui.still_view import still_view
-from neuro.ui.widgets import chart, page_ink, plain
+from neuro.ui.still_view import chart, page_ink, still_view
+from neuro.ui.widgets import plain
 from neuro.views.diagram import Marks, diagram
-from neuro.views.front import path_chart
+from neuro.views.front import front_chart
 from neuro.views.naming import node_names
 from neuro.views.summary import removal_reasons, size_text
 from neuro.views.words import counted
@@ -72,7 +72,9 @@ def _lossy(run: Run, network: Network) -> Network:
     size = slider.select_slider("Connections", sorted(by_size), suggested) if len(by_size) > 1 else suggested
     slider.caption("Each step removes what costs least, and fits the other weights again on the training rows.")
     with drawing:
-        chart(path_chart(path, by_size[size], run.problem.classifies, page_ink()), "Error against connections", 200)
+        chart(
+            front_chart(path, None, by_size[size], run.problem.classifies, page_ink()), "Error against connections", 200
+        )
     return by_size[size].network
 
 

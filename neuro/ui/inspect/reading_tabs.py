@@ -1,20 +1,20 @@
 """The tabs that only show: the genome, the champion's history, the inputs' influence and the formula."""
 
+import math
 from functools import lru_cache
 
 import streamlit as st
 
 from neuro.runs.inspection import Inspection
 from neuro.ui.inspect.context import rows_or_notice, scene_of
-from neuro.ui.still_view import still_view
-from neuro.ui.widgets import chart, page_ink
+from neuro.ui.still_view import chart, page_ink, still_view
 from neuro.views import genome, influence
+from neuro.views.figures import panels
 from neuro.views.formula import formula_lines
 from neuro.views.prediction import prediction
 
 _TABLE_HEIGHT = 540
-_MOST_FORMULA_LINES = 160
-_RESPONSES = 3
+_FORMULA_LINES = 18
 
 _history = lru_cache(maxsize=2)(genome.history)
 
@@ -44,37 +44,39 @@ def history_tab(inspection: Inspection) -> None:
 def inputs_tab(inspection: Inspection) -> None:
     if not (run := rows_or_notice(inspection)):
         return
-    model, problem, ink, labels = inspection.model, run.problem, page_ink(), inspection.encoder.targets.labels
+    model, problem, ink = inspection.model, run.problem, page_ink()
     if not (rises := influence.importances(model, problem)):
         st.info("This network reads no input yet. Evolve it further, or pick a later champion.")
         return
-    left, right = st.columns(2)
-    with left:
-        st.caption(f"Which inputs matter. It reads {len(rises):,} of {len(model.encoder.inputs):,} columns.")
-        chart(influence.importance_chart(rises, problem.classifies, ink), "How much each input matters", 270)
-    with right:
-        outputs = list(range(min(len(labels), 8)))
-        if problem.classifies:
-            st.caption("Confusion")
-            still_view("confusion", prediction(model.network, scene_of(run), (500, 270), against_truth=True))
-        else:
-            target = (
-                st.selectbox("Target", labels, label_visibility="collapsed")
-                if len(labels) > 1
-                else st.caption("Residuals")
-            )
-            outputs = [labels.index(target) if isinstance(target, str) else 0]
-            chart(
-                influence.residual_chart(model.network, scene_of(run), outputs[0], ink),
-                "Residuals against predictions",
-                260,
-            )
-    st.caption("The response to one input, averaged over the others")
-    for place, column in enumerate(st.columns(_RESPONSES)[: len(rises)]):
-        with column:
-            name = st.selectbox(f"Input {place + 1}", list(rises), index=place, label_visibility="collapsed")
-            found = influence.response(model, problem, name)
-            chart(influence.response_chart(model, found, name, outputs, ink), f"Response chart {place + 1}", 190)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"It reads {len(rises):,} of {len(model.encoder.inputs):,} columns. A response is a mean over the others.",
+            width="stretch",
+        )
+        outputs = list(range(min(model.network.n_outputs, 8))) if problem.classifies else [_target(inspection)]
+        name = st.selectbox("Response to", list(rises), label_visibility="collapsed", width=240)
+    response = influence.response_chart(model, influence.response(model, problem, name), name, outputs, ink)
+    both = panels(
+        [influence.importance_chart(rises, problem.classifies, ink), response], 2, showlegend=len(outputs) > 1
+    )
+    chart(both, "How much each input matters, and the response to one", 480)
+
+
+def errors_tab(inspection: Inspection) -> None:
+    if not (run := rows_or_notice(inspection)):
+        return
+    if run.problem.classifies:
+        still_view("confusion", prediction(inspection.network, scene_of(run), (800, 400), against_truth=True))
+    else:
+        residuals = influence.residual_chart(inspection.network, scene_of(run), _target(inspection), page_ink())
+        chart(residuals, "Residuals against predictions", 500)
+
+
+def _target(inspection: Inspection) -> int:
+    labels = inspection.encoder.targets.labels
+    return (
+        labels.index(st.selectbox("Target", labels, label_visibility="collapsed", width=240)) if len(labels) > 1 else 0
+    )
 
 
 def formula_tab(inspection: Inspection) -> None:
@@ -82,7 +84,8 @@ def formula_tab(inspection: Inspection) -> None:
     st.caption(
         "In your own units, without the parts that cannot affect it. [ ] is 1 where what it holds is true, and else 0."
     )
-    with st.container(key="formula", gap=None):
-        st.latex("\\begin{aligned}" + " \\\\\n".join(lines[:_MOST_FORMULA_LINES]) + "\\end{aligned}", width="content")
-    if len(lines) > _MOST_FORMULA_LINES:
-        st.caption(f"{len(lines) - _MOST_FORMULA_LINES:,} more lines are in the LaTeX export.")
+    # Typesetting is slow, so a long formula comes a screenful at a time.
+    formula, n_pages = st.container(key="formula", gap=None), math.ceil(len(lines) / _FORMULA_LINES)
+    page = st.pagination(n_pages, key=f"formula-{n_pages}") if n_pages > 1 else 1
+    shown = " \\\\\n".join(lines[(page - 1) * _FORMULA_LINES : page * _FORMULA_LINES])
+    formula.latex(f"\\begin{{aligned}}{shown}\\end{{aligned}}", width="content")

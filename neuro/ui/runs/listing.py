@@ -14,7 +14,8 @@ from neuro.runs.archive import zipped
 from neuro.runs.run_file import SUFFIX
 from neuro.runs.store import MAX_NAME_LENGTH, Listing
 from neuro.ui.shelf import Shelf
-from neuro.ui.widgets import attempt, chart, page_ink, plain
+from neuro.ui.still_view import chart, page_ink
+from neuro.ui.widgets import attempt, plain
 from neuro.ui.workbench import Workbench
 from neuro.views.overlay import overlay_chart
 from neuro.views.words import counted, error_text

@@ -1,16 +1,12 @@
 """The ways to bring a table: upload, paste, draw, or pick one that is already here."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 
-from neuro.data.choice import DataChoice, Upload
+from neuro.data.choice import DataChoice, Upload, folder_tables
 from neuro.data.names import distinct_names
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from neuro.data.reading.reader import SUFFIXES
-from neuro.paths import DATA_DIR_VARIABLE
 from neuro.ui.widgets import attempting, bound, file_receiver
 from neuro.ui.workbench import Workbench
 
@@ -42,9 +38,7 @@ def _read_pasted(workbench: Workbench) -> None:
 
 
 def known_tables(key: str, workbench: Workbench, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
-    """This browser's uploads, and the server's data folder."""
-    found = (*workbench.shelf.uploads, *_folder_tables())
-    tables = dict(zip(distinct_names(table.label for table in found), found, strict=True))
+    tables = own_tables(workbench)
     chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
     if tables:
         st.selectbox(
@@ -61,7 +55,7 @@ def _identity(table: DataChoice) -> str:
     return table.upload.digest if table.upload else table.source
 
 
-def _folder_tables() -> list[DataChoice]:
-    folder = os.environ.get(DATA_DIR_VARIABLE)
-    paths = sorted(Path(folder).glob("*")) if folder else []
-    return [DataChoice(str(path)) for path in paths if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~"]
+def own_tables(workbench: Workbench) -> dict[str, DataChoice]:
+    """This browser's uploads, and the server's data folder."""
+    found = (*workbench.shelf.uploads, *folder_tables())
+    return dict(zip(distinct_names(table.label for table in found), found, strict=True))

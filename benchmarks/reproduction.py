@@ -1,0 +1,130 @@
+"""Both papers' experiments in full through `neuro reproduce`, and the figures that bear on each of their claims."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from harness import NEURO, SHARED_DATA
+
+from neuro.experiments.experiment import Experiment
+from neuro.experiments.plan import Key
+from neuro.experiments.presets import PRESETS
+from neuro.experiments.statistics import Results, Standing, corrected_t_test, paired_differences
+from neuro.experiments.store import COMMAND_LINE, ExperimentStore
+from neuro.network.editing import serving, shared_nodes
+from neuro.runs.store import Store
+from neuro.views.contest import median_curves
+from neuro.views.standings import summary_table, verdict_sentences
+
+
+def timed(home: Path, *arguments: str) -> str:
+    """Wall time, and the memory of the command with its workers in the first and the last third."""
+    started, sizes = time.perf_counter(), []
+    command, variables = [str(NEURO), *arguments], os.environ | {"NEURO_HOME": str(home)}
+    with psutil.Popen(command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while True:
+            try:
+                sizes.append(sum(own.memory_info().rss for own in (process, *process.children())) / 1e6)
+                assert process.wait(0.5) == 0
+                break
+            except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+                continue
+    early, _, late = (max(part, default=0) for part in np.array_split(sizes, 3))
+    return f"{time.perf_counter() - started:.1f} s, {early:.0f} MB and then {late:.0f} MB"
+
+
+def p_value(results: Results, first: Standing, second: Standing, measure: str) -> str:
+    scale = np.log if measure == "test_error" and not results.plan.classifies else float
+    values = ({number: scale(value) for number, value in own.values(measure).items()} for own in (first, second))
+    return f"p = {corrected_t_test(paired_differences(*values), results.plan.test_to_training):.2g}"
+
+
+def table_2(results: Results, store: ExperimentStore, experiment: Experiment) -> None:
+    mixed, *homogeneous = results.networks
+    for other in homogeneous:
+        tests = (
+            f"{name} {p_value(results, mixed, other, name)}" for name in ("test_error", "all_nodes", "all_connections")
+        )
+        print(f"HA-NEAT against {other.contestant.label}:", ", ".join(tests))
+    print(
+        "Functions:", {name: round(count / mixed.activations.total(), 2) for name, count in mixed.activations.items()}
+    )
+    print("With more than one function:", sum(len(own.activations) > 1 for own in mixed.outcomes.values()))
+    for standing in results.networks:
+        generations, (_, medians, _) = median_curves(standing, logarithmic=False)
+        spread = standing.quartiles("all_connections")
+        reached = generations[(medians[:, 0] <= 1.25 * medians[-1, 0]).argmax()]
+        print(
+            f"{standing.contestant.label}: within 25% of its last training error at {reached:.0f}; connections {spread}"
+        )
+    networks = [store.replicate_file(experiment, Key(0, number)).record.champion.network for number in mixed.outcomes]
+    if networks[0].n_outputs > 1:
+        owns = [
+            [set(serving(own, output).node_ids[:-1]) - shared_nodes(own) for output in range(own.n_outputs)]
+            for own in networks
+        ]
+        modular = [bool(shared_nodes(network)) and all(own) for network, own in zip(networks, owns, strict=True)]
+        print(
+            "With shared nodes:",
+            sum(bool(shared_nodes(own)) for own in networks),
+            "and a module for each output:",
+            sum(modular),
+        )
+
+
+def figure_8(results: Results) -> None:
+    for standing in results.networks:
+        curves = np.array([own.curve for own in standing.outcomes.values()], float)
+        means = {
+            int(curves[0, at, 0]): curves[:, at, 1:3].mean(axis=0).round(5).tolist() for at in (1, 2, 4, 7, 10, 20, 40)
+        }
+        print(
+            standing.contestant.label,
+            "mean training and test error:",
+            means,
+            p_value(results, standing, results.networks[0], "test_error"),
+        )
+
+
+def vafnn(results: Results) -> None:
+    for standing in results.networks:
+        fitness = np.array(list(standing.values("fitness").values()))
+        print(f"{standing.contestant.label}: mean {fitness.mean():.7f}, exactly 1 in {np.count_nonzero(fitness == 1)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=["full", "claims", "quick", "workers"], help="claims needs full")
+    parser.add_argument("--home", type=Path, default=Path(tempfile.mkdtemp()), help="where the experiments are stored")
+    arguments = parser.parse_args()
+    data = ("--data-dir", str(SHARED_DATA / "paper"))
+    for part, options in (("full", ()), ("quick", ("--quick",))):
+        for name in PRESETS if part in arguments.parts else ():
+            print(name, part, timed(arguments.home / part, "reproduce", name, *data, *options), flush=True)
+    for jobs in ("1", "2") if "workers" in arguments.parts else ():
+        command = ("compare", "cancer", "--algorithm", "ha-neat", "--jobs", jobs)
+        print(*command, timed(arguments.home / "workers", *command), flush=True)
+    store = ExperimentStore(Store(arguments.home / "full"))
+    for listing in reversed(store.listings(COMMAND_LINE)) if "claims" in arguments.parts else ():
+        experiment = store.open(COMMAND_LINE, listing.id)
+        results, preset = Results.of(experiment.plan, experiment.outcomes), experiment.plan.preset
+        print(
+            "",
+            listing.title,
+            summary_table(results).to_csv(sep="|", index=False),
+            *verdict_sentences(results),
+            sep="\n",
+        )
+        if preset.startswith("table2"):
+            table_2(results, store, experiment)
+        else:
+            (figure_8 if preset == "figure8" else vafnn)(results)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Taking an experiment to its end in the terminal."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from neuro.cli.evolving import INTERRUPTED, compile_first
+from neuro.cli.printing import report, tell, write_file
+from neuro.data.choice import Upload
+from neuro.data.storage import pack_frame
+from neuro.data.table import Table
+from neuro.errors import UserError
+from neuro.experiments.experiment import Experiment
+from neuro.experiments.plan import Plan
+from neuro.experiments.presets import PRESETS
+from neuro.experiments.replicate import Finished
+from neuro.experiments.statistics import Results
+from neuro.experiments.store import COMMAND_LINE, ExperimentStore
+from neuro.export.spreadsheet import to_csv
+from neuro.paths import home
+from neuro.runs.store import Store
+from neuro.views.standings import failure_sentences, replicate_table, results_json, summary_table, verdict_sentences
+from neuro.views.words import aligned, duration_text
+
+
+def conduct(
+    plan: Plan, table: Table, *, jobs: int | None, scheduler: str | None, csv: Path | None, as_json: bool
+) -> None:
+    store, experiment = ExperimentStore(Store(home())), Experiment(plan, Upload.of(pack_frame(table)))
+    with suppress(UserError):
+        experiment = store.unfinished_twin(COMMAND_LINE, experiment) or experiment
+    if experiment.outcomes:
+        tell(f"Going on after {len(experiment.outcomes):,} runs that had finished.")
+    for algorithm in {own.algorithm for own in plan.contestants if not own.is_baseline and not scheduler}:
+        compile_first(algorithm)
+    _run(experiment, store, jobs or -1, scheduler)
+    results = Results.of(plan, experiment.outcomes)
+    tell(*failure_sentences(results), *[f"Not all was stored. {experiment.why_unsaved}"] * bool(experiment.why_unsaved))
+    report(as_json, results_json(results), lambda: _lines(results))
+    if csv:
+        write_file(csv, to_csv(replicate_table(results)))
+    if experiment.pending:
+        tell("Stopped. The same command goes on from here.")
+        raise typer.Exit(INTERRUPTED)
+    if not any(standing.outcomes for standing in results.networks):
+        raise UserError("Every replicate failed.")
+
+
+def _run(experiment: Experiment, store: ExperimentStore, jobs: int, scheduler: str | None) -> None:
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Progress(*columns, console=Console(stderr=True)) as progress, suppress(KeyboardInterrupt):
+        task = progress.add_task("", total=experiment.total, completed=len(experiment.outcomes))
+
+        def keep(finished: Finished) -> None:
+            store.keep(COMMAND_LINE.id, experiment, finished)
+            left = experiment.seconds_left()
+            progress.update(task, advance=1, description=f"about {duration_text(left)} left" if left else "")
+
+        experiment.run(keep, jobs=jobs, scheduler=scheduler)
+    signal.signal(signal.SIGTERM, handler)
+
+
+def _lines(results: Results) -> Iterator[str]:
+    table = summary_table(results)
+    yield from (f"{results.plan.title}: medians, with quartiles in brackets", "")
+    yield from (*aligned([list(table), *table.to_numpy().tolist()]), "", *verdict_sentences(results))
+    if preset := PRESETS.get(results.plan.preset):
+        yield preset.claim

@@ -1,0 +1,1 @@
+"""Replicated runs: a plan, its replicates, running and storing them, and their statistics."""

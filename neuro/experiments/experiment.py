@@ -1,0 +1,145 @@
+"""The one experiment runner, for the page and the commands, on local cores or on a Dask cluster."""
+
+import logging
+import os
+import secrets
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from neuro.data.choice import Upload
+from neuro.errors import UserError
+from neuro.experiments.plan import Key, Plan
+from neuro.experiments.replicate import Finished, Outcome, run_replicate
+
+_NICENESS = 15
+_IDLE_WORKER_SECONDS = 30
+_CONNECT_SECONDS = 10
+_MOST_CRASHES = 3
+
+
+class Experiment:
+    def __init__(
+        self, plan: Plan, table: Upload, experiment_id: str = "", outcomes: dict[Key, Outcome] | None = None
+    ) -> None:
+        self.id, self.plan, self.table = experiment_id or secrets.token_hex(8), plan, table
+        self.outcomes = outcomes or {}
+        """Other threads may read a copy."""
+        self.why_unsaved = ""
+        self.is_running = False
+        self._stop: Path | None = None
+        self._cancelled = threading.Event()
+        self._started = (0.0, 0.0)
+
+    @property
+    def total(self) -> int:
+        return self.plan.n_replicates * len(self.plan.contestants)
+
+    @property
+    def pending(self) -> list[Key]:
+        return [key for key in self.plan.keys if key not in self.outcomes]
+
+    def seconds_left(self) -> float | None:
+        """Each contestant's replicates take as long as its finished ones, at the pace of the workers so far."""
+        outcomes, (started, work_before) = dict(self.outcomes), self._started
+        done = Counter(key.contestant for key in outcomes)
+        work = sum(outcome.seconds for outcome in outcomes.values()) - work_before
+        if len(done) < len(self.plan.contestants) or work <= 0:
+            return None
+        left = sum(own.seconds * (self.plan.n_replicates / done[key.contestant] - 1) for key, own in outcomes.items())
+        return left * (time.monotonic() - started) / work
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if stop := self._stop:
+            stop.touch()
+
+    def prepare_to_run(self) -> None:
+        self.is_running = True
+        self._cancelled.clear()
+
+    def run(
+        self, keep: Callable[[Finished], None], *, jobs: int = -1, scheduler: str | None = None, politely: bool = False
+    ) -> None:
+        """Run what is pending, and hand each replicate to `keep`. `politely` gives way to every other process."""
+        self._started = time.monotonic(), sum(outcome.seconds for outcome in self.outcomes.values())
+        crashes: Counter[Key] = Counter()
+        try:
+            with tempfile.TemporaryDirectory() as folder, _workers(scheduler, politely):
+                self._stop = None if scheduler else Path(folder) / "stop"
+                while self.pending and not self._cancelled.is_set():
+                    self._run_until_crash(keep, jobs, crashes)
+                self._stop = None
+        finally:
+            self.is_running, self._stop = False, None
+
+    def _run_until_crash(self, keep: Callable[[Finished], None], jobs: int, crashes: Counter[Key]) -> None:
+        """A dead worker takes its neighbours' replicates with it, so each of those is then tried alone."""
+        suspects = [key for key in self.pending if crashes[key]]
+        under_way: set[Key] = set()
+
+        def tasks() -> Iterator[Any]:
+            for key in suspects[:1] or self.pending:
+                if not self._cancelled.is_set():
+                    under_way.add(key)
+                    yield joblib.delayed(run_replicate)(self.plan, self.table, key, self._stop)
+
+        def finish(finished: Finished) -> None:
+            under_way.discard(finished.key)
+            if finished.outcome:
+                self.outcomes[finished.key] = finished.outcome
+                keep(finished)
+
+        try:
+            for finished in joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(tasks()):
+                finish(finished)
+        except Exception as error:
+            if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
+                raise
+            logging.getLogger(__name__).warning("A worker died, and its replicates are run again.")
+            crashes.update(under_way)
+            for key in [key for key in under_way if crashes[key] >= _MOST_CRASHES]:
+                finish(Finished(key, Outcome(0, "Its worker died each time, perhaps for lack of memory.")))
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+
+
+@contextmanager
+def _workers(scheduler: str | None, politely: bool) -> Iterator[None]:
+    with ExitStack() as stack:
+        if scheduler:
+            stack.enter_context(_dask_client(scheduler))
+            stack.enter_context(joblib.parallel_config("dask", wait_for_workers_timeout=60))
+        else:
+            options = {"idle_worker_timeout": _IDLE_WORKER_SECONDS, "initializer": _give_way if politely else None}
+            stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **options))
+        yield
+
+
+@contextmanager
+def _dask_client(address: str) -> Iterator[None]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError('--scheduler needs Dask. Install Neuro with its extra: pip install ".[dask]"') from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, _CONNECT_SECONDS * 6)
+            yield
+        except (OSError, CancelledError) as error:
+            raise UserError(f"The cluster at {address} has no workers, or was lost: {error}") from None

@@ -1,0 +1,224 @@
+"""What an experiment is: a table, contestants, and the folds and seeds that they all get."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from neuro.algorithms.catalogue import find_algorithm
+from neuro.algorithms.settings import as_typed, named_values
+from neuro.data.choice import DataChoice
+from neuro.data.names import distinct_names
+from neuro.data.problem import Problem, fit_problem, labelled_rows
+from neuro.data.reading.options import Reading
+from neuro.data.roles import Roles
+from neuro.data.split import Split, fold_in_order, fold_rows, split_in_order, split_rows
+from neuro.data.table import Table
+from neuro.errors import UserError, check_range
+from neuro.runs.manifest import Source
+from neuro.runs.recipe import Recipe
+
+BASELINES = {"linear": "Linear model", "trees": "Boosted trees"}
+FOLDS_RANGE, REPEATS_RANGE = (1, 20), (1, 100)
+MAX_CONTESTANTS, MAX_REPLICATES = 100, 10_000
+
+
+class Contestant(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    label: str
+    algorithm: str
+    settings: dict[str, str] = {}
+    """Those that were named, as `--set` takes them."""
+
+    @classmethod
+    def of(cls, algorithm: str, settings: Mapping[str, Any] | None = None, label: str = "") -> "Contestant":
+        entry = find_algorithm(algorithm)
+        parsed = entry.settings.parse(settings or {})
+        typed = {name: as_typed(getattr(parsed, name)) or "0" for name in settings or {}}
+        described = " ".join([entry.label, *(f"{name}={value}" for name, value in typed.items())])
+        return cls(label=label or described, algorithm=algorithm, settings=typed)
+
+    @classmethod
+    def parse(cls, words: str) -> "Contestant":
+        """Such as `neat activation=relu population=50`."""
+        algorithm, *assignments = words.split() or [""]
+        return cls.of(algorithm.lower(), named_values(assignments, "A contestant"))
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.algorithm in BASELINES
+
+
+class Key(NamedTuple):
+    """One replicate of one contestant."""
+
+    contestant: int
+    number: int
+
+
+class Plan(BaseModel):
+    """It holds all that a replicate needs but the table's cells, and is stored as JSON."""
+
+    model_config = ConfigDict(frozen=True)
+
+    title: str
+    data: Source
+    targets: tuple[str, ...]
+    inputs: tuple[str, ...]
+    left_out: dict[str, str]
+    units: dict[str, str]
+    gap_codes: dict[str, tuple[str, ...]]
+    found: Reading
+    classifies: bool
+    has_test_rows: bool
+    contestants: tuple[Contestant, ...]
+    sweep: tuple[str, ...]
+    """The settings that the contestants vary over a grid."""
+    folds: int
+    repeats: int
+    seed: int
+    generations: int | None
+    seconds: float | None
+    preset: str
+
+    @property
+    def n_replicates(self) -> int:
+        return self.folds * self.repeats
+
+    @property
+    def keys(self) -> list[Key]:
+        """Fold by fold, so that an unfinished experiment is still a fair one."""
+        return [Key(place, number) for number in range(self.n_replicates) for place in range(len(self.contestants))]
+
+    @property
+    def test_to_training(self) -> float:
+        """How much two replicates' rows overlap, as the corrected t-test measures it."""
+        if not self.has_test_rows:
+            return 0
+        share = 1 / self.folds if self.folds > 1 else self.data.choice().share_tested
+        return share / (1 - share)
+
+    def dressed(self, table: Table) -> Table:
+        """A stored table's cells, with what was known of them."""
+        facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "units", "gap_codes", "found")}
+        return replace(table, format="stored with an experiment", **facts)
+
+    def choice(self, table: Table) -> DataChoice:
+        data = self.data.choice()
+        return data if data.built_in else replace(data, stored=table)
+
+    def replicate_seed(self, number: int) -> int:
+        return int(np.random.SeedSequence([self.seed, number]).generate_state(1)[0])
+
+    def recipe(self, key: Key) -> Recipe:
+        contestant = self.contestants[key.contestant]
+        recipe = Recipe.create(
+            self.data.choice(), contestant.algorithm, contestant.settings, self.replicate_seed(key.number)
+        )
+        return recipe.with_budget(self.generations, self.seconds)
+
+    def problem(self, table: Table, number: int) -> Problem:
+        data, roles = self.data.choice(), Roles(self.targets, self.inputs, {})
+        labelled, classes = labelled_rows(table, roles, data.task)
+        n_rows, seed, (repeat, fold) = len(labelled), self.replicate_seed(number), divmod(number, self.folds)
+        if self.folds == 1 or not self.has_test_rows:
+            is_ordered = data.split == "ordered"
+            split = (
+                split_in_order(n_rows, data.share_tested, seed)
+                if is_ordered
+                else split_rows(n_rows, data.share_tested, seed, classes)
+            )
+        elif data.split == "ordered":
+            split = fold_in_order(n_rows, self.folds, fold, seed)
+        else:
+            split = fold_rows(n_rows, self.folds, fold, [self.seed, repeat], classes)
+        rows = Split(labelled[split.training], labelled[split.test])
+        return fit_problem(table, roles, rows, classify=self.classifies, scale_inputs=not data.is_truth_table)
+
+
+def make_plan(
+    data: DataChoice,
+    contestants: Sequence[Contestant],
+    *,
+    sweep: Mapping[str, Sequence[str]] | None = None,
+    folds: int = 5,
+    repeats: int = 10,
+    seed: int = 0,
+    generations: int | None = None,
+    seconds: float | None = None,
+    baselines: bool = True,
+    title: str = "",
+    preset: str = "",
+) -> tuple[Plan, Table]:
+    """Whatever would fail in every replicate is refused here."""
+    check_range("folds", folds, FOLDS_RANGE)
+    check_range("repeats", repeats, REPEATS_RANGE)
+    if not contestants:
+        raise UserError("Choose at least one contestant.")
+    Recipe.create(data, contestants[0].algorithm, seed=seed).with_budget(generations, seconds)
+    entered = _swept(contestants, sweep or {})
+    entered += [Contestant(label=label, algorithm=name) for name, label in BASELINES.items() if baselines]
+    if len(entered) * folds * repeats > MAX_REPLICATES:
+        raise UserError(f"That makes {len(entered) * folds * repeats:,} runs, and the limit is {MAX_REPLICATES:,}.")
+    table = data.table(seed)
+    roles = data.roles(table)
+    labelled, classes = labelled_rows(table, roles, data.task)
+    labels = distinct_names(contestant.label for contestant in entered)
+    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(own.algorithm).label for own in contestants))
+    plan = Plan(
+        title=title or f"{subject} on {Source.of(data).choice().label}",
+        data=Source.of(data),
+        targets=roles.targets,
+        inputs=roles.inputs,
+        left_out=dict(table.left_out),
+        units=dict(table.units),
+        gap_codes=dict(table.gap_codes),
+        found=table.found,
+        classifies=classes is not None,
+        has_test_rows=data.share_tested > 0,
+        contestants=tuple(own.model_copy(update={"label": label}) for own, label in zip(entered, labels, strict=True)),
+        sweep=tuple(sweep or ()),
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+        generations=generations,
+        seconds=seconds,
+        preset=preset,
+    )
+    if plan.has_test_rows and (len(labelled) < 2 * folds or not plan.problem(table, folds - 1).test):
+        raise UserError(f"{len(labelled):,} rows are too few for {folds} folds.")
+    plan.problem(table, 0)
+    return plan, table
+
+
+def with_shared_settings(contestants: Sequence[Contestant], shared: Mapping[str, str]) -> list[Contestant]:
+    """Each takes those that its algorithm has. One that no algorithm has is a mistake."""
+    known = [find_algorithm(own.algorithm).settings.model_fields for own in contestants]
+    unknown = [name for name in shared if not any(name in fields for fields in known)]
+    return [
+        Contestant.of(
+            own.algorithm, {name: shared[name] for name in shared if name in (*fields, *unknown)} | own.settings
+        )
+        for own, fields in zip(contestants, known, strict=True)
+    ]
+
+
+def _swept(contestants: Sequence[Contestant], sweep: Mapping[str, Sequence[str]]) -> list[Contestant]:
+    if len(sweep) > 2 or not all(sweep.values()):
+        raise UserError("A sweep takes one or two settings, each with at least one value.")
+    if len(contestants) * np.prod([len(values) for values in sweep.values()]) > MAX_CONTESTANTS:
+        raise UserError(f"An experiment has at most {MAX_CONTESTANTS} contestants.")
+    if not sweep:
+        return list(contestants)
+    grid = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+    return [Contestant.of(own.algorithm, own.settings | point) for own in contestants for point in grid]
+
+
+def sweep_values(text: str) -> list[str]:
+    """Commas or spaces separate them. Where a value has commas of its own, as a pool does, semicolons do."""
+    values = text.split(";") if ";" in text else text.replace(",", " ").split()
+    return list(dict.fromkeys(value.strip() for value in values if value.strip()))

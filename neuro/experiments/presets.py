@@ -1,0 +1,132 @@
+"""The papers' experiments, with the figures that they published."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from neuro.data.choice import DataChoice
+from neuro.data.table import Table
+from neuro.experiments.plan import Contestant, Plan, make_plan
+from neuro.experiments.statistics import Quartiles
+from neuro.network.activations import ACTIVATIONS, CODES, HA_NEAT_POOL, VAFNN_POOL
+
+TARGETS = {"engine": ("torque", "nox_emissions"), "cholesterol": ("ldl", "vldl", "hdl")}
+"""The tables that cannot be shipped."""
+
+
+class Size(NamedTuple):
+    folds: int
+    repeats: int
+    generations: int | None
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    sentence: str
+    table: str
+    contestants: tuple[Contestant, ...]
+    quick: Size
+    full: Size
+    claim: str
+    published: Mapping[str, Quartiles] = field(default_factory=dict)
+    """Test errors, by contestant."""
+
+    def find_table(self, tables: Iterable[DataChoice]) -> DataChoice | None:
+        if self.table not in TARGETS:
+            return DataChoice(self.table)
+        found = next((data for data in tables if Path(data.label).stem.lower() == self.table), None)
+        return found and replace(
+            found, targets=TARGETS[self.table], task=None, inputs=(), ignored=(), split="shuffled", test_share=None
+        )
+
+    @property
+    def how_to_supply(self) -> str:
+        *others, last = TARGETS[self.table]
+        return (
+            f"The {self.table} table has no open licence, so it is not built in. It is among MATLAB's sample "
+            f"data. Save it as {self.table}.csv, with its targets named {', '.join(others)} and {last}. Then upload it "
+            "on the Data page, or put it in the folder that --data-dir names."
+        )
+
+
+def _table_2(table: str, sizes: tuple[int, int, int, int], *published: tuple[float, float, float]) -> Preset:
+    homogeneous = [Contestant.of("neat", {"activation": name}, ACTIVATIONS[CODES[name]].label) for name in HA_NEAT_POOL]
+    contestants = (Contestant.of("ha-neat"), *homogeneous)
+    return Preset(
+        f"HA-NEAT, Table 2: {table}",
+        "HA-NEAT against four homogeneous variants. It also gives Figures 7, 9, 10 and 11.",
+        table,
+        contestants,
+        quick=Size(5, 1, 600),
+        full=Size(5, 10, 3000),
+        claim="The paper finds mixed networks about as accurate as the best homogeneous ones, and smaller: "
+        "{} nodes and {} connections, against {} and {}, counting every node and enabled gene.".format(*sizes),
+        published={own.label: Quartiles(*figures) for own, figures in zip(contestants, published, strict=True)},
+    )
+
+
+def _xor(figure: int, hidden: int) -> Preset:
+    fixed = [
+        Contestant.of("vafnn", {"hidden": hidden, "activation": name}, ACTIVATIONS[CODES[name]].label)
+        for name in VAFNN_POOL
+    ]
+    return Preset(
+        f"VAFNN, Figure {figure}: 2-{hidden}-1 XOR",
+        "Variable functions against each of the 22 fixed ones.",
+        "xor",
+        (Contestant.of("vafnn", {"hidden": hidden}, "Variable"), *fixed),
+        quick=Size(1, 3, 200_000),
+        full=Size(1, 10, None),
+        claim="The paper finds that variable functions reach a fitness of 1, and beat all 22 fixed ones on 2-3-1.",
+    )
+
+
+# fmt: off
+PRESETS = {
+    "table2-cancer": _table_2(
+        "cancer", (20, 116, 29, 197), (0.0292, 0.0366, 0.0438), (0.0292, 0.0365, 0.0441),
+        (0.0292, 0.0403, 0.0511), (0.0219, 0.0294, 0.0511), (0.0292, 0.0438, 0.0511),
+    ),
+    "table2-engine": _table_2(
+        "engine", (10, 35, 16, 170), (0.0041, 0.0048, 0.0055), (0.0083, 0.0091, 0.0103),
+        (0.0043, 0.0047, 0.0054), (0.0047, 0.0053, 0.0061), (0.0042, 0.0048, 0.0058),
+    ),
+    "table2-cholesterol": _table_2(
+        "cholesterol", (32, 124, 51, 225), (0.0173, 0.0197, 0.0248), (0.0181, 0.0199, 0.0237),
+        (0.0167, 0.0198, 0.0251), (0.0138, 0.0163, 0.0197), (0.0149, 0.0170, 0.0214),
+    ),
+    "figure8": Preset(
+        "HA-NEAT, Figure 8: mutation rates",
+        "How often a node should change its function, with a population of 50 on the engine table.",
+        "engine",
+        tuple(
+            Contestant.of("ha-neat", {"population": 50, "mutate_activation": rate / 100}, f"{rate}%")
+            for rate in range(0, 101, 20)
+        ),
+        quick=Size(5, 1, 1000),
+        full=Size(5, 10, 3000),
+        claim="The paper finds 0% quickest at first, and every other rate ahead of it after 500 to 750 generations.",
+    ),
+    "vafnn-figure4": _xor(4, hidden=3),
+    "vafnn-figure5": _xor(5, hidden=2),
+}
+# fmt: on
+
+
+def preset_plan(name: str, data: DataChoice, *, quick: bool, seed: int = 0) -> tuple[Plan, Table]:
+    preset = PRESETS[name]
+    folds, repeats, generations = preset.quick if quick else preset.full
+    title, baselines = preset.title + " (quick)" * quick, not data.is_truth_table
+    return make_plan(
+        data,
+        preset.contestants,
+        folds=folds,
+        repeats=repeats,
+        generations=generations,
+        seed=seed,
+        baselines=baselines,
+        title=title,
+        preset=name,
+    )

@@ -1,0 +1,114 @@
+"""One replicate, as a worker runs it. It needs nothing from the machine that planned it."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from neuro.data.choice import Upload
+from neuro.data.problem import Problem
+from neuro.data.storage import unpack_frame
+from neuro.data.table import Table
+from neuro.errors import UserError
+from neuro.experiments.plan import Key, Plan
+from neuro.network.activations import ACTIVATIONS
+from neuro.runs.archive import SPLIT, zipped
+from neuro.runs.baseline import boosted_baseline, linear_baseline
+from neuro.runs.run import Run
+from neuro.runs.run_file import checkpoint, data_part, describe_rows, remember_digest
+
+CURVE_MEASURES = ("train_error", "test_error", "hidden_nodes", "connections")
+_CURVE_POINTS = 40
+_LOOK_EVERY_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A replicate's summary. It is all that stays in memory."""
+
+    seconds: float
+    failure: str = ""
+    measures: dict[str, float] = field(default_factory=dict)
+    activations: dict[str, int] = field(default_factory=dict)
+    curve: list[tuple[int, float, float | None, int, int]] = field(default_factory=list)
+    """Generations, each with the champion's `CURVE_MEASURES`."""
+
+
+class Finished(NamedTuple):
+    key: Key
+    outcome: Outcome | None
+    """None if it was stopped."""
+    file: bytes = b""
+    """Its run file, without the table."""
+
+
+@lru_cache(maxsize=2)
+def _cells(table: Upload) -> Table:
+    assert isinstance(table.content, bytes)
+    return unpack_frame(table.content)
+
+
+def run_replicate(plan: Plan, packed: Upload, key: Key, stop: Path | None = None) -> Finished:
+    """It gives up as soon as the file `stop` exists."""
+    started = time.perf_counter()
+    try:
+        table = plan.dressed(_cells(packed))
+        remember_digest(table, packed.digest)
+        problem, algorithm = plan.problem(table, key.number), plan.contestants[key.contestant].algorithm
+        if plan.contestants[key.contestant].is_baseline:
+            errors = (linear_baseline if algorithm == "linear" else boosted_baseline)(problem)._asdict()
+            measures = {name: error for name, error in errors.items() if error is not None}
+            return Finished(key, Outcome(time.perf_counter() - started, measures=measures))
+        run = Run(plan.recipe(key), problem)
+        if not _finish(run, plan.seconds, stop):
+            return Finished(key, None)
+        return Finished(key, _summary(run, time.perf_counter() - started), _file(run, problem))
+    except Exception as error:
+        failure = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        return Finished(key, Outcome(time.perf_counter() - started, failure))
+
+
+def _finish(run: Run, seconds: float | None, stop: Path | None) -> bool:
+    next_look, parent = 0.0, os.getppid()
+    while not run.finish_slice(seconds):
+        if time.monotonic() > next_look:
+            # A worker whose parent was killed has nobody to report to.
+            if os.getppid() != parent or (stop and stop.exists()):
+                return False
+            next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+    return True
+
+
+def _file(run: Run, problem: Problem) -> bytes:
+    split = {SPLIT: data_part(problem, SPLIT)}
+    return zipped(split, onto=checkpoint(run.record(), describe_rows(problem, split)))
+
+
+def _summary(run: Run, seconds: float) -> Outcome:
+    champions, network = run.champions.items, run.champion.network
+    measures = {
+        "train_error": run.champion.train_error,
+        "test_error": run.champion.test_error,
+        "hidden_nodes": network.n_hidden,
+        "connections": network.n_connections,
+        # The HA-NEAT paper's count: inputs, bias and outputs are nodes too, and dead parts count.
+        "all_nodes": len(network.slot_ids),
+        "all_connections": len(network.weights),
+        "generations": run.generation,
+        "fitness": run.algorithm.census().gauges.get("fitness"),
+    }
+    spacing = np.geomspace if run.recipe.entry.steps_by_improvement else np.linspace
+    generations = np.unique(spacing(1, run.generation + 1, _CURVE_POINTS + 1).round()).astype(int) - 1
+    shown = np.searchsorted([kept.generation for kept in champions], generations, side="right") - 1
+    curve = [
+        (generation, kept.train_error, kept.test_error, kept.network.n_hidden, kept.network.n_connections)
+        for generation, kept in zip(generations.tolist(), (champions[index] for index in shown), strict=True)
+    ]
+    counts = {
+        own.name: count for own, count in zip(ACTIVATIONS, network.function_counts.tolist(), strict=True) if count
+    }
+    return Outcome(seconds, "", {name: value for name, value in measures.items() if value is not None}, counts, curve)

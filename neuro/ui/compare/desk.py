@@ -1,0 +1,49 @@
+"""One browser's experiments: the contestants that it has lined up, and the experiment that it is looking at."""
+
+from contextlib import suppress
+
+from neuro.data.choice import Upload
+from neuro.data.storage import pack_frame
+from neuro.data.table import Table
+from neuro.errors import UserError
+from neuro.experiments.experiment import Experiment
+from neuro.experiments.plan import Contestant, Plan
+from neuro.experiments.store import ExperimentListing
+from neuro.ui.laboratory import Laboratory
+from neuro.ui.shelf import Shelf
+
+
+class Desk:
+    def __init__(self, laboratory: Laboratory, shelf: Shelf) -> None:
+        self.laboratory, self.shelf = laboratory, shelf
+        self.contestants = [Contestant.of("ha-neat"), Contestant.of("neat"), Contestant.of("memetic")]
+        self.shown: Experiment | None = None
+        with suppress(UserError):
+            if own := [listing for listing in self.listings() if listing.owner == shelf.visitor.id]:
+                self.show(own[0].id)
+
+    def listings(self) -> list[ExperimentListing]:
+        return self.laboratory.store.listings(self.shelf.visitor)
+
+    def add(self, contestant: Contestant) -> None:
+        self.contestants = [*(own for own in self.contestants if own != contestant), contestant]
+
+    def keep_only(self, labels: list[str]) -> None:
+        self.contestants = [own for own in self.contestants if own.label in labels]
+
+    def start(self, plan: Plan, table: Table) -> None:
+        experiment = Experiment(plan, Upload.of(pack_frame(table)))
+        self.laboratory.start(self.shelf.visitor.id, experiment)
+        self.shown = experiment
+
+    def show(self, experiment_id: str) -> None:
+        stored = self.laboratory.store.open(self.shelf.visitor, experiment_id)
+        self.shown = self.laboratory.running(experiment_id) or stored
+
+    def resume(self, experiment: Experiment) -> None:
+        self.laboratory.start(self.shelf.visitor.id, experiment)
+
+    def delete(self, experiment: Experiment) -> None:
+        self.laboratory.stop(experiment.id)
+        self.shelf.store.delete(self.shelf.visitor, [experiment.id])
+        self.shown = None

@@ -1,0 +1,131 @@
+"""The Compare page's sidebar: lining up contestants, sweeping settings, or taking a paper's experiment."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.settings import Description, as_typed
+from neuro.data.builtin import BUILT_INS
+from neuro.data.choice import DataChoice
+from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
+from neuro.experiments.presets import PRESETS, preset_plan
+from neuro.ui.compare.desk import Desk
+from neuro.ui.table.sources import own_tables
+from neuro.ui.widgets import attempt, attempting, bound, plain
+from neuro.ui.workbench import Workbench
+
+Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
+
+
+def experiment_setup(workbench: Workbench, desk: Desk) -> None:
+    ways = ("Contestants", "Sweep", "Papers")
+    way = st.segmented_control(
+        "New experiment",
+        ways,
+        default=ways[0],
+        required=True,
+        width="stretch",
+        key="compare-way",
+        persist_state="session",
+    )
+    if way == "Papers":
+        _papers(workbench, desk)
+        return
+    data = _table(workbench)
+    entrants = _contestants(workbench, desk) if way == "Contestants" else _sweep()
+    left, right = st.columns(2)
+    folds = left.number_input("Folds", *FOLDS_RANGE, 5, help="With 1, each repeat has its own random test rows.")
+    repeats = right.number_input("Repeats", *REPEATS_RANGE, 2)
+    generations = left.number_input("Generations", 0, value=None, step=100, placeholder="default")
+    seed = right.number_input("Seed", 0, step=1)
+
+    def start() -> None:
+        contestants, sweep = entrants()
+        desk.start(
+            *make_plan(data, contestants, sweep=sweep, folds=folds, repeats=repeats, seed=seed, generations=generations)
+        )
+
+    if st.button("Start", type="primary", width="stretch"):
+        attempt(start)
+
+
+def _table(workbench: Workbench) -> DataChoice:
+    """The Data page's table comes first, with its corrections."""
+    tables = {f"{workbench.draft.label}, as on the Data page": workbench.draft} | own_tables(workbench)
+    tables |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
+    return tables[st.selectbox("Table", list(tables))]
+
+
+def _contestants(workbench: Workbench, desk: Desk) -> Entrants:
+    labels = [contestant.label for contestant in desk.contestants]
+    st.multiselect(
+        "Contestants",
+        labels,
+        select_all=False,
+        wrap=True,
+        placeholder="Add some below",
+        **bound("contestants", labels, desk.keep_only),
+    )
+    with st.popover("Add a contestant", width="stretch"):
+        algorithm = st.segmented_control(
+            "Algorithm",
+            list(ALGORITHMS),
+            default="ha-neat",
+            required=True,
+            format_func=lambda name: ALGORITHMS[name].label,
+        )
+        settings = st.text_input(
+            "Settings", placeholder="pool=relu,sin population=50", help="The Reference page lists them."
+        )
+        if st.button("Add", type="primary") and attempt(lambda: desk.add(Contestant.parse(f"{algorithm} {settings}"))):
+            st.rerun()
+        recipe = workbench.recipe
+        tuned = Contestant.of(recipe.algorithm, recipe.latest_settings.changed_from(recipe.entry.settings()))
+        st.button("Add the Evolve page's settings", on_click=attempting(desk.add, tuned))
+    return lambda: (desk.contestants, {})
+
+
+def _sweep() -> Entrants:
+    algorithm = st.selectbox("Algorithm", list(ALGORITHMS), format_func=lambda name: ALGORITHMS[name].label)
+    descriptions, sweep = ALGORITHMS[algorithm].settings.descriptions(), {}
+    for place, label in enumerate(("Setting", "Second setting")):
+        left, right = st.columns(2)
+        titles = {own.title: own for own in descriptions.values() if own.name not in sweep}
+        if title := left.selectbox(label, list(titles), index=None if place else 0, placeholder="none"):
+            setting = titles[title]
+            text = right.text_input(
+                f"Values of {title.lower()}",
+                _suggested(setting),
+                help=f"{setting.sentence} Put commas between values, or semicolons if they have commas.",
+            )
+            sweep[setting.name] = sweep_values(text)
+    return lambda: ([Contestant.of(algorithm)], sweep)
+
+
+def _suggested(setting: Description) -> str:
+    default = setting.default
+    if isinstance(default, bool):
+        return "false, true"
+    if not setting.between:
+        return f"{as_typed(default)}; " + ("relu; sin" if setting.choices else "2; 3,2")
+    values = (
+        [min(max(value, setting.between[0]), setting.between[1]) for value in (default / 2, default, 2 * default)]
+        if default
+        else [10, 20, 40]
+    )
+    return ", ".join(dict.fromkeys(f"{type(default)(value):g}" for value in values))
+
+
+def _papers(workbench: Workbench, desk: Desk) -> None:
+    name = st.radio("Experiment", list(PRESETS), format_func=lambda own: PRESETS[own].title)
+    preset = PRESETS[name]
+    st.caption(preset.sentence)
+    data = preset.find_table(own_tables(workbench).values())
+    if not data:
+        st.info(plain(preset.how_to_supply))
+        return
+    for label, size in (("Quick", preset.quick), ("Full", preset.full)):
+        runs = size.folds * size.repeats * len(preset.contestants)
+        if st.button(f"{label}: {runs} runs", type="primary" if label == "Quick" else "secondary", width="stretch"):
+            attempt(lambda is_quick: desk.start(*preset_plan(name, data, quick=is_quick)), label == "Quick")

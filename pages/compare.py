@@ -1,0 +1,25 @@
+"""The Compare page: replicated experiments, and the papers' own."""
+
+import streamlit as st
+
+from neuro.ui.compare.results import experiment_bar, live_results
+from neuro.ui.compare.setup import experiment_setup
+from neuro.ui.server import my_desk, my_workbench
+from neuro.ui.widgets import show_refusal
+
+workbench, desk = my_workbench(), my_desk()
+with st.sidebar:
+    experiment_setup(workbench, desk)
+experiment_bar(workbench, desk)
+with st.container():
+    show_refusal()
+if desk.shown:
+    live_results(desk.shown)
+else:
+    st.subheader("One run proves nothing", anchor=False)
+    st.markdown(
+        "Line up some contestants in the sidebar and press **Start**. Each evolves many times, on the same folds and "
+        "seeds, beside a linear model and boosted trees. You are told which differences are more than noise.\n\n"
+        "**Sweep** tries one or two settings over a grid, and **Papers** repeats the published experiments.",
+        width=640,
+    )
