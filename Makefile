@@ -25,6 +25,8 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/keeping.py
 	$(BIN)/python benchmarks/reproduction.py full claims quick workers
 	$(BIN)/python benchmarks/page.py
+	$(BIN)/python benchmarks/classroom.py
+	$(BIN)/python benchmarks/corners.py command estimator page
 
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from neuro.ui.origins import KnownOrigins
 from neuro.ui.owner import VisitorCookies
 from neuro.ui.routes import routes
 from neuro.ui.shell import open_page
@@ -16,10 +17,13 @@ def main() -> None:
         st.Page("pages/data.py", title="Data"),
         st.Page("pages/inspect_network.py", title="Inspect", url_path="inspect"),
         st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/learn.py", title="Learn"),
         st.Page("pages/runs.py", title="Runs"),
         st.Page("pages/reference.py", title="Reference"),
     ]
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=routes(), middleware=[Middleware(VisitorCookies)], lifespan=start_engine)
+app = st.App(
+    main, routes=routes(), middleware=[Middleware(KnownOrigins), Middleware(VisitorCookies)], lifespan=start_engine
+)

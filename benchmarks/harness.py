@@ -9,10 +9,11 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 SHARED_DATA = Path(os.environ.get("NEURO_SHARED_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
@@ -33,22 +34,28 @@ class Served(NamedTuple):
 @contextmanager
 def serve(*options: str, environment: Mapping[str, str] | None = None, command: Sequence[str] = ()) -> Iterator[Served]:
     """`neuro app` on a free port, once it answers. Its stored runs are its own."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     arguments = [*(command or [str(NEURO)]), "app", "--no-browser", "--port", str(port), *options]
     with tempfile.TemporaryDirectory() as home:
         variables = {**os.environ, "NEURO_HOME": home, **(environment or {})}
         process = subprocess.Popen(arguments, env=variables, stdout=subprocess.DEVNULL)
         try:
-            _wait_for(f"http://127.0.0.1:{port}/")
+            wait_for(f"http://127.0.0.1:{port}/")
             yield Served(f"http://127.0.0.1:{port}/", process, Path(variables["NEURO_HOME"]))
         finally:
-            process.kill()
+            for own in (*psutil.Process(process.pid).children(recursive=True), process):
+                with suppress(psutil.Error):
+                    own.kill()
             process.wait()
 
 
-def _wait_for(address: str) -> None:
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(address: str) -> None:
     for _ in range(600):
         try:
             urllib.request.urlopen(address, timeout=30).close()

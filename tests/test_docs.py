@@ -1,10 +1,11 @@
 import re
+import shlex
 
 import pytest
 
 from neuro.paths import WEB
 
-PAGES = [WEB / "README.md", *sorted((WEB / "docs").glob("*.md"))]
+PAGES = [WEB / "README.md", WEB / "CHANGELOG.md", *sorted((WEB / "docs").glob("*.md"))]
 EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
@@ -18,3 +19,9 @@ def test_python_examples_run_and_print(code, capsys):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_commands_examples_run_in_order(neuro, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    block = re.search(r"```sh\n(.*?)```", (WEB / "docs" / "commands-and-python.md").read_text(), re.DOTALL)[1]
+    assert [line for line in block.splitlines() if neuro(*shlex.split(line)[1:])[0]] == []

@@ -24,7 +24,7 @@ export class Charts {
       const chart = { name: panel.dataset.panel, element: panel.querySelector(".plot"), asked: 0, outdated: true };
       new ResizeObserver(([entry]) => {
         const { width, height } = entry.contentRect;
-        const scale = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT));
+        const scale = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT), "presenting" in root.dataset ? 1.25 : 1);
         chart.element.style.transform = `scale(${scale})`;
         chart.size = { width: width / scale, height: height / scale };
         if (chart.figure && width) this.draw(chart);
@@ -41,7 +41,7 @@ export class Charts {
   }
 
   get outdated() {
-    return this.waiting || this.charts.some((chart) => chart.outdated);
+    return this.waiting || this.charts.some((chart) => chart.outdated && chart.size?.width);
   }
 
   outdate() {
@@ -51,9 +51,13 @@ export class Charts {
   // The chart to ask for in this frame. Idle charts are checked now and then too, for a change of theme.
   next() {
     const chart = this.charts.reduce((oldest, other) => (other.asked < oldest.asked ? other : oldest));
-    if (!this.plotly || performance.now() - chart.asked < CHART_MS) return null;
+    if (!this.plotly || !chart.size?.width || performance.now() - chart.asked < CHART_MS) return null;
     Object.assign(chart, { asked: performance.now(), outdated: false });
     return chart.name;
+  }
+
+  askAgain(name) {
+    Object.assign(this.charts.find((chart) => chart.name === name) ?? {}, { asked: 0, outdated: true });
   }
 
   queue(name, figure) {

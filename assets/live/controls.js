@@ -1,8 +1,10 @@
 // The toolbar, the timeline and the texts.
 const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
+const KEYS = { " ": "play", k: "play", s: "step", r: "reset", p: "present" };
+const TYPING = 'input:not([type="range"], [type="checkbox"]), textarea, select, [role="dialog"]';
 
 export class Controls {
-  constructor(root, command, look) {
+  constructor(root, command, look, tellPage) {
     this.root = root;
     this.champions = [];
     const control = (name) => root.querySelector(`[data-control="${name}"]`);
@@ -22,6 +24,30 @@ export class Controls {
     this.truth = control("truth");
     this.truth.onchange = () => look({ against_truth: this.truth.checked });
     control("activations").onchange = (event) => look({ activations: event.target.value });
+    for (const name of ["present", "share"]) control(name).onclick = () => tellPage(name);
+    this.listenToKeys();
+  }
+
+  stage(hidden, presenting) {
+    this.root.dataset.hidden = hidden.join(" ");
+    this.root.toggleAttribute("data-presenting", presenting);
+    write(this.root.querySelector('[data-control="present"]'), presenting ? "Leave" : "Present");
+  }
+
+  // A key presses its button, unless it is meant for whatever has the focus.
+  listenToKeys() {
+    const listening = new AbortController();
+    const press = (event) => {
+      if (!this.root.isConnected) return listening.abort();
+      const name = event.key === "Escape" && "presenting" in this.root.dataset ? "present" : KEYS[event.key.toLowerCase()];
+      const button = this.root.querySelector(`[data-control="${name}"]`);
+      const takers = event.key === " " ? `${TYPING}, button, a, input, summary` : TYPING;
+      if (!button?.offsetParent || event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(takers)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      button.click();
+    };
+    document.addEventListener("keydown", press, { capture: true, signal: listening.signal });
   }
 
   show(frame, view) {
@@ -36,11 +62,13 @@ export class Controls {
     this.timeline.max = this.champions.length;
     this.timeline.value = view.at === null ? this.champions.length : this.champions.findLastIndex((born) => born <= view.at);
     for (const element of this.root.querySelectorAll("[data-text]")) write(element, frame.texts[element.dataset.text]);
+    for (const plot of this.root.querySelectorAll("[data-alt]")) plot.ariaLabel = frame.texts[plot.dataset.alt];
   }
 
-  showOffline() {
+  showOffline(isGone) {
     this.root.dataset.status = "offline";
-    write(this.root.querySelector('[data-text="message"]'), "The server does not answer. If it has restarted, reload this page.");
+    const gone = this.root.dataset.hidden.includes("controls") ? "This run is not being shared now." : "This run was closed. Reload, and find it under Runs.";
+    write(this.root.querySelector('[data-text="message"]'), isGone ? gone : "The server does not answer. If it has restarted, reload this page.");
   }
 }
 

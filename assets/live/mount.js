@@ -2,7 +2,7 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".neuro-live");
   const base = new URL(`${data.prefix}/`, document.baseURI);
-  root.view ??= import(new URL("scripts/view.js", base).href).then(({ LiveView }) => new LiveView(root, base));
-  root.view.then((view) => view.connect(data, () => setTriggerValue("outdated", Date.now())));
+  root.view ??= import(new URL(`scripts/${data.module}.js`, base).href).then((module) => new module.default(root, base));
+  root.view.then((view) => view.connect(data, (event) => setTriggerValue(event, Date.now())));
   return () => root.view.then((view) => view.close());
 }

@@ -2,6 +2,7 @@
 const FADE_MS = 250;
 const SLOW_FADE_MS = 900;
 const HURRIED_MS = 150; // Pictures that follow each other faster than this jump, or no glide would ever arrive.
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Picture {
   constructor(panel, onResize) {
@@ -25,7 +26,7 @@ export class Picture {
     await Promise.all([...next.querySelectorAll("image")].map(preload));
     const hurried = performance.now() - this.shownAt < HURRIED_MS;
     this.shownAt = performance.now();
-    const fadeMs = slowly ? SLOW_FADE_MS : hurried ? 0 : FADE_MS;
+    const fadeMs = CALM.matches ? 0 : slowly ? SLOW_FADE_MS : hurried ? 0 : FADE_MS;
     this.container.style.setProperty("--glide", slowly ? `${FADE_MS}ms ${SLOW_FADE_MS}ms` : `${fadeMs}ms`);
     if (this.container.firstElementChild) morph(this.container.firstElementChild, next, fadeMs);
     else this.container.append(next);

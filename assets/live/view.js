@@ -1,24 +1,23 @@
-// Polls for frames, one request at a time, and hands each part to whatever draws it.
+// The Evolve page: it hands each part of a frame to whatever draws it.
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { addDownloadButtons, svgImage } from "./download.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
+import { IDLE_FRAME_MS, Poller } from "./poller.js";
 
-const BUSY_FRAME_MS = 33;
-const IDLE_FRAME_MS = 250;
-const RETRY_MS = 1000;
+const PRESENTED_HEIGHT = 290; // A picture that is drawn smaller has larger text once it fills its panel.
 
-export class LiveView {
+export default class LiveView extends Poller {
   constructor(root, base) {
+    super(base);
     this.root = root;
-    this.base = base;
     this.versions = {};
     this.view = { at: null, size: null, prune: false, node: null, activations: "champion" };
     this.network = new Picture(this.panel("network"), () => this.refresh());
     this.prediction = new Picture(this.panel("prediction"), () => this.refresh());
     this.charts = new Charts(root, base, () => this.refresh(), (size) => this.look({ at: null, size }));
-    this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change));
+    this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change), (event) => this.tellPage(event));
     followPointer(root, this.network.container, (node) => this.look({ node }));
     for (const name of ["network", "prediction"]) {
       addDownloadButtons(this.panel(name), (format) => svgImage(this[name].container.firstElementChild, format));
@@ -29,18 +28,13 @@ export class LiveView {
     return this.root.querySelector(`[data-panel="${name}"]`);
   }
 
-  connect({ token, revision }, rerunPage) {
-    this.address = new URL(`live/${token}/`, this.base);
+  connect({ token, revision, hidden, presenting }, tellPage) {
     this.pageRevision = revision;
     if (revision >= this.revision) clearTimeout(this.rerunTimer);
-    this.rerunPage = rerunPage;
-    this.closed = false;
-    this.polling ??= this.poll();
-    this.refresh();
-  }
-
-  close() {
-    this.closed = true;
+    this.tellPage = tellPage;
+    this.controls.stage(hidden, presenting);
+    this.height = presenting ? PRESENTED_HEIGHT : null;
+    this.open(token);
   }
 
   look(change) {
@@ -49,62 +43,33 @@ export class LiveView {
     this.refresh();
   }
 
-  refresh() {
-    this.hurry = true;
-    this.wake?.();
-  }
-
-  // Commands go one after another, so that the last click wins.
-  command(name, query = {}) {
-    const address = new URL(`${name}?${new URLSearchParams(query)}`, this.address);
-    const send = () => fetch(address, { method: "POST" }).catch(() => null);
-    this.commands = (this.commands ?? Promise.resolve()).then(send);
-    this.refresh();
-  }
-
-  async poll() {
-    while (!this.closed) {
-      const started = performance.now();
-      this.hurry = false;
-      const period = await this.drawNextFrame().catch((error) => this.showTrouble(error));
-      await new Promise((resolve) => {
-        this.wake = resolve;
-        setTimeout(resolve, this.hurry ? 0 : started + period - performance.now());
-      });
-    }
-    this.polling = null;
-  }
-
-  async drawNextFrame() {
+  async drawNextFrame(urgent) {
     const commands = this.commands;
     await commands;
-    const view = { ...this.view };
-    const request = fetch(new URL(`frame?${this.query(view)}`, this.address));
+    const [view, chart] = [{ ...this.view }, this.charts.next()];
+    const request = this.fetchFrame({ ...view, ...this.surroundings(), chart, urgent });
     // A chart takes as long to draw as a frame takes to arrive, so the two happen at once.
     this.charts.drawWaiting();
-    const response = await request;
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    const frame = await response.json();
+    const frame = await request;
+    if (frame.behind) this.charts.askAgain(chart);
     if (commands !== this.commands) return 0;
     if (this.run !== frame.run && (view.at ?? view.size) !== null) {
       this.look({ at: null, size: null });
       return 0;
     }
     await this.draw(frame, view);
-    return frame.status === "playing" || this.charts.outdated ? BUSY_FRAME_MS : IDLE_FRAME_MS;
+    return frame.status === "playing" || frame.behind || this.charts.outdated ? frame.period : IDLE_FRAME_MS;
   }
 
-  query(view) {
+  surroundings() {
     const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
-    const wanted = {
-      ...view,
+    return {
       dark: red + green + blue > 384,
       network_aspect: this.network.aspect,
       prediction_aspect: this.prediction.aspect,
-      chart: this.charts.next(),
+      height: this.height,
       have: Object.values(this.versions).join(" "),
     };
-    return new URLSearchParams(Object.entries(wanted).filter(([, value]) => value !== null));
   }
 
   async draw(frame, view) {
@@ -124,13 +89,12 @@ export class LiveView {
       this.pageRevision = frame.revision;
       // The page's own rerun may be under way, and a second one would only repeat it.
       clearTimeout(this.rerunTimer);
-      this.rerunTimer = setTimeout(this.rerunPage, 300);
+      this.rerunTimer = setTimeout(() => this.tellPage("outdated"), 300);
     }
   }
 
   showTrouble(error) {
-    console.warn(error);
-    this.controls.showOffline();
-    return RETRY_MS;
+    super.showTrouble(error);
+    this.controls.showOffline(error.status === 404);
   }
 }

@@ -119,7 +119,7 @@ class Plan(BaseModel):
         recipe = Recipe.create(
             self.data.choice(), contestant.algorithm, contestant.settings, self.replicate_seed(key.number)
         )
-        return recipe.with_budget(self.generations, self.seconds)
+        return replace(recipe, fold=key.number % self.folds).with_budget(self.generations, self.seconds)
 
     def problem(self, table: Table, number: int) -> Problem:
         data, roles = self.data.choice(), Roles(self.targets, self.inputs, {})

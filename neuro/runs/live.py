@@ -46,6 +46,7 @@ class Snapshot:
     stalled: bool
     pace: float
     failure: str
+    evolve_seconds: float
 
 
 def new_run_id() -> str:
@@ -185,6 +186,7 @@ class LiveRun:
             stalled=run.algorithm.stalled,
             pace=self._pace,
             failure=self._failure,
+            evolve_seconds=run.evolve_seconds,
         )
 
     @contextmanager

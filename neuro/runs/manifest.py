@@ -75,6 +75,7 @@ class Manifest(_Part):
     seed: int
     last_generation: Generation | None
     has_start: bool
+    fold: int | None = None
     data: Source
     generation: Generation
     evolve_seconds: float = Field(ge=0)
@@ -87,7 +88,13 @@ class Manifest(_Part):
     def recipe(self, start: Network | None) -> Recipe:
         parse = find_algorithm(self.algorithm).settings.parse
         recipe = Recipe(
-            self.data.choice(), self.algorithm, parse(self.settings), self.seed, self.last_generation, start=start
+            self.data.choice(),
+            self.algorithm,
+            parse(self.settings),
+            self.seed,
+            self.last_generation,
+            start=start,
+            fold=self.fold,
         )
         changes = tuple(Change(generation, parse(settings)) for generation, settings in self.changes)
         require(not any(change.settings.fixed_changes(recipe.settings) for change in changes), "changes")

@@ -33,6 +33,8 @@ class Recipe:
     changes: tuple[Change, ...] = ()
     start: Network | None = None
     """A network to go on from, in place of random ones. It belongs to this data, seed and algorithm."""
+    fold: int | None = None
+    """For an experiment's replicate, whose rows were split by the experiment rather than by the seed."""
 
     def __post_init__(self) -> None:
         check_range("seed", self.seed, SEED_RANGE)

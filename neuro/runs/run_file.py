@@ -72,6 +72,7 @@ def checkpoint(record: Record, rows: Rows) -> bytes:
         seed=recipe.seed,
         last_generation=recipe.generations,
         has_start=recipe.start is not None,
+        fold=recipe.fold,
         data=Source.of(recipe.data),
         generation=record.generation,
         evolve_seconds=record.evolve_seconds,

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 
 from neuro.runs.live import LiveRun
 
+_AWAY_SECONDS, _AWAY_COST = 5, 10
+"""The time of a run that nobody is watching counts tenfold, so it gives way to those that are watched."""
+
 
 @dataclass
 class _Ticket:
@@ -48,7 +51,9 @@ class Scheduler:
             wait = run.take_turn()
             with self._changed:
                 now = time.monotonic()
-                ticket.seconds_served = fair_share + now - started
+                ticket.seconds_served = fair_share + (now - started) * (
+                    1 if now - run.last_watched < _AWAY_SECONDS else _AWAY_COST
+                )
                 if ticket.woken:
                     continue
                 if wait is None:

@@ -1,4 +1,7 @@
-"""What the routes answer. They have no Streamlit state, so they check the workbench's token themselves."""
+"""What the routes answer. They have no Streamlit state, so they check the token themselves.
+
+A workbench's token may watch and command. A watch link's token may only watch.
+"""
 
 import math
 import time
@@ -6,15 +9,18 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
-from neuro.ui.frames import View, frame
+from neuro.ui.frames import Stage, View, frame
+from neuro.ui.pacing import Pacer
 from neuro.ui.routes import CACHED
-from neuro.ui.server import find_workbench
+from neuro.ui.server import find_watched, find_workbench
 from neuro.ui.workbench import Workbench
 from neuro.views.icons import activation_icon, thumbnail
 
@@ -31,35 +37,60 @@ _COMMANDS: dict[str, Callable[[Workbench, Request], None]] = {
     "step": lambda workbench, _: workbench.current.step(),
     "reset": lambda workbench, _: workbench.reset(),
     "pace": lambda workbench, request: workbench.current.set_pace(_query(request, Pace).pace),
+    "play-race": lambda workbench, _: workbench.race.play(),
+    "pause-race": lambda workbench, _: workbench.race.pause(),
+    "reset-race": lambda workbench, _: workbench.race.reset(),
 }
+_pacer = Pacer()
 
 
-def send_frame(request: Request) -> Response:
-    return JSONResponse(frame(_workbench(request), _query(request, View)), headers={"Cache-Control": "no-store"})
+async def send_frame(request: Request) -> Response:
+    """A frame without pictures is so cheap that handing it to a thread would cost more."""
+    view, token = _query(request, View), request.path_params["token"]
+    stage, viewer = _stage(token, view), f"{token} {view.viewer} {view.lane}"
+    stage.live.last_watched = time.monotonic()
+    if _pacer.may_draw(viewer) or view.urgent or view.prune or view.size is not None:
+        content, seconds = await run_in_threadpool(_timed_frame, stage, view)
+        _pacer.charge(viewer, seconds)
+    else:
+        content = frame(stage, view, may_draw=False)
+    body = to_json(content | {"period": _pacer.frame_ms}, inf_nan_mode="null")
+    return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
 
-def obey(request: Request) -> Response:
-    if request.path_params["command"] not in _COMMANDS:
-        raise HTTPException(404)
-    _COMMANDS[request.path_params["command"]](_workbench(request), request)
+def _timed_frame(stage: Stage, view: View) -> tuple[dict, float]:
+    started = time.thread_time()
+    return frame(stage, view), time.thread_time() - started
+
+
+def _stage(token: str, view: View) -> Stage:
+    if workbench := find_workbench(token):
+        lanes = workbench.race.lanes
+        if view.lane is None:
+            return Stage.of(workbench)
+        if view.lane < len(lanes):
+            workbench.current.last_watched = time.monotonic()
+            return Stage(lanes[view.lane][1])
+    elif (watched := find_watched(token)) and (live := watched.shared_run):
+        return Stage(live, watched.revision, is_watched=True)
+    raise HTTPException(404)
+
+
+async def obey(request: Request) -> Response:
+    token, command = request.path_params["token"], _COMMANDS.get(request.path_params["command"])
+    if not (workbench := find_workbench(token)) or not command:
+        raise HTTPException(403 if find_watched(token) else 404)
+    await run_in_threadpool(command, workbench, request)
     return Response(status_code=204)
 
 
-def send_picture(request: Request) -> Response:
+async def send_picture(request: Request) -> Response:
     kind, name = request.path_params["kind"], request.path_params["name"]
     if kind == "activations" and name in CODES:
         return Response(activation_icon(CODES[name]), media_type="image/svg+xml", headers=CACHED)
     if kind == "data" and name in BUILT_INS:
-        return Response(thumbnail(name), media_type="image/svg+xml", headers=CACHED)
+        return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
     raise HTTPException(404)
-
-
-def _workbench(request: Request) -> Workbench:
-    workbench = find_workbench(request.path_params["token"])
-    if workbench is None:
-        raise HTTPException(404)
-    workbench.current.last_watched = time.monotonic()
-    return workbench
 
 
 def _query(request: Request, model: type[Query]) -> Query:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from neuro.network.activations import ACTIVATIONS
+from neuro.network.editing import shared_nodes
 from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
@@ -17,21 +18,21 @@ from neuro.runs.live import LiveRun, Snapshot
 from neuro.ui.workbench import Workbench
 from neuro.views.charts import Charts
 from neuro.views.curves import at_generation
-from neuro.views.diagram import diagram
+from neuro.views.diagram import Marks, diagram
 from neuro.views.figures import Figure
 from neuro.views.front import front_chart
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
 from neuro.views.scores import score_texts, scores
-from neuro.views.summary import pruning_text, size_text
+from neuro.views.summary import activation_counts, errors_text, pruning_text, size_text
 from neuro.views.words import counted, error_text
 
-PICTURE_HEIGHT = 360
-"""Pictures are drawn this high and scaled to their panel, so their text grows with the screen."""
 _PICKED = "A network from the front. Click the star for the recommended one."
 
 Chart = Literal["error", "activations", "size", "search"]
+_MOST_RECENT = 64
+_recent: dict[str, Any] = {}
 _scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
 
 
@@ -46,16 +47,35 @@ class View(BaseModel):
     against_truth: bool = False
     network_aspect: float = Field(1.7, ge=0.3, le=8)
     prediction_aspect: float = Field(1.1, ge=0.3, le=8)
+    height: int = Field(360, ge=60, le=2000)
+    """Pictures are drawn this high and scaled to their panel, so their text grows with the screen."""
     chart: Chart | None = None
     activations: Literal["champion", "population", "champion-history", "population-history"] = "champion"
     have: str = ""
     """The versions of the parts that the viewer has, with spaces between them."""
+    lane: int | None = Field(None, ge=0)
+    viewer: str = Field("", max_length=20)
+    urgent: bool = False
+    """Whether the viewer's own action caused this frame."""
 
 
-def frame(workbench: Workbench, view: View) -> dict[str, Any]:
-    live = workbench.current
-    snapshot = live.snapshot
-    front = live.measured_front(snapshot) if view.size is not None or view.chart == "search" else []
+class Stage(NamedTuple):
+    """A run, and what its viewer may see around it."""
+
+    live: LiveRun
+    revision: int = 0
+    earlier: tuple[LiveRun, ...] = ()
+    is_watched: bool = False
+
+    @classmethod
+    def of(cls, workbench: Workbench) -> "Stage":
+        return cls(workbench.current, workbench.revision, workbench.earlier)
+
+
+def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
+    """A frame that may not draw has the texts, and says that its viewer is behind."""
+    live, snapshot = stage.live, stage.live.snapshot
+    front = live.measured_front(snapshot) if view.size is not None or (may_draw and view.chart == "search") else []
     champion = _shown(snapshot, front, view)
     generation = snapshot.generation if view.at is None else champion.generation
     network, pruned_note = _pruned(live, champion) if view.prune else (champion.network, "")
@@ -64,41 +84,54 @@ def frame(workbench: Workbench, view: View) -> dict[str, Any]:
     scene, parts, have = _scenes[live], {}, view.have.split()
 
     def offer(name: str, depends_on: tuple[Any, ...], make: Callable[[], Any]) -> None:
-        version = f"{hash((name, live.id, *map(str, depends_on))):x}"
+        version = f"{hash((name, id(live), live.id, *map(str, depends_on))):x}"
         if version not in have:
-            parts[name] = {"version": version, "content": make()}
+            parts[name] = {"version": version, "content": _drawn(version, make)}
 
     shown = (champion.generation, champion.train_error, len(champion.network.weights), view.prune)
-    hovered = next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
-    offer("network", (*shown, view.network_aspect), lambda: _diagram(network, scene, view))
-    picture = (*shown, view.prediction_aspect, hovered, view.against_truth)
-    offer("prediction", picture, lambda: _prediction(network, hovered, scene, view))
-    offer("scores", shown, lambda: _scores(live, network))
-    offer("timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions])
-    if chart := view.chart:
+    hovered = None if view.node is None else next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
+    if may_draw:
+        offer("network", (*shown, view.network_aspect, view.height), lambda: _diagram(network, scene, view))
+        picture = (*shown, view.prediction_aspect, view.height, hovered, view.against_truth)
+        offer("prediction", picture, lambda: _prediction(network, hovered, scene, view))
+    if may_draw and view.lane is None:
+        offer("scores", shown, lambda: _scores(live, network))
+        offer(
+            "timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions]
+        )
+    if may_draw and (chart := view.chart):
         progress: Any = (snapshot.generation, live.baseline_if_ready())
         if (chart, view.activations) == ("activations", "champion"):
             progress = shown
         elif chart == "search" and snapshot.front:
-            progress = (
-                shown,
-                snapshot.champions[-1].generation,
-                [kept.train_error for kept in front],
-            )
-        state = (progress, workbench.revision, view.at, view.dark, view.activations)
-        offer(chart, state, lambda: _chart(chart, workbench, snapshot, front, champion, view))
+            progress = (shown, snapshot.champions[-1].generation, [kept.train_error for kept in front])
+        state = (progress, stage.revision, stage.is_watched, view.at, view.dark, view.activations)
+        offer(chart, state, lambda: _chart(chart, stage, snapshot, front, champion, view))
+    texts = _texts(live, snapshot, champion, network, generation)
+    texts |= {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)}
     return {
         "run": live.id,
-        "revision": workbench.revision,
+        "revision": stage.revision,
         "status": snapshot.status,
         "can_go_on": not snapshot.stalled and snapshot.status != "failed",
         "has_axes": bool(scene.axes),
         "generation": generation,
+        "evolve_seconds": snapshot.evolve_seconds,
         "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
-        "texts": _texts(live, snapshot, champion, network, generation)
-        | {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)},
+        "texts": texts
+        | ({"unsaved": "", "message": f"Watching. The run is {snapshot.status}."} if stage.is_watched else {}),
+        "behind": not may_draw,
         "parts": parts,
     }
+
+
+def _drawn(version: str, make: Callable[[], Any]) -> Any:
+    """A class that watches one run asks for the same pictures."""
+    if (content := _recent.get(version)) is None:
+        if len(_recent) > _MOST_RECENT:
+            _recent.clear()
+        content = _recent[version] = make()
+    return content
 
 
 def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
@@ -111,12 +144,13 @@ def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
 
 
 def _diagram(network: Network, scene: Scene, view: View) -> str:
-    return diagram(network, scene.problem.encoder, _size(view.network_aspect), scene.drawn[0].rows)
+    marks = Marks(shared=frozenset(shared_nodes(network))) if view.lane is not None and network.n_outputs > 1 else None
+    return diagram(network, scene.problem.encoder, _size(view.network_aspect, view), scene.drawn[0].rows, marks)
 
 
-def _size(aspect: float) -> tuple[float, float]:
+def _size(aspect: float, view: View) -> tuple[float, float]:
     """A narrow panel gets a taller picture, so that the labels still fit across it."""
-    height = PICTURE_HEIGHT * max(1, 1 / aspect)
+    height = view.height * max(1, 1 / aspect)
     return round(height * aspect), round(height)
 
 
@@ -128,7 +162,7 @@ def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
 
 
 def _prediction(network: Network, hovered: int | None, scene: Scene, view: View) -> str:
-    size = _size(view.prediction_aspect)
+    size = _size(view.prediction_aspect, view)
     if hovered is None:
         return prediction(network, scene, size, against_truth=view.against_truth)
     return node_picture(network, hovered, scene, size)
@@ -145,13 +179,11 @@ def _prediction_title(network: Network, hovered: int | None) -> str:
     )
 
 
-def _chart(
-    name: Chart, workbench: Workbench, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View
-) -> Figure:
-    live = workbench.current
+def _chart(name: Chart, stage: Stage, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View) -> Figure:
+    live = stage.live
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
-        earlier = [old.snapshot for old in workbench.earlier if old.run.problem.classifies == classifies]
+        earlier = [old.snapshot for old in stage.earlier if old.run.problem.classifies == classifies]
         return charts.error(live.baseline_if_ready(), classifies, earlier)
     if name == "activations":
         of_population = view.activations.startswith("population")
@@ -170,11 +202,20 @@ def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Netwo
     census = at_generation(snapshot.censuses, generation).census
     rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
     search = f"Fitness {census.gauges['fitness']:.4g}" if census.gauges else f"Species: {len(census.species_sizes)}"
+    errors = errors_text(champion, classifies)
+    functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
     is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
     return {
         "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
         "error": f"{rows} error {error_text(error, classifies)}",
+        "errors": errors,
         "size": size_text(network),
+        "error-alt": f"Errors over the generations. Now: {errors}.",
+        "activations-alt": f"The functions of hidden nodes. The champion has: {functions or 'none'}.",
+        "size-alt": f"Size over the generations. Now: {size_text(network)}.",
+        "search-alt": f"Error against size, for {len(snapshot.front)} networks."
+        if snapshot.front
+        else f"The search so far. {search}.",
         "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
         "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
         "against-truth": "Confusion" if classifies else "Errors",

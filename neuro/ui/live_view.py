@@ -1,19 +1,46 @@
-"""The live view: one component that polls the frame route and draws what it is sent."""
+"""The live views: components that poll the frame route and draw what they are sent."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import streamlit as st
 
 from neuro.paths import ASSETS
 from neuro.ui.routes import PREFIX
+from neuro.ui.sharing import Staging
 from neuro.ui.workbench import Workbench
 
-_FILES = {"html": "view.html", "css": "view.css", "js": "mount.js"}
-_SOURCES = {kind: (ASSETS / "live" / name).read_text(encoding="utf-8") for kind, name in _FILES.items()}
+
+@cache
+def _source(name: str) -> str:
+    return (ASSETS / "live" / name).read_text(encoding="utf-8")
 
 
-def live_view(workbench: Workbench) -> None:
+def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lambda: None) -> Any:
     # Plotly puts its styles in the document's head, which a shadow root would not see.
     component = st.components.v2.component(
-        "neuro_live", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"], isolate_styles=False
+        f"neuro_{name}",
+        html=_source(f"{name}.html"),
+        css=_source("view.css"),
+        js=_source("mount.js"),
+        isolate_styles=False,
     )
-    data = {"prefix": PREFIX, "token": workbench.token, "revision": workbench.revision}
-    component(key="live", data=data, on_outdated_change=lambda: None)
+    events = {"on_outdated_change": lambda: None, "on_share_change": lambda: None, "on_present_change": on_present}
+    return component(key=name, data={"prefix": PREFIX, "module": name, **data}, **events)  # type: ignore[arg-type]
+
+
+def live_view(workbench: Workbench, staging: Staging) -> bool:
+    """It returns whether Share was just pressed."""
+    data = {"token": workbench.token, "revision": workbench.revision}
+    staged = {"hidden": staging.hidden, "presenting": staging.is_presenting}
+    return bool(_mount("view", data | staged, staging.toggle_presenting).get("share"))
+
+
+def watched_view(token: str, revision: int) -> None:
+    _mount("view", {"token": token, "revision": revision, "hidden": ["controls", "speed"], "presenting": False})
+
+
+def race_view(workbench: Workbench) -> None:
+    lanes = [{"label": lane.label, "prune": lane.is_pruned} for lane, _ in workbench.race.lanes]
+    _mount("race", {"token": workbench.token, "lanes": lanes})

@@ -1,8 +1,8 @@
 """The HTTP routes beside Streamlit's own: frames, controls, icons and scripts."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Awaitable, Callable
 from importlib.resources import files
-from pkgutil import resolve_name
 
 import streamlit as st
 from starlette.requests import Request
@@ -19,13 +19,13 @@ PREFIX = "neuro"
 CACHED = {"Cache-Control": "max-age=3600"}
 
 
-def _once_ready(endpoint: str) -> Callable[[Request], Response]:
+def _once_ready(endpoint: str) -> Callable[[Request], Awaitable[Response]]:
     """The endpoints import the engine, which the server should not wait for before it listens."""
 
-    def answer(request: Request) -> Response:
+    async def answer(request: Request) -> Response:
         if not start_up.ready.is_set():
             return Response(status_code=503)
-        return resolve_name(f"neuro.ui.endpoints:{endpoint}")(request)
+        return await getattr(sys.modules["neuro.ui.endpoints"], endpoint)(request)
 
     return answer
 

@@ -30,11 +30,14 @@ def algorithm_picker(workbench: Workbench) -> None:
     st.caption(workbench.recipe.entry.sentence)
 
 
-def settings_panel(workbench: Workbench) -> None:
+def settings_panel(workbench: Workbench, hidden: tuple[str, ...]) -> None:
     """The activations and the switches are in plain sight, and the other settings behind an expander."""
     descriptions = workbench.recipe.entry.settings.descriptions()
     chips = descriptions.pop("pool" if "pool" in descriptions else "activation")
-    _activation_chips(workbench, chips)
+    if "activations" not in hidden:
+        _activation_chips(workbench, chips)
+    if "settings" in hidden:
+        return
     for switch in [entry for entry in descriptions.values() if isinstance(entry.default, bool)]:
         st.toggle(switch.title, help=switch.sentence, **_bound_setting(workbench, descriptions.pop(switch.name)))
     # Twenty hidden widgets would slow the first page and every rerun.

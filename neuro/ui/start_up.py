@@ -37,7 +37,7 @@ def _start() -> None:
         from neuro.algorithms.catalogue import ALGORITHMS
         from neuro.runs.warm_up import compile_in_other_processes, is_compiled, warm_up
 
-        importlib.import_module("neuro.ui.frames")
+        importlib.import_module("neuro.ui.endpoints")
         if not all(map(is_compiled, ALGORITHMS)):
             compiling.set()
         imported.set()

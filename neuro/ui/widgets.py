@@ -27,9 +27,13 @@ def attempt(action: Callable[..., None], *arguments: Any) -> bool:
     try:
         action(*arguments)
     except UserError as error:
-        st.session_state.setdefault("refusals", []).append(str(error))
+        complain(str(error))
         return False
     return True
+
+
+def complain(message: str) -> None:
+    st.session_state.setdefault("refusals", []).append(message)
 
 
 def attempting(action: Callable[..., None], *arguments: Any) -> Callable[[], None]:

@@ -4,26 +4,37 @@ import secrets
 import threading
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice, Upload
+from neuro.errors import UserError
 from neuro.runs.inspection import Inspection
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.runs.run_file import RunFile
 from neuro.runs.scheduler import Scheduler
+from neuro.ui.limits import check_settings, check_table
+from neuro.ui.race import Race
 from neuro.ui.shelf import Shelf
 
 MAX_EARLIER_RUNS = 5
 DRAWING = "Your drawing"
 FIRST_DATA, FIRST_ALGORITHM = DataChoice("circles"), "ha-neat"
+FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
+
+
+class WatchLink(NamedTuple):
+    token: str
+    data: DataChoice
+    """The only table of the user's own that it may show."""
 
 
 class Workbench:
-    def __init__(self, scheduler: Scheduler, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, scheduler: Scheduler, shelf: Shelf, *, is_public: bool = False) -> None:
+        self.shelf, self.race, self.is_public = shelf, Race(scheduler), is_public
+        self.watch_link: WatchLink | None = None
         self.token = secrets.token_urlsafe(16)
         """Whoever has it can watch and control the run."""
         self.revision = 0
@@ -36,7 +47,7 @@ class Workbench:
         self._lock = threading.RLock()
         self._picked_algorithm: str | None = None
         self._edits: dict[str, dict[str, Any]] = defaultdict(dict)
-        self.current = self._live(Run(self._recipe_for(FIRST_DATA, FIRST_ALGORITHM, seed=0)))
+        self.current = self._live(Run(FIRST_RECIPE))
         self._inspection: Inspection | None = None
         self._when_inspected: object = None
 
@@ -77,7 +88,7 @@ class Workbench:
         self._picked_algorithm = algorithm
 
     def choose_seed(self, seed: int) -> None:
-        self.start(replace(self.recipe.restarted(), seed=seed, start=None))
+        self.start(replace(self.recipe.restarted(), seed=seed, start=None, fold=None))
 
     def reset(self) -> None:
         self.start(self.recipe.restarted())
@@ -153,7 +164,29 @@ class Workbench:
         with self._lock:
             self._switch_to(self._live(Run(recipe, inspection.run.problem)))
 
+    def share(self) -> None:
+        self.watch_link = WatchLink(secrets.token_urlsafe(12), self.recipe.data)
+
+    def stop_sharing(self) -> None:
+        self.watch_link = None
+
+    @property
+    def shared_run(self) -> LiveRun | None:
+        live, link = self.current, self.watch_link
+        return live if link and (live.run.recipe.data.built_in or live.run.recipe.data == link.data) else None
+
+    def copy_from(self, other: "Workbench") -> None:
+        """The copy has the table as it was read, and no way to the file that it came from."""
+        if not (live := other.shared_run):
+            raise UserError("That run is no longer being shared.")
+        record, problem = live.record(), live.run.problem
+        data = record.recipe.data
+        data = data if data.built_in else replace(data, upload=None, stored=problem.table)
+        with self._lock:
+            self._switch_to(self._live(Run(replace(record.recipe, data=data), problem, record)))
+
     def close(self) -> None:
+        self.race.clear()
         self.current.pause()
         self._keep_open([])
         self.shelf.keeper.release(self.current)
@@ -166,6 +199,10 @@ class Workbench:
         return next((live for live in self.open_runs if live.id == run_id), None)
 
     def _live(self, run: Run, pace: float | None = None, run_id: str = "") -> LiveRun:
+        if not self.shelf.visitor.sees_all:
+            check_settings(run.recipe)
+            if self.is_public:
+                check_table(run.problem)
         live = LiveRun(run, self._scheduler.wake, pace, run_id)
         self.shelf.keeper.watch(live, self.shelf.visitor.id, is_stored=bool(run_id))
         return live
@@ -179,8 +216,10 @@ class Workbench:
 
     def start(self, recipe: Recipe) -> None:
         with self._lock:
+            if not self.shelf.visitor.sees_all:
+                check_settings(recipe)
             old = self.current
-            same_problem = (recipe.data, recipe.seed) == (self.recipe.data, self.recipe.seed)
+            same_problem = all(getattr(recipe, name) == getattr(self.recipe, name) for name in ("data", "seed", "fold"))
             run = Run(recipe, old.run.problem if same_problem else None)
             pace = old.snapshot.pace if recipe.entry.pace == self.recipe.entry.pace else None
             self._switch_to(self._live(run, pace))

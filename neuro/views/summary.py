@@ -8,6 +8,7 @@ from neuro.data.reading.grid import listed
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.network.pruning import Pruning
+from neuro.runs.history import Champion
 from neuro.runs.live import Snapshot
 from neuro.runs.run import Run
 from neuro.views.naming import node_names
@@ -29,6 +30,11 @@ _REMOVED_NODES = {
 
 def size_text(network: Network) -> str:
     return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
+
+
+def errors_text(champion: Champion, classifies: bool) -> str:
+    test = "" if champion.test_error is None else f", test {error_text(champion.test_error, classifies)}"
+    return f"training error {error_text(champion.train_error, classifies)}{test}"
 
 
 def run_label(snapshot: Snapshot) -> str:

@@ -1,11 +1,21 @@
+import os
 import subprocess
 import sys
 import zipfile
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import generation, open_app, press, serve
+from benchmarks.harness import generation, go_to, open_app, press, serve
 from neuro.paths import WEB
+
+PAGE_MARKS = {
+    "Data": ".column-card",
+    "Inspect": ".neuro-still .node",
+    "Compare": ".st-key-compare-way",
+    "Learn": ".neuro-still svg",
+    "Runs": '[data-testid="stDataFrame"]',
+    "Reference": ".st-key-reference img",
+}
 
 
 def test_the_wheel_serves_the_app_outside_the_checkout_and_under_a_base_path(browser, tmp_path, monkeypatch):
@@ -15,10 +25,12 @@ def test_the_wheel_serves_the_app_outside_the_checkout_and_under_a_base_path(bro
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     assert {path.name.partition("-")[0] for path in (tmp_path / "site").iterdir()} == {"neuro"}
+    installed = sorted((tmp_path / "site").rglob("*"))
     monkeypatch.chdir(tmp_path)
     script = f"import neuro.cli; assert neuro.cli.__file__.startswith({str(tmp_path)!r}); neuro.cli.main()"
     environment = {
         "PYTHONPATH": str(tmp_path / "site"),
+        "PYTHONDONTWRITEBYTECODE": "1",
         "XDG_CACHE_HOME": str(tmp_path / "cache"),
         "STREAMLIT_SERVER_BASE_URL_PATH": "class/a",
     }
@@ -31,4 +43,11 @@ def test_the_wheel_serves_the_app_outside_the_checkout_and_under_a_base_path(bro
         assert generation(page) == 1
         assert page.locator(".st-key-data img").first.evaluate("(image) => image.decode().then(() => image.width)") > 0
         expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(244, 246, 250)")
+        for title, mark in PAGE_MARKS.items():
+            go_to(page, title)
+            expect(page.locator(mark).first).to_be_visible()
         page.context.close()
+    subprocess.run(
+        [sys.executable, "-c", script, "evolve", "iris", "--generations=5"], env=os.environ | environment, check=True
+    )
+    assert sorted((tmp_path / "site").rglob("*")) == installed, "The package's folder may be read-only."

@@ -13,7 +13,7 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.errors import UserError
 from neuro.runs.run_file import read_run_file
 from neuro.runs.store import QUOTA_VARIABLE, Store, Visitor
-from neuro.ui.frames import View, frame
+from neuro.ui.frames import Stage, View, frame
 from neuro.ui.shelf import Shelf
 from neuro.ui.workbench import Workbench
 from tests.builders import finished_run, play_to, story, wait_until
@@ -143,10 +143,10 @@ def test_a_full_quota_never_blocks_play_and_saving_resumes_when_there_is_room(wo
     workbench.choose_data(workbench.draft)
     play_to(workbench, 6)
     keeper.flush()
-    assert frame(workbench, View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")
+    assert frame(Stage.of(workbench), View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")
     monkeypatch.delenv(QUOTA_VARIABLE)
     keeper.flush()
-    assert (frame(workbench, View())["texts"]["unsaved"], len(workbench.shelf.runs())) == ("", 1)
+    assert (frame(Stage.of(workbench), View())["texts"]["unsaved"], len(workbench.shelf.runs())) == ("", 1)
 
 
 def test_a_deleted_run_does_not_come_back(workbench, keeper):

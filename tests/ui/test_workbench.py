@@ -2,7 +2,7 @@ import pytest
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.ui.frames import View, frame
+from neuro.ui.frames import Stage, View, frame
 from neuro.ui.workbench import MAX_EARLIER_RUNS
 from tests.builders import play_to, wait_until
 
@@ -22,7 +22,7 @@ def test_the_last_few_runs_stay_as_faint_curves(workbench):
     for seed in range(1, MAX_EARLIER_RUNS + 3):
         play_to(workbench, 5)
         workbench.choose_seed(seed)
-    traces = frame(workbench, View(chart="error"))["parts"]["error"]["content"]["data"]
+    traces = frame(Stage.of(workbench), View(chart="error"))["parts"]["error"]["content"]["data"]
     assert sum(trace["name"] == "earlier" for trace in traces) == MAX_EARLIER_RUNS
 
 
@@ -47,10 +47,10 @@ def test_play_takes_a_finished_run_further(workbench):
 
 
 def test_a_frame_leaves_out_what_the_viewer_has(workbench):
-    parts = frame(workbench, View())["parts"]
+    parts = frame(Stage.of(workbench), View())["parts"]
     have = " ".join(part["version"] for part in parts.values())
-    assert frame(workbench, View(have=have))["parts"] == {}
-    assert frame(workbench, View(have=have, node=3))["parts"].keys() == {"prediction"}
+    assert frame(Stage.of(workbench), View(have=have))["parts"] == {}
+    assert frame(Stage.of(workbench), View(have=have, node=3))["parts"].keys() == {"prediction"}
 
 
 def test_a_failed_run_says_why_and_still_draws(workbench, monkeypatch):
@@ -58,7 +58,7 @@ def test_a_failed_run_says_why_and_still_draws(workbench, monkeypatch):
     monkeypatch.setattr(workbench.current.run.algorithm, "advance", lambda *arguments: 1 / 0)
     workbench.play()
     wait_until(lambda: workbench.current.snapshot.status == "failed")
-    shown = frame(workbench, View())
+    shown = frame(Stage.of(workbench), View())
     assert "division by zero" in shown["texts"]["message"]
     assert (shown["generation"], shown["can_go_on"]) == (20, False)
     assert 'class="node"' in shown["parts"]["network"]["content"]

@@ -35,6 +35,7 @@ class Memetic:
         self.search = Search(rows, settings, np.random.default_rng(seed))
         self.generation = self.improvements = 0
         self.work_left, self._allowance = 0.0, generation_work(rows)
+        self._front_networks: tuple[Network, ...] = ()
         self._under_way: Work[None] | None = None
         self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
         deque(self.search.begin(), maxlen=0)
@@ -71,7 +72,8 @@ class Memetic:
         return self._network(self._best)
 
     def front(self) -> tuple[Network, ...]:
-        return tuple(map(self._network, self._front))
+        self._front_networks = self._front_networks or tuple(map(self._network, self._front))
+        return self._front_networks
 
     def census(self) -> Census:
         return Census(np.sum([network.function_counts for network in self.front()], axis=0))
@@ -97,6 +99,7 @@ class Memetic:
         """Outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
         self._best, self._at_rest = self.search.best, (self.search.copy(), float(self.work_left))
         self._front: list[Fitted] = []
+        self._front_networks = ()
         for _, fitted in sorted(self.search.front.items()):
             if not self._front or fitted.loss < self._front[-1].loss or fitted is self._best:
                 self._front.append(fitted)

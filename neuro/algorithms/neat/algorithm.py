@@ -67,12 +67,12 @@ class Neat:
 
     def specimens(self) -> tuple[Specimen, ...]:
         bests = self.state.ranking[self.state.species["first_rank"][: self._ledger["n_species"]]]
-        return tuple(map(self._specimen, [int(self._ledger["champion"]), *bests.tolist()]))
+        return tuple(map(self.specimen, [int(self._ledger["champion"]), *bests.tolist()]))
 
     def pack(self) -> Arrays:
         return pack_state(self.state)
 
-    def _specimen(self, index: int) -> Specimen:
+    def specimen(self, index: int) -> Specimen:
         network = self._network(index)
         ids, genes = network.slot_ids.tolist(), genes_of(self.state.genomes, index).tolist()
         return Specimen(

@@ -7,9 +7,10 @@ from neuro.data.storage import pack_frame
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
-from neuro.experiments.plan import Contestant, Plan
+from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.store import ExperimentListing
 from neuro.ui.laboratory import Laboratory
+from neuro.ui.limits import check_settings
 from neuro.ui.shelf import Shelf
 
 
@@ -32,6 +33,9 @@ class Desk:
         self.contestants = [own for own in self.contestants if own.label in labels]
 
     def start(self, plan: Plan, table: Table) -> None:
+        for place, contestant in enumerate(plan.contestants):
+            if not contestant.is_baseline and not self.shelf.visitor.sees_all:
+                check_settings(plan.recipe(Key(place, 0)))
         experiment = Experiment(plan, Upload.of(pack_frame(table)))
         self.laboratory.start(self.shelf.visitor.id, experiment)
         self.shown = experiment

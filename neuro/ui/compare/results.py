@@ -152,7 +152,7 @@ def _open_replicate(workbench: Workbench, desk: Desk, experiment: Experiment) ->
     def evolve() -> None:
         table = experiment.plan.dressed(unpack_frame(experiment.table.read()))
         recipe = experiment.plan.recipe(key).with_budget(experiment.plan.generations, None)
-        workbench.start(replace(recipe, data=experiment.plan.choice(table), seed=experiment.plan.seed))
+        workbench.start(replace(recipe, data=experiment.plan.choice(table), seed=experiment.plan.seed, fold=None))
 
     if left.button("Inspect it", type="primary", disabled=not chosen, width="stretch"):
         st.switch_page("pages/inspect_network.py") if attempt(inspect) else st.rerun()

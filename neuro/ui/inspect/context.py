@@ -8,8 +8,8 @@ from neuro.network.graph import Network
 from neuro.runs.history import Champion
 from neuro.runs.inspection import Inspection
 from neuro.runs.run import Run
+from neuro.views import summary
 from neuro.views.scene import Scene
-from neuro.views.words import error_text
 
 
 @lru_cache(maxsize=8)
@@ -23,9 +23,7 @@ def measured(run: Run, network: Network) -> Champion:
 
 
 def errors_text(run: Run, network: Network) -> str:
-    found, classifies = measured(run, network), run.problem.classifies
-    test = "" if found.test_error is None else f", test {error_text(found.test_error, classifies)}"
-    return f"training error {error_text(found.train_error, classifies)}{test}"
+    return summary.errors_text(measured(run, network), run.problem.classifies)
 
 
 def rows_or_notice(inspection: Inspection) -> Run | None:

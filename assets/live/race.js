@@ -1,0 +1,52 @@
+// A lesson's runs, side by side.
+import { Picture } from "./picture.js";
+import { IDLE_FRAME_MS, Poller } from "./poller.js";
+
+const SHORTEST_FRAME_MS = 60;
+
+export default class RaceView extends Poller {
+  constructor(root, base) {
+    super(base);
+    this.root = root;
+    this.play = root.querySelector('[data-control="play"]');
+    this.play.onclick = () => this.command(root.dataset.status === "playing" ? "pause-race" : "play-race");
+    root.querySelector('[data-control="reset"]').onclick = () => this.command("reset-race");
+  }
+
+  connect({ token, lanes }) {
+    if (this.described !== JSON.stringify(lanes)) {
+      this.described = JSON.stringify(lanes);
+      const panels = lanes.map(() => this.root.querySelector("template").content.firstElementChild.cloneNode(true));
+      this.root.querySelector(".lanes").replaceChildren(...panels);
+      this.lanes = lanes.map(({ label, prune }, index) => {
+        const panel = panels[index];
+        const picture = (name) => new Picture(panel.querySelector(`[data-part="${name}"]`), () => this.refresh());
+        panel.querySelector("h2").textContent = label;
+        return { panel, prune, network: picture("network"), prediction: picture("prediction"), versions: {} };
+      });
+    }
+    this.open(token);
+  }
+
+  async drawNextFrame(urgent) {
+    await this.commands;
+    const frames = await Promise.all(this.lanes.map((lane, index) => this.drawLane(lane, index, urgent)));
+    const statuses = frames.map((frame) => frame.status);
+    this.root.dataset.status = ["playing", "paused"].find((status) => statuses.includes(status)) ?? "finished";
+    this.play.querySelector("[data-label]").textContent = statuses.includes("playing") ? "Pause" : "Play";
+    const busy = statuses.includes("playing") || frames.some((frame) => frame.behind);
+    return busy ? Math.max(frames.length * frames[0].period, SHORTEST_FRAME_MS) : IDLE_FRAME_MS;
+  }
+
+  async drawLane({ panel, prune, versions, ...pictures }, lane, urgent) {
+    const aspects = { network_aspect: pictures.network.aspect, prediction_aspect: pictures.prediction.aspect };
+    const height = Math.round(pictures.network.container.clientHeight) || null;
+    const frame = await this.fetchFrame({ lane, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
+    for (const [name, { version, content }] of Object.entries(frame.parts)) {
+      await pictures[name]?.show(content);
+      versions[name] = version;
+    }
+    for (const element of panel.querySelectorAll("[data-text]")) element.textContent = frame.texts[element.dataset.text];
+    return frame;
+  }
+}

@@ -1,0 +1,35 @@
+"""The engine's own operators, one at a time, for showing what a generation does. They change only the children."""
+
+from neuro.algorithms.neat.algorithm import Neat
+from neuro.algorithms.neat.mutation import add_connection, add_node, mutate_activation, mutate_genes
+from neuro.algorithms.neat.reproduction import allot_offspring, copy_genome, cross_over
+from neuro.algorithms.neat.state import State, genome_at
+from neuro.algorithms.protocol import Specimen
+from neuro.network.compiling import entry_point
+
+WEIGHTS, NEW_CONNECTION, NEW_NODE, NEW_FUNCTION, CROSSOVER = range(5)
+
+
+@entry_point
+def _apply(state: State, operator: int, parent: int, weaker: int) -> None:
+    context, index = state.context, state.context.ledger.children
+    context.ledger.n_inventions = 0
+    allot_offspring(state)
+    copy_genome(state.genomes, parent, index)
+    child = genome_at(state.genomes, index)
+    if operator == WEIGHTS:
+        mutate_genes(child, context)
+    elif operator == NEW_CONNECTION:
+        add_connection(child, context)
+    elif operator == NEW_NODE:
+        add_node(child, context)
+    elif operator == NEW_FUNCTION:
+        mutate_activation(child, context)
+    else:
+        cross_over(child, genome_at(state.genomes, weaker), context)
+
+
+def child_of(neat: Neat, operator: int, parent: int, weaker: int = 0) -> Specimen:
+    """Call it between generations. Each species' offspring is allotted too."""
+    _apply(neat.state, operator, parent, weaker)
+    return neat.specimen(int(neat.state.context.ledger["children"]))

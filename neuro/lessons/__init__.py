@@ -1,0 +1,1 @@
+"""The lessons' experiments. Their texts are in assets/lessons."""

@@ -1,0 +1,37 @@
+"""A recipe as named texts. The repeating command and the page's address are both made of these."""
+
+from collections.abc import Iterator
+
+from neuro.algorithms.settings import as_typed
+from neuro.data.choice import DataChoice
+from neuro.runs.recipe import Recipe
+
+READING_OPTIONS = ("sheet", "separator", "header", "decimal", "dates")
+
+
+def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
+    """Those that are not at their default."""
+    reading = data.reading
+    repeated = {"target": data.targets, "input": data.inputs, "ignore": data.ignored, "missing": reading.missing}
+    yield from ((name, value) for name, values in repeated.items() for value in values)
+    yield from (("kind", f"{name}={kind}") for name, kind in reading.kinds)
+    single = {name: getattr(reading, name) for name in READING_OPTIONS}
+    single |= {"task": data.task, "size": data.size, "noise": data.noise, "test-share": data.test_share}
+    single |= {"split": data.split if data.split == "ordered" else None}
+    yield from ((name, str(value)) for name, value in single.items() if value is not None)
+
+
+def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
+    return [
+        (name, as_typed(value) or "0") for name, value in recipe.settings.changed_from(recipe.entry.settings()).items()
+    ]
+
+
+def change_options(recipe: Recipe) -> Iterator[tuple[str, str]]:
+    before = recipe.settings
+    for generation, settings in recipe.changes:
+        yield from (
+            ("change", f"{generation}:{name}={as_typed(value)}")
+            for name, value in settings.changed_from(before).items()
+        )
+        before = settings

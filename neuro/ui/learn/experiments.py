@@ -1,0 +1,99 @@
+"""Each lesson's experiment on the page."""
+
+import streamlit as st
+
+from neuro.algorithms.protocol import Specimen
+from neuro.lessons.catalogue import Lesson
+from neuro.network.activations import ACTIVATIONS
+from neuro.runs.warm_up import OPERATORS, compile_in_other_processes, is_compiled
+from neuro.ui.live_view import race_view
+from neuro.ui.still_view import still_view
+from neuro.ui.workbench import Workbench
+from neuro.views.diagram import diagram
+from neuro.views.functions import function_gallery
+from neuro.views.gene_rows import gene_table
+from neuro.views.words import error_text
+
+_DIAGRAM_SIZE = (500, 210)
+
+
+def experiment(workbench: Workbench, lesson: Lesson) -> None:
+    if lesson.lanes:
+        _race(workbench, lesson)
+        return
+    workbench.race.clear()
+    (_functions if lesson.name == "functions" else _generation)()
+
+
+def _seed() -> int:
+    return st.number_input("Seed", 0, 9999, key="lesson-seed", width=130)
+
+
+def _race(workbench: Workbench, lesson: Lesson) -> None:
+    assert lesson.lanes
+    with st.sidebar:
+        values = {
+            own.name: st.segmented_control(
+                own.label, own.options, default=own.options[0], required=True, key=f"{lesson.name}-{own.name}"
+            )
+            for own in lesson.controls
+        }
+        workbench.race.line_up(lesson.lanes(_seed(), **values))
+    race_view(workbench)
+
+
+def _functions() -> None:
+    with st.sidebar:
+        weight, bias = st.slider("Weight", -4.0, 4.0, 1.0, 0.1), st.slider("Bias", -4.0, 4.0, 0.0, 0.1)
+    still_view("functions", function_gallery(ACTIVATIONS, weight, bias))
+
+
+def _generation() -> None:
+    if not is_compiled(OPERATORS):
+        with st.spinner("Compiling the operators. This happens once."):
+            compile_in_other_processes([OPERATORS])
+    from neuro.lessons.generation import GENERATIONS, MUTATIONS, lined_up, one_generation
+
+    with st.sidebar:
+        number = st.number_input("Child", 1, 999, width=130) - 1
+        found = one_generation(_seed())
+    step = st.segmented_control(
+        "Step", [*MUTATIONS, "Crossover", "Species"], default="New node", required=True, label_visibility="collapsed"
+    )
+
+    def show(**specimens: Specimen) -> None:
+        for column, (name, specimen) in zip(st.columns(len(specimens)), specimens.items(), strict=True):
+            with column:
+                st.caption(f"**{name}**, error {error_text(found.error(specimen), classifies=False)}")
+                size = (_DIAGRAM_SIZE[0] * 2 / len(specimens), _DIAGRAM_SIZE[1])
+                still_view(f"genome-{name}", diagram(specimen.network, found.run.problem.encoder, size))
+        st.html(gene_table(dict(zip(specimens, lined_up(*specimens.values()), strict=True))))
+
+    if step == "Crossover":
+        show(Fitter=found.parent, Weaker=found.weaker, Child=found.crossed[number % len(found.crossed)])
+        st.caption("The child has exactly the fitter parent's genes. Where both have a gene, it may come from either.")
+    elif step == "Species":
+        st.markdown(
+            f"{found.n_worse('New function')} of {len(found.mutants['New function'])} children with a new function are "
+            "worse than their parent, because their weights suit the old one. If they had to compete with everyone, "
+            "they would die before their weights were tuned. So networks compete within their **species**, and species "
+            f"that are behind still get children. These are the species after generation {GENERATIONS}:"
+        )
+        rows = [
+            (own.members, error_text(own.best_error, classifies=False), own.offspring)
+            for own in sorted(found.species, key=lambda own: own.best_error)
+        ]
+        headings = ("Members", "Best error", "Children")
+        st.table(
+            {name: list(map(str, column)) for name, column in zip(headings, zip(*rows, strict=True), strict=True)},
+            width=480,
+            height=330,
+        )
+    elif children := found.mutants[str(step)]:
+        show(Parent=found.parent, Child=children[number % len(children)])
+        st.caption(
+            f"A real genome from generation {GENERATIONS}. "
+            f"{found.n_worse(str(step))} of {len(children)} such children are worse than it."
+        )
+    else:
+        st.info("This parent has no room for that mutation. Try another seed.")

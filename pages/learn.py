@@ -1,0 +1,23 @@
+"""The Learn page: short lessons, each with a live experiment."""
+
+import streamlit as st
+
+from neuro.lessons.catalogue import LESSONS
+from neuro.ui.learn.experiments import experiment
+from neuro.ui.server import my_workbench
+
+workbench, titles = my_workbench(), {f"{place}\\. {own.title}": own for place, own in enumerate(LESSONS.values(), 1)}
+names = list(LESSONS)
+asked = names.index(st.query_params["lesson"]) if st.query_params.get("lesson") in names else 0
+if "lesson" not in st.session_state:
+    st.session_state.lesson = list(titles)[asked]
+lesson = titles[st.sidebar.radio("Lessons", list(titles), key="lesson")]
+if st.query_params.get("lesson") != lesson.name:
+    st.query_params["lesson"] = lesson.name
+st.sidebar.divider()
+
+with st.container(key="lesson-text", gap="xsmall"):
+    st.subheader(lesson.text.question, anchor=False)
+    st.markdown(lesson.text.explanation)
+    experiment(workbench, lesson)
+    st.container(key="task").markdown(f"**Try this.** {lesson.text.task}")

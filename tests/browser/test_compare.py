@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.harness import choose, generation, go_to, open_tab, press, type_into
+
+
+def test_a_sweep_fills_in_survives_a_reload_and_its_replicates_open(page):
+    go_to(page, "Compare")
+    page.get_by_role("radio", name="Sweep").click()
+    choose(page, "Second setting", "Add node")
+    type_into(page, "Values of population", "10, 20")
+    type_into(page, "Values of add node", "0.1, 0.3")
+    type_into(page, "Generations", "100000000")
+    type_into(page, "Repeats", "1")
+    press(page, "Start")
+    page.reload()
+    press(page, "Cancel")
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    press(page, "Delete")
+    press(page, "Delete the experiment")
+    page.get_by_role("radio", name="Sweep").click()
+    choose(page, "Second setting", "Add node")
+    type_into(page, "Generations", "20")
+    type_into(page, "Repeats", "1")
+    press(page, "Start")
+    expect(page.get_by_text("Finished: 5 folds × 1")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("has the best median test error")).to_be_visible()
+    for tab, mark in (
+        ("Curves", ".js-line"),
+        ("Box plots", "path.box"),
+        ("Error against size", ".point"),
+        ("Heat map", ".heatmap-label"),
+    ):
+        open_tab(page, tab)
+        expect(page.get_by_role("tabpanel", name=tab).locator(mark).first).to_be_attached()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert len(pd.read_csv(Path(download.value.path()))) == (9 + 2) * 5
+    press(page, "Open a replicate")
+    press(page, "Inspect it")
+    expect(page.locator(".st-key-inspected")).to_contain_text("HA-NEAT on Circles")
+    go_to(page, "Compare")
+    press(page, "Open a replicate")
+    press(page, "Evolve with its settings")
+    assert generation(page) == 0
+    page.wait_for_url("**population=50**")
