@@ -5,7 +5,7 @@ from starlette.middleware import Middleware
 
 from neuro.ui.origins import KnownOrigins
 from neuro.ui.owner import VisitorCookies
-from neuro.ui.routes import routes
+from neuro.ui.routes import LiveRoutes, routes
 from neuro.ui.shell import open_page
 from neuro.ui.start_up import start_engine
 
@@ -25,5 +25,8 @@ def main() -> None:
 
 
 app = st.App(
-    main, routes=routes(), middleware=[Middleware(KnownOrigins), Middleware(VisitorCookies)], lifespan=start_engine
+    main,
+    routes=routes(),
+    middleware=[Middleware(LiveRoutes), Middleware(KnownOrigins), Middleware(VisitorCookies)],
+    lifespan=start_engine,
 )

@@ -73,7 +73,7 @@ async def lesson(served: Served, n_viewers: int, seconds: float, churn: bool) ->
         students.append(student(served.address, next(numbering)))
         tasks.append(asyncio.create_task(students[-1].attend()))
         await students[-1].is_ready.wait()
-        samples.append(footprint(server))
+        samples.append(await asyncio.to_thread(footprint, server))
 
     for _ in range(n_viewers - 1):
         await admit()
@@ -83,7 +83,7 @@ async def lesson(served: Served, n_viewers: int, seconds: float, churn: bool) ->
     started, n_before, leaving = time.monotonic(), len(samples), count(2)
     while time.monotonic() < started + seconds:
         await asyncio.sleep(_LEAVE_EVERY_SECONDS if churn else _SAMPLE_SECONDS)
-        samples.append(footprint(server))
+        samples.append(await asyncio.to_thread(footprint, server))
         if churn:
             tasks[next(leaving)].cancel()
             await admit()
@@ -107,13 +107,14 @@ def report(tallies: list[Tally], real: RealViewer, samples: np.ndarray, n_before
         "viewers": n_viewers,
         "min_frames_per_second": min([*rates, real.figures.get("frames_per_second", 0)]),
         "p95_latency_ms": p95("latencies"),
+        "median_latency_ms": 1000 * float(np.median([value for tally in tallies for value in tally.latencies])),
         "errors": len(errors),
         "peak_rss_mb": samples[:, 0].max(),
         "chromium": real.figures,
         "min_drawn_frames_per_second": min(tally.pictures / tally.seconds for tally in stayed),
         "p95_picture_wait_ms": p95("picture_waits"),
         "p95_control_ms": p95("reruns"),
-        "engine_share_least_and_most_over_mean": [min(shares) / np.mean(shares), max(shares) / np.mean(shares)],
+        "engine_share_least_and_most_over_mean": (np.array([min(shares), max(shares)]) / np.mean(shares)).tolist(),
         "engine_busy": float(np.mean(shares)) * len(stayed[: n_viewers - 1]),
         "visitors_in_all": len(tallies) + 1,
         "server_mb_by_fifth": [round(part[:, 1].max()) for part in fifths],

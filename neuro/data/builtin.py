@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,8 @@ class BuiltIn:
 
 
 def _shipped(name: str) -> Maker:
-    return lambda size, noise, random: pd.read_csv(ASSETS / "tables" / f"{name}.csv")
+    read = cache(lambda: pd.read_csv(ASSETS / "tables" / f"{name}.csv"))
+    return lambda size, noise, random: read().copy(deep=False)
 
 
 BUILT_INS = {

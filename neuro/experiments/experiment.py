@@ -1,7 +1,6 @@
 """The one experiment runner, for the page and the commands, on local cores or on a Dask cluster."""
 
 import logging
-import os
 import secrets
 import tempfile
 import threading
@@ -9,18 +8,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import joblib
+import psutil
 
 from neuro.data.choice import Upload
 from neuro.errors import UserError
 from neuro.experiments.plan import Key, Plan
-from neuro.experiments.replicate import Finished, Outcome, run_replicate
+from neuro.experiments.replicate import Finished, Outcome, Signals, run_replicate
 
-_NICENESS = 15
+_NICENESS = 19
 _IDLE_WORKER_SECONDS = 30
 _CONNECT_SECONDS = 10
 _MOST_CRASHES = 3
@@ -35,7 +35,7 @@ class Experiment:
         """Other threads may read a copy."""
         self.why_unsaved = ""
         self.is_running = False
-        self._stop: Path | None = None
+        self._signals: Signals | None = None
         self._cancelled = threading.Event()
         self._started = (0.0, 0.0)
 
@@ -59,8 +59,16 @@ class Experiment:
 
     def cancel(self) -> None:
         self._cancelled.set()
-        if stop := self._stop:
-            stop.touch()
+        self._touch("stop")
+
+    def give_way(self) -> None:
+        """For the next few seconds, local workers mostly sleep. A low priority alone does not keep a class smooth."""
+        self._touch("rest")
+
+    def _touch(self, name: str) -> None:
+        with suppress(OSError):
+            if signals := self._signals:
+                getattr(signals, name).touch()
 
     def prepare_to_run(self) -> None:
         self.is_running = True
@@ -74,12 +82,11 @@ class Experiment:
         crashes: Counter[Key] = Counter()
         try:
             with tempfile.TemporaryDirectory() as folder, _workers(scheduler, politely):
-                self._stop = None if scheduler else Path(folder) / "stop"
+                self._signals = None if scheduler else Signals(Path(folder) / "stop", Path(folder) / "rest")
                 while self.pending and not self._cancelled.is_set():
                     self._run_until_crash(keep, jobs, crashes)
-                self._stop = None
         finally:
-            self.is_running, self._stop = False, None
+            self.is_running, self._signals = False, None
 
     def _run_until_crash(self, keep: Callable[[Finished], None], jobs: int, crashes: Counter[Key]) -> None:
         """A dead worker takes its neighbours' replicates with it, so each of those is then tried alone."""
@@ -90,7 +97,7 @@ class Experiment:
             for key in suspects[:1] or self.pending:
                 if not self._cancelled.is_set():
                     under_way.add(key)
-                    yield joblib.delayed(run_replicate)(self.plan, self.table, key, self._stop)
+                    yield joblib.delayed(run_replicate)(self.plan, self.table, key, self._signals)
 
         def finish(finished: Finished) -> None:
             under_way.discard(finished.key)
@@ -110,9 +117,8 @@ class Experiment:
                 finish(Finished(key, Outcome(0, "Its worker died each time, perhaps for lack of memory.")))
 
 
-def _give_way() -> None:
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+def _lower_priority() -> None:
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _NICENESS))
 
 
 @contextmanager
@@ -122,7 +128,10 @@ def _workers(scheduler: str | None, politely: bool) -> Iterator[None]:
             stack.enter_context(_dask_client(scheduler))
             stack.enter_context(joblib.parallel_config("dask", wait_for_workers_timeout=60))
         else:
-            options = {"idle_worker_timeout": _IDLE_WORKER_SECONDS, "initializer": _give_way if politely else None}
+            options = {
+                "idle_worker_timeout": _IDLE_WORKER_SECONDS,
+                "initializer": _lower_priority if politely else None,
+            }
             stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **options))
         yield
 

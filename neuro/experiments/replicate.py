@@ -24,6 +24,7 @@ from neuro.runs.run_file import checkpoint, data_part, describe_rows, remember_d
 CURVE_MEASURES = ("train_error", "test_error", "hidden_nodes", "connections")
 _CURVE_POINTS = 40
 _LOOK_EVERY_SECONDS = 0.2
+_REST_LASTS_SECONDS, _REST_PER_WORK = 3, 6
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,26 @@ class Finished(NamedTuple):
     """Its run file, without the table."""
 
 
+class Signals(NamedTuple):
+    """How the process that planned an experiment reaches its local workers: by touching files."""
+
+    stop: Path
+    rest: Path
+
+    def asks_for_rest(self) -> bool:
+        try:
+            return time.time() - self.rest.stat().st_mtime < _REST_LASTS_SECONDS
+        except OSError:
+            return False
+
+
 @lru_cache(maxsize=2)
 def _cells(table: Upload) -> Table:
     assert isinstance(table.content, bytes)
     return unpack_frame(table.content)
 
 
-def run_replicate(plan: Plan, packed: Upload, key: Key, stop: Path | None = None) -> Finished:
-    """It gives up as soon as the file `stop` exists."""
+def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None = None) -> Finished:
     started = time.perf_counter()
     try:
         table = plan.dressed(_cells(packed))
@@ -64,7 +77,7 @@ def run_replicate(plan: Plan, packed: Upload, key: Key, stop: Path | None = None
             measures = {name: error for name, error in errors.items() if error is not None}
             return Finished(key, Outcome(time.perf_counter() - started, measures=measures))
         run = Run(plan.recipe(key), problem)
-        if not _finish(run, plan.seconds, stop):
+        if not _finish(run, plan.seconds, signals):
             return Finished(key, None)
         return Finished(key, _summary(run, time.perf_counter() - started), _file(run, problem))
     except Exception as error:
@@ -72,14 +85,18 @@ def run_replicate(plan: Plan, packed: Upload, key: Key, stop: Path | None = None
         return Finished(key, Outcome(time.perf_counter() - started, failure))
 
 
-def _finish(run: Run, seconds: float | None, stop: Path | None) -> bool:
-    next_look, parent = 0.0, os.getppid()
+def _finish(run: Run, seconds: float | None, signals: Signals | None) -> bool:
+    """Whether it got to the end."""
+    next_look, parent, rests, worked = 0.0, os.getppid(), False, run.evolve_seconds
     while not run.finish_slice(seconds):
         if time.monotonic() > next_look:
             # A worker whose parent was killed has nobody to report to.
-            if os.getppid() != parent or (stop and stop.exists()):
+            if os.getppid() != parent or (signals and signals.stop.exists()):
                 return False
-            next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+            next_look, rests = time.monotonic() + _LOOK_EVERY_SECONDS, bool(signals and signals.asks_for_rest())
+        if rests:
+            time.sleep(_REST_PER_WORK * (run.evolve_seconds - worked))
+        worked = run.evolve_seconds
     return True
 
 

@@ -5,10 +5,12 @@ A thread per run would starve the web server of the GIL.
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from neuro.runs.live import LiveRun
 
+_LONGEST_REST = 0.02
 _AWAY_SECONDS, _AWAY_COST = 5, 10
 """The time of a run that nobody is watching counts tenfold, so it gives way to those that are watched."""
 
@@ -21,7 +23,9 @@ class _Ticket:
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, gives_way: Callable[[], bool] = lambda: False) -> None:
+        """While it `gives_way`, the thread rests as long as it works, which leaves the GIL to the web server."""
+        self._gives_way = gives_way
         self._tickets: dict[LiveRun, _Ticket] = {}
         self._changed = threading.Condition()
         self._closed = False
@@ -42,16 +46,19 @@ class Scheduler:
         self._thread.join()
 
     def _work(self) -> None:
-        fair_share = 0.0
+        fair_share = last_turn = 0.0
         while turn := self._next_turn():
             run, ticket = turn
+            if self._gives_way():
+                time.sleep(min(last_turn, _LONGEST_REST))
             # Time spent waiting is not saved up, or a newcomer would hold the thread until it had caught up.
             fair_share = max(fair_share, ticket.seconds_served)
             started = time.monotonic()
             wait = run.take_turn()
             with self._changed:
                 now = time.monotonic()
-                ticket.seconds_served = fair_share + (now - started) * (
+                last_turn = now - started
+                ticket.seconds_served = fair_share + last_turn * (
                     1 if now - run.last_watched < _AWAY_SECONDS else _AWAY_COST
                 )
                 if ticket.woken:

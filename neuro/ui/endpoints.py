@@ -18,9 +18,8 @@ from starlette.responses import Response
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
 from neuro.ui.frames import Stage, View, frame
-from neuro.ui.pacing import Pacer
 from neuro.ui.routes import CACHED
-from neuro.ui.server import find_watched, find_workbench
+from neuro.ui.server import find_watched, find_workbench, pacer
 from neuro.ui.workbench import Workbench
 from neuro.views.icons import activation_icon, thumbnail
 
@@ -41,7 +40,6 @@ _COMMANDS: dict[str, Callable[[Workbench, Request], None]] = {
     "pause-race": lambda workbench, _: workbench.race.pause(),
     "reset-race": lambda workbench, _: workbench.race.reset(),
 }
-_pacer = Pacer()
 
 
 async def send_frame(request: Request) -> Response:
@@ -49,18 +47,15 @@ async def send_frame(request: Request) -> Response:
     view, token = _query(request, View), request.path_params["token"]
     stage, viewer = _stage(token, view), f"{token} {view.viewer} {view.lane}"
     stage.live.last_watched = time.monotonic()
-    if _pacer.may_draw(viewer) or view.urgent or view.prune or view.size is not None:
-        content, seconds = await run_in_threadpool(_timed_frame, stage, view)
-        _pacer.charge(viewer, seconds)
+    pacer.notice(viewer)
+    if not pacer.is_crowded or view.urgent or view.prune or view.size is not None:
+        pacer.cancel(viewer)
+        content = await run_in_threadpool(frame, stage, view)
     else:
-        content = frame(stage, view, may_draw=False)
-    body = to_json(content | {"period": _pacer.frame_ms}, inf_nan_mode="null")
+        parts = pacer.collect(viewer, (stage.live, view.at, view.node), lambda: frame(stage, view)["parts"])
+        content = frame(stage, view, may_draw=False) | {"parts": parts or {}, "behind": parts is None}
+    body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
     return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
-
-
-def _timed_frame(stage: Stage, view: View) -> tuple[dict, float]:
-    started = time.thread_time()
-    return frame(stage, view), time.thread_time() - started
 
 
 def _stage(token: str, view: View) -> Stage:

@@ -73,7 +73,7 @@ class Stage(NamedTuple):
 
 
 def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
-    """A frame that may not draw has the texts, and says that its viewer is behind."""
+    """A frame that may not draw has only the texts, and costs next to nothing."""
     live, snapshot = stage.live, stage.live.snapshot
     front = live.measured_front(snapshot) if view.size is not None or (may_draw and view.chart == "search") else []
     champion = _shown(snapshot, front, view)
@@ -120,7 +120,7 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
         "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
         "texts": texts
         | ({"unsaved": "", "message": f"Watching. The run is {snapshot.status}."} if stage.is_watched else {}),
-        "behind": not may_draw,
+        "behind": False,
         "parts": parts,
     }
 

@@ -36,6 +36,10 @@ class Laboratory:
         self.store.keep(owner, experiment)
         thread.start()
 
+    def give_way(self) -> None:
+        for _, experiment, _ in tuple(self._running.values()):
+            experiment.give_way()
+
     def stop(self, experiment_id: str) -> None:
         """It returns once nothing more will be stored."""
         if entry := self._running.get(experiment_id):

@@ -1,37 +1,62 @@
-"""Sharing out the time for drawing among viewers, so that a full class slows everyone's pictures and stalls nobody."""
+"""Sharing out the time for drawing, so that a full class slows everyone's pictures and stalls nobody.
+
+With a few viewers, a frame waits for its pictures. With more, one thread draws for each viewer in turn, and a frame
+carries whatever is ready. Many threads drawing at once would only fight over the GIL.
+"""
 
 import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
-DRAWING_SHARE = 0.35
-"""Of one core, over all viewers."""
+Parts = dict[str, Any]
+
+FEW_VIEWERS = 4
 SHORTEST_FRAME_MS, LONGEST_FRAME_MS = 33, 100
 
 _MS_PER_VIEWER = 5
-_LONGEST_WAIT_SECONDS = 1.0
 _GONE_SECONDS = 2.0
-_FREE_VIEWERS = 3
 
 
 class Pacer:
     """Only the event loop calls it."""
 
-    def __init__(self) -> None:
+    def __init__(self, while_crowded: Callable[[], None] = lambda: None) -> None:
+        self._while_crowded = while_crowded
         self._seen: dict[str, float] = {}
-        self._may_draw_at: dict[str, float] = {}
+        self._orders: dict[str, tuple[Hashable, Future[Parts]]] = {}
+        self._painter = ThreadPoolExecutor(1, "neuro-painter")
         self._swept = 0.0
 
     @property
     def frame_ms(self) -> int:
         return min(max(_MS_PER_VIEWER * len(self._seen), SHORTEST_FRAME_MS), LONGEST_FRAME_MS)
 
-    def may_draw(self, viewer: str) -> bool:
+    @property
+    def is_crowded(self) -> bool:
+        return len(self._seen) > FEW_VIEWERS and time.monotonic() < self._swept + 2 * _GONE_SECONDS
+
+    def notice(self, viewer: str) -> None:
         self._seen[viewer] = now = time.monotonic()
         if now > self._swept + _GONE_SECONDS:
             self._seen = {own: when for own, when in self._seen.items() if when > now - _GONE_SECONDS}
-            self._may_draw_at = {own: when for own, when in self._may_draw_at.items() if own in self._seen}
+            for gone in self._orders.keys() - self._seen.keys():
+                self.cancel(gone)
             self._swept = now
-        return len(self._seen) <= _FREE_VIEWERS or now >= self._may_draw_at.get(viewer, 0)
+            if self.is_crowded:
+                self._while_crowded()
 
-    def charge(self, viewer: str, seconds: float) -> None:
-        wait = min(seconds * len(self._seen) / DRAWING_SHARE, _LONGEST_WAIT_SECONDS)
-        self._may_draw_at[viewer] = time.monotonic() + wait
+    def cancel(self, viewer: str) -> None:
+        if order := self._orders.pop(viewer, None):
+            order[1].cancel()
+
+    def collect(self, viewer: str, subject: Hashable, draw: Callable[[], Parts]) -> Parts | None:
+        """The pictures that were ordered for this subject, if they are ready. Without an order, it places one."""
+        ordered, pictures = self._orders.get(viewer, (None, None))
+        if pictures is None or ordered != subject:
+            self.cancel(viewer)
+            self._orders[viewer] = (subject, self._painter.submit(draw))
+        elif pictures.done():
+            del self._orders[viewer]
+            return pictures.result()
+        return None

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable
 from importlib.resources import files
 
 import streamlit as st
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from neuro.paths import ASSETS
 from neuro.ui import start_up
@@ -34,13 +36,28 @@ def _plotly(request: Request) -> Response:
     return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"), headers=CACHED)
 
 
+def _base() -> str:
+    return "/" + "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), PREFIX)))
+
+
 def routes() -> list[BaseRoute]:
-    base = "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), PREFIX)))
     ours = [
-        Route("/live/{token}/frame", _once_ready("send_frame")),
-        Route("/live/{token}/{command}", _once_ready("obey"), methods=["POST"]),
         Route("/pictures/{kind}/{name}.svg", _once_ready("send_picture")),
         Route("/plotly.min.js", _plotly),
         Mount("/scripts", StaticFiles(directory=ASSETS / "live")),
     ]
-    return [Mount(f"/{base}", routes=ours)]
+    return [Mount(_base(), routes=ours)]
+
+
+class LiveRoutes:
+    """Middleware that answers the live view itself. Streamlit's own layers would cost more than a frame does."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self._prefix = app, f"{_base()}/live/"
+        frames = Route(f"{self._prefix}{{token}}/frame", _once_ready("send_frame"))
+        commands = Route(f"{self._prefix}{{token}}/{{command}}", _once_ready("obey"), methods=["POST"])
+        self._live = ExceptionMiddleware(Router([frames, commands]))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_live = scope["type"] == "http" and scope["path"].startswith(self._prefix)
+        await (self._live if is_live else self.app)(scope, receive, send)

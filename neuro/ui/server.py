@@ -18,6 +18,7 @@ from neuro.ui.addresses import is_local_visit
 from neuro.ui.compare.desk import Desk
 from neuro.ui.laboratory import Laboratory
 from neuro.ui.owner import browser_id, has_owner_link
+from neuro.ui.pacing import Pacer
 from neuro.ui.shelf import Shelf
 from neuro.ui.widgets import attempt
 from neuro.ui.workbench import Workbench
@@ -26,9 +27,10 @@ MAX_WORKBENCHES = 64
 """Past this many browsers, the one that has been away longest has its runs saved and closed."""
 _AWAY_SECONDS = 60
 
-_scheduler = Scheduler()
 _keeper = Keeper(Store(home()))
 _laboratory = Laboratory(ExperimentStore(_keeper.store))
+pacer = Pacer(while_crowded=_laboratory.give_way)
+_scheduler = Scheduler(gives_way=lambda: pacer.is_crowded)
 _desks: WeakKeyDictionary[Workbench, Desk] = WeakKeyDictionary()
 _workbenches: dict[str, Workbench] = {}
 _lock = threading.Lock()

@@ -61,7 +61,7 @@ def write_address(workbench: Workbench, staging: Staging) -> None:
 
 def _link(query: Query) -> str:
     """A teacher at the server's own keyboard sees it as localhost, which nobody else can reach."""
-    here = st.context.url or ""
+    here = (st.context.url or "").rstrip("/") + "/"
     is_own = urlsplit(here).hostname in ("localhost", "127.0.0.1")
     return f"{next(iter(class_addresses() * is_own), here)}?{urlencode(query, doseq=True, safe=',:')}"
 

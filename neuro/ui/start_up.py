@@ -10,7 +10,8 @@ from contextlib import asynccontextmanager
 
 from neuro.ui.addresses import announce
 
-_SWITCH_SECONDS = 0.001
+_SWITCH_SECONDS = 0.0005
+_YOUNG_OBJECTS = 5000
 
 imported = threading.Event()
 """Nothing else may import the engine before this is set, because two threads can trip over circular imports."""
@@ -48,6 +49,7 @@ def _start() -> None:
         logging.getLogger(__name__).exception("The engine did not start")
     # Full collections would otherwise walk every imported module, and stall the page for a tenth of a second.
     gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
     gc.enable()
     imported.set()
     ready.set()

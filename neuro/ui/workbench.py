@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections import defaultdict
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
@@ -20,6 +21,8 @@ from neuro.ui.race import Race
 from neuro.ui.shelf import Shelf
 
 MAX_EARLIER_RUNS = 5
+_EARLIER_CELLS = 2_000_000
+"""Earlier runs on long tables are left to the store, unless they could not be saved."""
 DRAWING = "Your drawing"
 FIRST_DATA, FIRST_ALGORITHM = DataChoice("circles"), "ha-neat"
 FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
@@ -228,7 +231,11 @@ class Workbench:
         self.current.pause()
         others = [old for old in self.open_runs if old is not run]
         self.current, self.earlier = run, tuple(others)
-        self._keep_open([old for old in others if old.snapshot.generation > 0][:MAX_EARLIER_RUNS])
+        begun = [old for old in others if old.snapshot.generation > 0][:MAX_EARLIER_RUNS]
+        cells = accumulate(old.run.training_rows.inputs.size for old in begun)
+        self._keep_open(
+            [old for old, total in zip(begun, cells, strict=True) if total <= _EARLIER_CELLS or old.why_unsaved]
+        )
         self.revision += 1
 
     def _keep_open(self, earlier: list[LiveRun]) -> None:

@@ -13,7 +13,7 @@ from neuro.ui.links import link_of, recipe_of
 from neuro.ui.pacing import Pacer
 from neuro.ui.shelf import Shelf
 from neuro.ui.workbench import FIRST_RECIPE, Workbench
-from tests.builders import play_to, story
+from tests.builders import play_to, story, wait_until
 
 TABLE = Upload.of(b"x,y\n" + b"".join(b"%d.5,%d\n" % (row, row % 7) for row in range(30)))
 
@@ -110,10 +110,14 @@ def test_a_visitor_has_limits_and_the_owner_has_not(workbench):
     assert workbench.recipe.settings.hidden == (100, 100)
 
 
-def test_a_lone_viewer_always_draws_and_in_a_class_a_costly_one_waits():
+def test_in_a_crowd_pictures_come_with_a_later_frame_and_never_for_another_subject():
     pacer = Pacer()
-    pacer.charge("costly", 5)
-    assert (pacer.may_draw("costly"), pacer.frame_ms) == (True, 33)
-    assert all(pacer.may_draw(str(viewer)) for viewer in range(30))
-    pacer.charge("costly", 5)
-    assert (pacer.may_draw("costly"), pacer.may_draw("3"), pacer.frame_ms) == (False, True, 100)
+    pacer.notice("me")
+    assert (pacer.is_crowded, pacer.frame_ms) == (False, 33)
+    for viewer in range(30):
+        pacer.notice(str(viewer))
+    assert (pacer.is_crowded, pacer.frame_ms) == (True, 100)
+    assert pacer.collect("me", "old run", lambda: {"network": "old"}) is None
+    collected = []
+    wait_until(lambda: collected.append(pacer.collect("me", "new run", lambda: {"network": "new"})) or collected[-1])
+    assert (collected[0], collected[-1]) == (None, {"network": "new"})

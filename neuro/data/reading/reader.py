@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from neuro.data.names import as_labels, distinct_names, find_name, matching_name
@@ -38,6 +39,8 @@ def read_table(
         return _typed(grid, reading, expected or Expectation({}, {}, None))
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
 def _load(path: Path) -> bytes:

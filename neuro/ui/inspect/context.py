@@ -12,12 +12,12 @@ from neuro.views import summary
 from neuro.views.scene import Scene
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def scene_of(run: Run) -> Scene:
     return Scene(run.problem)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=8)
 def measured(run: Run, network: Network) -> Champion:
     return run.measure(network, 0)
 
