@@ -40,7 +40,7 @@ export default class RaceView extends Poller {
 
   async drawLane({ panel, prune, versions, ...pictures }, lane, urgent) {
     const aspects = { network_aspect: pictures.network.aspect, prediction_aspect: pictures.prediction.aspect };
-    const height = Math.round(pictures.network.container.clientHeight) || null;
+    const height = Math.min(Math.max(pictures.network.container.clientHeight, 150), 300);
     const frame = await this.fetchFrame({ lane, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
     for (const [name, { version, content }] of Object.entries(frame.parts)) {
       await pictures[name]?.show(content);

@@ -10,7 +10,7 @@ from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.views import svg
 from neuro.views.confusion import confusion_matrices
-from neuro.views.palette import BLUE, GREY, channels, diverging, series_colour
+from neuro.views.palette import BLUE, GREY, ORANGE, channels, diverging, series_colour
 from neuro.views.plot import DIVERGING_PALETTE, Axis, Plot, diverging_pixels, padded_axis
 from neuro.views.scene import GRID_SIDE, Sample, Scene
 
@@ -110,14 +110,17 @@ def _curves(network: Network, scene: Scene, size: Size) -> list[str]:
     outputs = network.probabilities(scene.grid) if network.rule == "softmax" else network.outputs(scene.grid)
     scales = [Scale(label, 0, 1) for label in targets.labels] if isinstance(targets, ClassTarget) else targets.columns
     pitch = (size[1] - _TOP - _BOTTOM + _GAP) / len(scales)
-    parts = [_legend([("prediction", BLUE), ("training row", GREY)], size, scene)]
+    # A few training rows would be lost among many test rows.
+    are_few = len(scene.drawn[0].inputs) < len(scene.drawn[-1].inputs) / 2
+    parts = [_legend([("prediction", BLUE), ("training row", ORANGE if are_few else GREY)], size, scene)]
     for index, scale in enumerate(scales):
         plot = _whole_plot(size, _input_axis(scene, 0), _target_axis(scale))
         plot = replace(plot, top=_TOP + index * pitch, height=pitch - _GAP)
         parts.append(plot.frame(with_x=index == len(scales) - 1))
-        for sample in scene.drawn:
+        for sample in scene.drawn[::-1] if are_few else scene.drawn:
             x, y = scene.axes[0].decode(sample.inputs[:, 0]), scale.from_unit(sample.targets[:, index])
-            parts.append(plot.dots(x, y, GREY, 4, is_test=sample.name == "test", opacity=0.7))
+            style = (ORANGE, 7) if are_few and sample.name == "training" else (GREY, 2 if are_few else 4)
+            parts.append(plot.dots(x, y, *style, is_test=sample.name == "test", opacity=0.7))
         parts.append(plot.line(_curve_inputs(scene), scale.from_unit(outputs[:, index]), BLUE))
     return parts
 

@@ -1,5 +1,6 @@
 """An experiment's results as tables and plain sentences."""
 
+from html import escape
 from typing import Any
 
 import pandas as pd
@@ -67,9 +68,22 @@ def summary_table(results: Results) -> pd.DataFrame:
                 row["In the paper"] = cell(papers.get(standing.contestant.label), measure)
         if papers:
             sizes = [standing.quartiles(measure) for measure in ("all_nodes", "all_connections")]
-            row["Size, as it counts"] = ", ".join(f"{size.median:g}" for size in sizes if size)
+            row["All nodes, enabled genes"] = ", ".join(f"{size.median:g}" for size in sizes if size)
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def summary_html(results: Results) -> str:
+    """The summary table, with the quartiles in small type under each median."""
+    table = summary_table(results)
+
+    def row(label: str, *cells: str) -> str:
+        parts = (escape(cell).removesuffix(")").partition(" (") for cell in cells)
+        figures = "".join(f"<td>{median}<small>{quartiles}</small></td>" for median, _, quartiles in parts)
+        return f'<tr><th scope="row">{escape(label)}</th>{figures}</tr>'
+
+    heading, rows = "".join(f"<th>{name}</th>" for name in table), "".join(row(*cells) for cells in table.to_numpy())
+    return f'<table class="standings"><thead><tr>{heading}</tr></thead>{rows}</table>'
 
 
 def replicate_table(results: Results) -> pd.DataFrame:

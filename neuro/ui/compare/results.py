@@ -19,7 +19,7 @@ from neuro.ui.still_view import chart, page_ink
 from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.ui.workbench import Workbench
 from neuro.views import contest
-from neuro.views.standings import failure_sentences, replicate_table, summary_table, verdict_sentences
+from neuro.views.standings import failure_sentences, replicate_table, summary_html, verdict_sentences
 from neuro.views.words import duration_text
 
 _REFRESH_SECONDS = 1.0
@@ -125,10 +125,8 @@ def _summary(results: Results) -> None:
         "\n".join(f"- {plain(sentence)}" for sentence in verdict_sentences(results))
         or "The first results will appear here."
     )
-    st.table(summary_table(results).map(plain), border="horizontal", hide_index=True)
-    st.caption(
-        "Medians, with quartiles in brackets. The paired t-test allows for overlapping folds and many comparisons."
-    )
+    st.html(summary_html(results))
+    st.caption("Medians, above their quartiles. The paired t-test allows for overlapping folds and many comparisons.")
 
 
 @st.dialog("Open a replicate")
