@@ -16,6 +16,7 @@ from neuro.experiments.plan import Key
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.statistics import Results, Standing, corrected_t_test, paired_differences
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
+from neuro.network.activations import ACTIVATIONS
 from neuro.network.editing import serving, shared_nodes
 from neuro.runs.store import Store
 from neuro.views.contest import median_curves
@@ -91,7 +92,11 @@ def figure_8(results: Results) -> None:
         )
 
 
-def vafnn(results: Results) -> None:
+def vafnn(results: Results, store: ExperimentStore, experiment: Experiment) -> None:
+    champions = [
+        store.replicate_file(experiment, Key(0, number)).record.champion for number in results.networks[0].outcomes
+    ]
+    print("Variable:", [[ACTIVATIONS[code].name for code in own.network.functions] for own in champions])
     for standing in results.networks:
         fitness = np.array(list(standing.values("fitness").values()))
         print(f"{standing.contestant.label}: mean {fitness.mean():.7f}, exactly 1 in {np.count_nonzero(fitness == 1)}")
@@ -122,8 +127,10 @@ def main() -> None:
         )
         if preset.startswith("table2"):
             table_2(results, store, experiment)
+        elif preset == "figure8":
+            figure_8(results)
         else:
-            (figure_8 if preset == "figure8" else vafnn)(results)
+            vafnn(results, store, experiment)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ from hypothesis import settings
 
 from benchmarks.harness import SHARED_DATA
 from neuro.cli import main
+from neuro.runs.home import Visitor
 from neuro.runs.keeper import Keeper
 from neuro.runs.scheduler import Scheduler
-from neuro.runs.store import Store, Visitor
+from neuro.runs.store import Store
 from neuro.runs.warm_up import compile_in_other_processes
 from neuro.ui.shelf import Shelf
 from neuro.ui.workbench import Workbench

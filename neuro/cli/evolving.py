@@ -40,7 +40,8 @@ def check_destination(out: Path | None) -> None:
 
 def _is_run_file(path: Path) -> bool:
     try:
-        return zipfile.Path(path, "run.json").exists()
+        with zipfile.ZipFile(path) as archive:
+            return "run.json" in archive.namelist()
     except (zipfile.BadZipFile, OSError):
         return False
 

@@ -11,8 +11,8 @@ from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome
 from neuro.runs.archive import TABLE, digest_of
+from neuro.runs.home import Home, Visitor
 from neuro.runs.run_file import RunFile, read_run_file
-from neuro.runs.store import Store, Visitor
 
 COMMAND_LINE = Visitor("command line")
 
@@ -27,7 +27,7 @@ class ExperimentListing(NamedTuple):
 
 
 class ExperimentStore:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Home) -> None:
         self.store = store
 
     def listings(self, visitor: Visitor) -> list[ExperimentListing]:

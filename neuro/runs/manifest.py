@@ -81,7 +81,7 @@ class Manifest(_Part):
     evolve_seconds: float = Field(ge=0)
     rule: OutputRule
     functions: list[str]
-    gauges: list[str] = Field(max_length=2)
+    gauges: list[str] = Field(max_length=10)
     encoder: Encoder
     rows: Rows
 

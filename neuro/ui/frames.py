@@ -15,6 +15,7 @@ from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.live import LiveRun, Snapshot
+from neuro.ui.frame_texts import frame_texts
 from neuro.ui.workbench import Workbench
 from neuro.views.charts import Charts
 from neuro.views.curves import at_generation
@@ -25,10 +26,7 @@ from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
 from neuro.views.scores import score_texts, scores
-from neuro.views.summary import activation_counts, errors_text, pruning_text, size_text
-from neuro.views.words import counted, error_text
-
-_PICKED = "A network from the front. Click the star for the recommended one."
+from neuro.views.summary import pruning_text
 
 Chart = Literal["error", "activations", "size", "search"]
 _MOST_RECENT = 64
@@ -107,7 +105,7 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
             progress = (shown, snapshot.champions[-1].generation, [kept.train_error for kept in front])
         state = (progress, stage.revision, stage.is_watched, view.at, view.dark, view.activations)
         offer(chart, state, lambda: _chart(chart, stage, snapshot, front, champion, view))
-    texts = _texts(live, snapshot, champion, network, generation)
+    texts = frame_texts(live, snapshot, champion, network, generation)
     texts |= {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)}
     return {
         "run": live.id,
@@ -195,46 +193,3 @@ def _chart(name: Chart, stage: Stage, snapshot: Snapshot, front: list[Champion],
     if snapshot.front:
         return front_chart(front, snapshot.champions[-1], shown, classifies, charts.ink)
     return charts.search()
-
-
-def _texts(live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int) -> dict[str, str]:
-    entry, classifies = snapshot.recipe.entry, live.run.problem.classifies
-    census = at_generation(snapshot.censuses, generation).census
-    rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
-    search = f"Fitness {census.gauges['fitness']:.4g}" if census.gauges else f"Species: {len(census.species_sizes)}"
-    errors = errors_text(champion, classifies)
-    functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
-    is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
-    return {
-        "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
-        "error": f"{rows} error {error_text(error, classifies)}",
-        "errors": errors,
-        "size": size_text(network),
-        "error-alt": f"Errors over the generations. Now: {errors}.",
-        "activations-alt": f"The functions of hidden nodes. The champion has: {functions or 'none'}.",
-        "size-alt": f"Size over the generations. Now: {size_text(network)}.",
-        "search-alt": f"Error against size, for {len(snapshot.front)} networks."
-        if snapshot.front
-        else f"The search so far. {search}.",
-        "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
-        "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
-        "against-truth": "Confusion" if classifies else "Errors",
-        "error-title": "Wrong labels" if classifies else "Squared error",
-        "search-title": "Front" if snapshot.front else search,
-        "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),
-    }
-
-
-def _message(snapshot: Snapshot, generation: int) -> str:
-    noun, last = snapshot.recipe.entry.generation_noun, snapshot.recipe.generations
-    if snapshot.status == "failed":
-        return f"The run failed: {snapshot.failure}. This is its best network so far. Reset starts again."
-    if generation < snapshot.generation:
-        return f"The champion of {noun} {generation:,}. Drag to the right end for the latest."
-    if snapshot.stalled:
-        return "Finished: no recent child was better. Try Prune, or another seed."
-    if snapshot.status == "finished":
-        return f"Finished after {counted(snapshot.generation, noun)}. Play goes further."
-    if snapshot.status == "paused":
-        return "Paused. Play goes on." if snapshot.generation else "The first network. Press Play to evolve it."
-    return "Evolving." if last is None else f"Evolving up to {noun} {last:,}."

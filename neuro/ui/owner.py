@@ -7,7 +7,7 @@ from functools import cache
 from urllib.parse import urlencode
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -41,6 +41,12 @@ def _cookie(name: str, value: str) -> str:
     return f"{name}={value}; Max-Age={_YEAR_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
 
 
+def _is_page(request: HTTPConnection, response: Message) -> bool:
+    """A page from the browser's cache comes without its type."""
+    kinds = Headers(raw=response["headers"]).get("content-type", "") + request.headers.get("accept", "")
+    return "text/html" in kinds
+
+
 class VisitorCookies:
     """Middleware that renews the browser's cookie with each page, and trades the owner link's token for a cookie."""
 
@@ -58,7 +64,7 @@ class VisitorCookies:
             return await response(scope, receive, send)
 
         async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start" and "text/html" in request.headers.get("accept", ""):
+            if message["type"] == "http.response.start" and _is_page(request, message):
                 known = request.cookies.get(_BROWSER_COOKIE, "")
                 value = (
                     known if known.isascii() and known.replace("-", "_").isidentifier() else f"b{secrets.token_hex(16)}"

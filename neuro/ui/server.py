@@ -10,10 +10,11 @@ import streamlit as st
 
 from neuro.experiments.store import ExperimentStore
 from neuro.paths import OPEN_RUN_VARIABLE, home
+from neuro.runs.home import Visitor
 from neuro.runs.keeper import Keeper
 from neuro.runs.run_file import read_run_file
 from neuro.runs.scheduler import Scheduler
-from neuro.runs.store import Store, Visitor
+from neuro.runs.store import Store
 from neuro.ui.addresses import is_local_visit
 from neuro.ui.compare.desk import Desk
 from neuro.ui.laboratory import Laboratory
@@ -63,7 +64,7 @@ def _make_room() -> bool:
 def my_desk() -> Desk:
     workbench = my_workbench()
     if workbench not in _desks:
-        _desks[workbench] = Desk(_laboratory, workbench.shelf)
+        _desks[workbench] = Desk(_laboratory, workbench.shelf, is_public=workbench.is_public)
     return _desks[workbench]
 
 

@@ -33,8 +33,8 @@ def algorithm_picker(workbench: Workbench) -> None:
 def settings_panel(workbench: Workbench, hidden: tuple[str, ...]) -> None:
     """The activations and the switches are in plain sight, and the other settings behind an expander."""
     descriptions = workbench.recipe.entry.settings.descriptions()
-    chips = descriptions.pop("pool" if "pool" in descriptions else "activation")
-    if "activations" not in hidden:
+    chips = descriptions.pop("pool" if "pool" in descriptions else "activation", None)
+    if chips and "activations" not in hidden:
         _activation_chips(workbench, chips)
     if "settings" in hidden:
         return

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
+from neuro.runs.home import Visitor
 from neuro.runs.keeper import Keeper
 from neuro.runs.live import new_run_id
 from neuro.runs.run_file import RunFile, read_run_file
-from neuro.runs.store import Listing, Visitor, upload_id
+from neuro.runs.store import Listing, upload_id
 
 MAX_UNSAVED_UPLOADS = 3
 

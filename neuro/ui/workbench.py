@@ -102,7 +102,9 @@ class Workbench:
             recipe = self.recipe
             settings = recipe.entry.settings.parse(dict(recipe.latest_settings) | {name: value})
             if self.current.snapshot.generation == 0 or settings.fixed_changes(recipe.latest_settings):
-                self.start(replace(recipe, settings=settings, changes=()))
+                self.start(
+                    replace(recipe, settings=settings, changes=(), start=None if name == "hidden" else recipe.start)
+                )
             else:
                 self.current.change(settings)
                 self.revision += 1

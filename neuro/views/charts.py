@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import cycle
 
 import numpy as np
 
@@ -116,7 +117,7 @@ class Charts:
         return rounded_up(max(generation, 100), (1, 3, 10) if self._is_logarithmic else (1, 2, 3, 5, 10))
 
     def _two_lines(self, names: Sequence[str], generations: np.ndarray, values: np.ndarray, y_axis: Figure) -> Figure:
-        lines = zip(names, values.T, (self.ink.strong, GREY), strict=True)
+        lines = zip(names, values.T, cycle((self.ink.strong, GREY)))
         return self._over_time([line(name, self._times(generations), y, colour) for name, y, colour in lines], y_axis)
 
     def _earlier_error(self, snapshot: Snapshot, *, in_legend: bool) -> Figure:

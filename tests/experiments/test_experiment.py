@@ -19,7 +19,8 @@ from neuro.experiments.plan import Contestant, Key, make_plan
 from neuro.experiments.presets import PRESETS, preset_plan
 from neuro.experiments.statistics import Results
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
-from neuro.runs.store import Store, Visitor
+from neuro.runs.home import Visitor
+from neuro.runs.store import Store
 from neuro.views.standings import results_json
 from tests.builders import uploaded, wait_until
 

@@ -11,8 +11,9 @@ import pytest
 
 from neuro.data.choice import DataChoice, Upload
 from neuro.errors import UserError
+from neuro.runs.home import QUOTA_VARIABLE, Visitor
 from neuro.runs.run_file import read_run_file
-from neuro.runs.store import QUOTA_VARIABLE, Store, Visitor
+from neuro.runs.store import Store
 from neuro.ui.frames import Stage, View, frame
 from neuro.ui.shelf import Shelf
 from neuro.ui.workbench import Workbench

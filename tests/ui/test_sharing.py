@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from neuro.data.choice import DataChoice, Upload
 from neuro.errors import UserError
+from neuro.runs.home import Visitor
 from neuro.runs.recipe import Recipe
-from neuro.runs.store import Visitor
 from neuro.ui.links import link_of, recipe_of
 from neuro.ui.pacing import Pacer
 from neuro.ui.shelf import Shelf

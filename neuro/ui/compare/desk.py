@@ -10,13 +10,13 @@ from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.store import ExperimentListing
 from neuro.ui.laboratory import Laboratory
-from neuro.ui.limits import check_settings
+from neuro.ui.limits import check_settings, check_table
 from neuro.ui.shelf import Shelf
 
 
 class Desk:
-    def __init__(self, laboratory: Laboratory, shelf: Shelf) -> None:
-        self.laboratory, self.shelf = laboratory, shelf
+    def __init__(self, laboratory: Laboratory, shelf: Shelf, *, is_public: bool) -> None:
+        self.laboratory, self.shelf, self.is_public = laboratory, shelf, is_public
         self.contestants = [Contestant.of("ha-neat"), Contestant.of("neat"), Contestant.of("memetic")]
         self.shown: Experiment | None = None
         with suppress(UserError):
@@ -36,6 +36,8 @@ class Desk:
         for place, contestant in enumerate(plan.contestants):
             if not contestant.is_baseline and not self.shelf.visitor.sees_all:
                 check_settings(plan.recipe(Key(place, 0)))
+        if self.is_public and not self.shelf.visitor.sees_all:
+            check_table(plan.problem(table, 0))
         experiment = Experiment(plan, Upload.of(pack_frame(table)))
         self.laboratory.start(self.shelf.visitor.id, experiment)
         self.shown = experiment

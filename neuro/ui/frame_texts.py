@@ -1,0 +1,58 @@
+"""The words around the live view's pictures."""
+
+from neuro.network.graph import Network
+from neuro.runs.history import Champion
+from neuro.runs.live import LiveRun, Snapshot
+from neuro.views.curves import at_generation
+from neuro.views.summary import activation_counts, errors_text, size_text
+from neuro.views.words import counted, error_text
+
+_PICKED = "A network from the front. Click the star for the recommended one."
+
+
+def frame_texts(
+    live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int
+) -> dict[str, str]:
+    entry, classifies = snapshot.recipe.entry, live.run.problem.classifies
+    census = at_generation(snapshot.censuses, generation).census
+    rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
+    search = next(
+        (f"{name.capitalize()} {value:.4g}" for name, value in census.gauges.items()),
+        f"Species: {len(census.species_sizes)}",
+    )
+    errors = errors_text(champion, classifies)
+    functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
+    is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
+    return {
+        "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
+        "error": f"{rows} error {error_text(error, classifies)}",
+        "errors": errors,
+        "size": size_text(network),
+        "error-alt": f"Errors over the generations. Now: {errors}.",
+        "activations-alt": f"The functions of hidden nodes. The champion has: {functions or 'none'}.",
+        "size-alt": f"Size over the generations. Now: {size_text(network)}.",
+        "search-alt": f"Error against size, for {len(snapshot.front)} networks."
+        if snapshot.front
+        else f"The search so far. {search}.",
+        "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
+        "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
+        "against-truth": "Confusion" if classifies else "Errors",
+        "error-title": "Wrong labels" if classifies else "Squared error",
+        "search-title": "Front" if snapshot.front else search,
+        "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),
+    }
+
+
+def _message(snapshot: Snapshot, generation: int) -> str:
+    noun, last = snapshot.recipe.entry.generation_noun, snapshot.recipe.generations
+    if snapshot.status == "failed":
+        return f"The run failed: {snapshot.failure}. This is its best network so far. Reset starts again."
+    if generation < snapshot.generation:
+        return f"The champion of {noun} {generation:,}. Drag to the right end for the latest."
+    if snapshot.stalled:
+        return "Finished: no recent child was better. Try Prune, or another seed."
+    if snapshot.status == "finished":
+        return f"Finished after {counted(snapshot.generation, noun)}. Play goes further."
+    if snapshot.status == "paused":
+        return "Paused. Play goes on." if snapshot.generation else "The first network. Press Play to evolve it."
+    return "Evolving." if last is None else f"Evolving up to {noun} {last:,}."
