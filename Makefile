@@ -9,7 +9,7 @@ run: .venv/app-installed
 	$(BIN)/neuro app $(ARGS)
 
 test: .venv/tools-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

@@ -17,8 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled_engine():
+def pytest_sessionstart():
+    """The first process compiles, and its workers then find the cache full."""
     compile_in_other_processes()
 
 

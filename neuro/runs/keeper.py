@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from neuro.errors import UserError
@@ -20,6 +20,7 @@ class _Charge:
     saved: object
     tried_at: float = 0.0
     is_released: bool = False
+    when_saved: Callable[[], None] | None = None
 
 
 def _progress(live: LiveRun) -> object:
@@ -39,10 +40,17 @@ class Keeper:
         is_new_edit = live.run.recipe.start is not None and live.snapshot.generation == 0 and not is_stored
         self._charges[live] = _Charge(owner, None if is_new_edit else _progress(live))
 
-    def release(self, live: LiveRun) -> None:
-        """Let go of it after one more save."""
+    def release(self, live: LiveRun, when_saved: Callable[[], None] | None = None) -> None:
+        """Let go of it once it is saved. If nobody is waiting for that, one more try is all that it gets."""
         if charge := self._charges.get(live):
-            charge.is_released = True
+            charge.when_saved, charge.is_released = when_saved, True
+
+    def take_back(self, live: LiveRun) -> bool:
+        """Undo its release, unless it is too late."""
+        with self._saving:
+            if charge := self._charges.get(live):
+                charge.is_released = False
+            return charge is not None
 
     def flush(self, owner: str | None = None) -> None:
         for live, charge in list(self._charges.items()):
@@ -64,11 +72,18 @@ class Keeper:
     def _work(self) -> None:
         while not self._closed.wait(_LOOK_EVERY_SECONDS):
             for live, charge in list(self._charges.items()):
-                is_released, may_wait = charge.is_released, live.snapshot.status == "playing" or live.why_unsaved
-                if is_released or not may_wait or time.monotonic() - charge.tried_at > SAVE_EVERY_SECONDS:
-                    self._save(live, charge)
-                if is_released:
-                    del self._charges[live]
+                may_wait = live.snapshot.status == "playing" or live.why_unsaved
+                if not may_wait or time.monotonic() - charge.tried_at > SAVE_EVERY_SECONDS:
+                    self._save_and_let_go(live, charge)
+
+    def _save_and_let_go(self, live: LiveRun, charge: _Charge) -> None:
+        with self._saving:
+            is_released, when_saved = charge.is_released, charge.when_saved
+            self._save(live, charge)
+            if is_released and not (when_saved and live.why_unsaved):
+                del self._charges[live]
+                if when_saved:
+                    when_saved()
 
     def _save(self, live: LiveRun, charge: _Charge) -> None:
         with self._saving:

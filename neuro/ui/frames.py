@@ -15,6 +15,7 @@ from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.live import LiveRun, Snapshot
+from neuro.ui.earlier import EarlierRun
 from neuro.ui.frame_texts import frame_texts
 from neuro.ui.workbench import Workbench
 from neuro.views.charts import Charts
@@ -62,7 +63,7 @@ class Stage(NamedTuple):
 
     live: LiveRun
     revision: int = 0
-    earlier: tuple[LiveRun, ...] = ()
+    earlier: tuple[EarlierRun, ...] = ()
     is_watched: bool = False
 
     @classmethod
@@ -181,7 +182,7 @@ def _chart(name: Chart, stage: Stage, snapshot: Snapshot, front: list[Champion],
     live = stage.live
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
-        earlier = [old.snapshot for old in stage.earlier if old.run.problem.classifies == classifies]
+        earlier = [old.snapshot for old in stage.earlier if old.classifies == classifies]
         return charts.error(live.baseline_if_ready(), classifies, earlier)
     if name == "activations":
         of_population = view.activations.startswith("population")

@@ -79,7 +79,9 @@ def earlier_runs(workbench: Workbench) -> None:
         for run in workbench.earlier:
             progress = counted(run.snapshot.generation, run.snapshot.recipe.entry.generation_noun)
             label = plain(f"{run_label(run.snapshot)}: {progress}")
-            st.button(label, key=f"run-{run.id}", on_click=workbench.reopen, args=(run.id,), width="stretch", wrap=True)
+            st.button(
+                label, key=f"run-{run.id}", on_click=attempting(workbench.reopen, run.id), width="stretch", wrap=True
+            )
 
 
 def _bound_setting(workbench: Workbench, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import secrets
 import threading
 from collections import defaultdict
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
@@ -16,13 +15,12 @@ from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.runs.run_file import RunFile
 from neuro.runs.scheduler import Scheduler
+from neuro.ui.earlier import EarlierRun
 from neuro.ui.limits import check_settings, check_table
 from neuro.ui.race import Race
 from neuro.ui.shelf import Shelf
 
 MAX_EARLIER_RUNS = 5
-_EARLIER_CELLS = 2_000_000
-"""Earlier runs on long tables are left to the store, unless they could not be saved."""
 DRAWING = "Your drawing"
 FIRST_DATA, FIRST_ALGORITHM = DataChoice("circles"), "ha-neat"
 FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
@@ -42,7 +40,7 @@ class Workbench:
         """Whoever has it can watch and control the run."""
         self.revision = 0
         """It goes up whenever the sidebar would show something else."""
-        self.earlier: tuple[LiveRun, ...] = ()
+        self.earlier: tuple[EarlierRun, ...] = ()
         self.draft = FIRST_DATA
         """The table on the Data page, with the corrections so far."""
         self.drawings: dict[str, list[tuple[float, float, int]]] = {}
@@ -56,7 +54,7 @@ class Workbench:
 
     @property
     def open_runs(self) -> tuple[LiveRun, ...]:
-        return (self.current, *self.earlier)
+        return (self.current, *filter(None, [old.live for old in self.earlier]))
 
     @property
     def recipe(self) -> Recipe:
@@ -125,7 +123,8 @@ class Workbench:
     def reopen(self, run_id: str) -> None:
         """Someone else's run opens as a copy, so that going on with it leaves theirs alone."""
         with self._lock:
-            if not (live := self._open_run(run_id)):
+            live = self._open_run(run_id)
+            if not (live and self.shelf.keeper.take_back(live)):
                 run, is_own = self.shelf.open(run_id).run(), self.shelf.owns(run_id)
                 live = self._live(run, run_id=run_id if is_own else "")
             self._switch_to(live)
@@ -141,7 +140,7 @@ class Workbench:
             self.shelf.delete_runs(ids)
             if self.current.id in ids:
                 self.start(replace(self.recipe.restarted(), start=None))
-            self._keep_open([live for live in self.earlier if live.id not in ids])
+            self._keep_open([old for old in self.earlier if old.id not in ids])
             if self._inspection and self._inspection.run_id in ids:
                 self._inspection = None
 
@@ -230,17 +229,18 @@ class Workbench:
             self._switch_to(self._live(run, pace))
 
     def _switch_to(self, run: LiveRun) -> None:
-        self.current.pause()
-        others = [old for old in self.open_runs if old is not run]
+        old, others = self.current, [other for other in self.earlier if other.id != run.id]
+        old.pause()
+        if old is not run:
+            newest = [EarlierRun(old)] if old.snapshot.generation else []
+            self.shelf.keeper.release(old, newest[0].let_go if newest else None)
+            others = newest + others
         self.current, self.earlier = run, tuple(others)
-        begun = [old for old in others if old.snapshot.generation > 0][:MAX_EARLIER_RUNS]
-        cells = accumulate(old.run.training_rows.inputs.size for old in begun)
-        self._keep_open(
-            [old for old, total in zip(begun, cells, strict=True) if total <= _EARLIER_CELLS or old.why_unsaved]
-        )
+        self._keep_open(others[:MAX_EARLIER_RUNS])
         self.revision += 1
 
-    def _keep_open(self, earlier: list[LiveRun]) -> None:
-        for live in set(self.earlier) - set(earlier):
-            self.shelf.keeper.release(live)
+    def _keep_open(self, earlier: list[EarlierRun]) -> None:
+        for dropped in set(self.earlier) - set(earlier):
+            if live := dropped.live:
+                self.shelf.keeper.release(live)
         self.earlier = tuple(earlier)

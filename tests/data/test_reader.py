@@ -136,6 +136,10 @@ def test_dates_in_any_spelling(spelling):
     assert table.frame["day"].tolist() == days.tolist()
 
 
+def test_a_month_and_a_year_are_a_date():
+    assert read("when,y\nJan 2020,1\nMarch 2021,2\n").frame["when"].astype(str).tolist() == ["2020-01-01", "2021-03-01"]
+
+
 def test_day_and_month_are_never_guessed():
     content = "day,y\n01/02/2024,1\n03/04/2024,2\n"
     assert "'01/02/2024' in line 2" in read(content).left_out["day"]

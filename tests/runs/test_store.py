@@ -145,6 +145,11 @@ def test_a_full_quota_never_blocks_play_and_saving_resumes_when_there_is_room(wo
     play_to(workbench, 6)
     keeper.flush()
     assert frame(Stage.of(workbench), View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")
+    unsaved = workbench.current
+    workbench.reset()
+    time.sleep(0.6)
+    workbench.reopen(unsaved.id)
+    assert workbench.current is unsaved
     monkeypatch.delenv(QUOTA_VARIABLE)
     keeper.flush()
     assert (frame(Stage.of(workbench), View())["texts"]["unsaved"], len(workbench.shelf.runs())) == ("", 1)

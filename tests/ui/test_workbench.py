@@ -4,7 +4,7 @@ from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.ui.frames import Stage, View, frame
 from neuro.ui.workbench import MAX_EARLIER_RUNS
-from tests.builders import play_to, wait_until
+from tests.builders import play_to, story, wait_until
 
 
 def test_a_rate_changes_in_mid_run_and_the_population_starts_a_new_one(workbench):
@@ -13,9 +13,14 @@ def test_a_rate_changes_in_mid_run_and_the_population_starts_a_new_one(workbench
     workbench.change_setting("add_node", 0.2)
     assert (workbench.current, workbench.recipe.change_notes()) == (first, [(30, "add_node = 0.2")])
     workbench.change_setting("population", 20)
-    assert (workbench.earlier, workbench.recipe.settings.add_node, workbench.recipe.changes) == ((first,), 0.2, ())
+    assert (workbench.recipe.settings.add_node, workbench.recipe.changes) == (0.2, ())
+    wait_until(lambda: workbench.earlier[0].live is None)
     workbench.reopen(first.id)
-    assert workbench.current is first
+    assert (workbench.current.id, workbench.recipe, story(workbench.current.run)) == (
+        first.id,
+        first.run.recipe,
+        story(first.run),
+    )
 
 
 def test_the_last_few_runs_stay_as_faint_curves(workbench):

@@ -15,6 +15,7 @@ from neuro.data.reading.spelling import CLOCK, MONTH
 _YEAR_LAST = r"^(?:[A-Za-z]{3,9},? )?(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{4})"
 _SHORT_YEAR = rf"^(\d\d?[-/.] ?\d\d?[-/.] ?|\d\d?[-/ ]?{MONTH}[-/ ]?)(%s\d)($|[T, ])"
 _TWELVE_HOURS = re.compile(r"(,? )\d\d?:\d\d(:\d\d)?( ?)[AaPp][Mm]$")
+_MONTH_AND_YEAR = re.compile(r"([A-Za-z]+)([- ])\d{4}")
 _MOST_SPELLINGS = 8
 
 
@@ -57,6 +58,8 @@ def parse_dates(cells: pa.ChunkedArray, order: DateOrder | None) -> np.ndarray:
 
 def _spelling(text: str) -> str | None:
     """Only spellings with the year first or the month in words, so that day and month are never guessed."""
+    if month := _MONTH_AND_YEAR.fullmatch(text):
+        return f"{'%b' if len(month[1]) == 3 else '%B'}{month[2]}%Y"
     clock = _TWELVE_HOURS.search(text)
     with warnings.catch_warnings(action="ignore"):
         spelling = guess_datetime_format(text[: clock.start() if clock else 60]) or ""
