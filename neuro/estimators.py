@@ -77,13 +77,13 @@ class _NeuroEstimator(BaseEstimator):
         return (X if isinstance(X, pd.DataFrame) else pd.DataFrame(array)).set_axis(names, axis=1)
 
     def _evolve(self, inputs: pd.DataFrame, targets: Sequence[tuple[str, Any]], *, classify: bool) -> None:
-        table, names = as_table(inputs), []
+        columns = dict(as_table(inputs).items())
         for name, values in targets:
-            check_consistent_length(table, values)
-            while name in table:
+            check_consistent_length(inputs, values)
+            while name in columns:
                 name += "'"
-            table[name] = values
-            names.append(name)
+            columns[name] = values
+        table, names = pd.DataFrame(columns, copy=False), list(columns)[-len(targets) :]
         seed = self.random_state if isinstance(self.random_state, Integral) else self._draw_seed()
         recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
         recipe = recipe.with_budget(self.generations, self.max_seconds)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neuro.data.encoder import ClassTarget, Encoder, fit_encoder
+from neuro.data.encoder import ClassTarget, Encoder, as_numbers, fit_encoder
 from neuro.data.names import as_labels
 from neuro.data.roles import Roles, Task, assign_roles, classifies
 from neuro.data.split import Split, SplitOrder, split_in_order, split_rows
@@ -99,7 +99,8 @@ def restore_problem(table: Table, encoder: Encoder, split: Split, notes: tuple[s
 def _is_constant(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.StringDtype):
         return bool(column.isna().all() or (not column.hasnans and column.min() == column.max()))
-    return not column.min() < column.max()
+    values = as_numbers(column)
+    return not np.fmin.reduce(values) < np.fmax.reduce(values)
 
 
 def _encode_rows(encoder: Encoder, table: Table, rows: np.ndarray) -> Examples | None:

@@ -18,6 +18,9 @@ REASONS = (EMPTY, CONSTANT, ROW_NUMBERS, IDS, FREE_TEXT)
 
 def reason_to_leave_out(values: pd.Series, name: str, *, is_first: bool) -> str:
     """`name` is empty where the file gives none."""
+    is_named_so = not name or _ID_NAME.search(name) or _ROW_NAME.fullmatch(name)
+    if values.dtype.kind == "f" and not (is_first or is_named_so) and np.ptp(values.to_numpy()[:_LEAST_ROWS]) > 0:
+        return ""
     filled = values.dropna() if values.hasnans else values
     if filled.empty:
         return EMPTY
@@ -31,8 +34,7 @@ def reason_to_leave_out(values: pd.Series, name: str, *, is_first: bool) -> str:
         n_labels = filled.nunique()
         is_mostly_distinct = n_labels == len(filled) or n_labels > max(len(filled) / 2, _MANY_LABELS)
         return "" if not is_mostly_distinct else IDS if _ID_NAME.search(name) else FREE_TEXT
-    is_named_so = _ID_NAME.search(name) or _ROW_NAME.fullmatch(name)
-    return _reason_among_numbers(filled.to_numpy(), name, is_first) if is_first or is_named_so or not name else ""
+    return _reason_among_numbers(filled.to_numpy(), name, is_first) if is_first or is_named_so else ""
 
 
 def _reason_among_numbers(values: np.ndarray, name: str, is_first: bool) -> str:

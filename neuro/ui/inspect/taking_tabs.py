@@ -15,7 +15,7 @@ from neuro.ui.table.sources import FORMATS as TABLE_FORMATS
 from neuro.ui.widgets import plain
 from neuro.views.words import counted
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 200, 50
+_SHOWN_ROWS, _SHOWN_COLUMNS = 200, 20
 
 
 def predict_tab(inspection: Inspection) -> None:
