@@ -182,7 +182,6 @@ def main() -> None:
             page.get_by_label("Speed").fill(UNLIMITED_SPEED)
             figures["memetic, cost_of_watching"] = cost_of_watching(page)
             figures["server_mb"] = psutil.Process(served.process.pid).memory_info().rss / 1e6
-            press(page, "Pause")
             figures["100,000 rows"] = long_table(page)
     print(json.dumps(figures, indent=2))
 
