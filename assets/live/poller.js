@@ -11,8 +11,8 @@ export class Poller {
   open(token) {
     this.address = new URL(`live/${token}/`, this.base);
     this.closed = false;
-    this.polling ??= this.poll();
     this.refresh();
+    this.polling ??= this.poll();
   }
 
   close() {
