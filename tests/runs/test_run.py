@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +30,19 @@ def test_the_result_is_the_same_however_the_run_is_sliced(algorithm, slices):
             run.advance(generations, work)
             run.algorithm.census()
     assert story(run) == story(finished_run(LONG_TABLE, algorithm, 30))
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_run_that_is_dropped_inside_a_generation_is_freed_without_a_collection(algorithm):
+    run = make_run(LONG_TABLE, algorithm, 30)
+    run.advance(work=1)
+    engine = weakref.ref(run.algorithm)
+    gc.disable()
+    try:
+        del run
+        assert engine() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

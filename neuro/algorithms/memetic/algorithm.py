@@ -1,11 +1,12 @@
 """The memetic search behind the `Algorithm` protocol. A generation is as many children as a fixed work allows."""
 
 from collections import deque
+from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from neuro.algorithms.memetic.fitting import Fitted, Work
+from neuro.algorithms.memetic.fitting import Fitted
 from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MemeticSettings
@@ -36,7 +37,8 @@ class Memetic:
         self.generation = self.improvements = 0
         self.work_left, self._allowance = 0.0, generation_work(rows)
         self._front_networks: tuple[Network, ...] = ()
-        self._under_way: Work[None] | None = None
+        self._move: Iterator[int] | None = None
+        """It must not refer to this object: the cycle would keep a dropped run's arrays until a full collection."""
         self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
         deque(self.search.begin(), maxlen=0)
         if isinstance(origin, Unpacker):
@@ -50,19 +52,13 @@ class Memetic:
 
     @property
     def mid_generation(self) -> bool:
-        return self._under_way is not None
+        return self._move is not None
 
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
         last_generation, champion = self.generation + generations, self._best
         with np.errstate(all="ignore"):  # A child that overflows gets no finite score, and is dropped.
             while self.generation < last_generation and self._best is champion and work > 0:
-                self._under_way = self._under_way or self._generation()
-                spent = next(self._under_way, None)
-                if spent is None:
-                    self._under_way, self.generation = None, self.generation + 1
-                    self._publish()
-                else:
-                    work -= spent
+                work -= self._step()
         self.improvements += self._best is not champion
 
     def retune(self, settings: MemeticSettings) -> None:
@@ -87,13 +83,18 @@ class Memetic:
             generation=self.generation, improvements=self.improvements, work_left=work_left
         )
 
-    def _generation(self) -> Work[None]:
+    def _step(self) -> int:
         """A child that costs more than is left is paid for by the next generations, so a budget bounds the time."""
-        self.work_left += self._allowance
-        while self.work_left > 0:
-            for spent in self.search.move():
-                self.work_left -= spent
-                yield spent
+        if self._move is None:
+            self.work_left += self._allowance
+        elif (spent := next(self._move, None)) is not None:
+            self.work_left -= spent
+            return spent
+        self._move = self.search.move() if self.work_left > 0 else None
+        if self._move is None:
+            self.generation += 1
+            self._publish()
+        return 0
 
     def _publish(self) -> None:
         """Outsiders see changes only between generations. A size that fits no better than a smaller is left out."""

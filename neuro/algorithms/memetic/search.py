@@ -55,7 +55,7 @@ class Search:
         rows = _repeated_if_truth_table(rows)
         self.all_rows, self.random = rows, random
         self.limit = settings.max_connections or _automatic_limit(rows)
-        max_links = max(self.limit, _MAX_LINEAR_LINKS + rows.n_outputs) + 2 * MAX_NEW_LINKS
+        max_links = max(self.limit, _linear_links(rows) + rows.n_outputs) + 2 * MAX_NEW_LINKS
         tape = empty_tape(rows.n_inputs, rows.n_outputs, MAX_HIDDEN + rows.n_outputs, max_links)
         self.fitter = Fitter(first_rows(rows, FIRST_ROWS), tape, settings)
         self.front: dict[int, Fitted] = {}
@@ -265,8 +265,11 @@ class Search:
 
 def _automatic_limit(rows: Rows) -> int:
     """100 connections, or more where a long table can support them or a linear model alone would need them."""
-    linear = min((rows.n_inputs + 1) * rows.n_outputs, _MAX_LINEAR_LINKS)
-    return max(100, min(rows.n_rows // 20, 300), linear + 30)
+    return max(100, min(rows.n_rows // 20, 300), _linear_links(rows) + 30)
+
+
+def _linear_links(rows: Rows) -> int:
+    return min((rows.n_inputs + 1) * rows.n_outputs, _MAX_LINEAR_LINKS)
 
 
 def _repeated_if_truth_table(rows: Rows) -> Rows:
