@@ -3,7 +3,7 @@
 import streamlit as st
 
 from neuro.ui.compare.results import experiment_bar, live_results
-from neuro.ui.compare.setup import experiment_setup
+from neuro.ui.compare.setup import experiment_setup, paper_cards
 from neuro.ui.server import my_desk, my_workbench
 from neuro.ui.widgets import show_refusal
 
@@ -21,5 +21,7 @@ else:
         "Line up some contestants in the sidebar and press **Start**. Each evolves many times, on the same folds and "
         "seeds, beside a linear model and boosted trees. You are told which differences are more than noise.\n\n"
         "**Sweep** tries one or two settings over a grid, and **Papers** repeats the published experiments.",
-        width=640,
+        width=760,
     )
+    with st.container(key="papers"):
+        paper_cards(workbench, desk)

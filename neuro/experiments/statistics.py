@@ -85,6 +85,12 @@ class Results:
         losses = {own: list(self._losses(own).values()) for own in self.networks if own.outcomes}
         return min(losses, key=lambda own: (np.median(losses[own]), np.mean(losses[own])), default=None)
 
+    @property
+    def tied_with_leader(self) -> list[Standing]:
+        medians = {own: spread.median for own in self.networks if (spread := own.quartiles(self.measure))}
+        best = medians.pop(self.leader) if self.leader else None
+        return [own for own, median in medians.items() if median == best]
+
     def verdicts(self) -> list[Verdict]:
         if not self.leader:
             return []

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from neuro.data.reading.grid import listed
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.statistics import LEAST_PAIRS, SIGNIFICANCE, Quartiles, Results, Standing, Verdict
 from neuro.views.words import counted, error_text
@@ -102,7 +103,7 @@ def replicate_table(results: Results) -> pd.DataFrame:
 def verdict_sentences(results: Results) -> list[str]:
     if not results.leader:
         return []
-    leader, groups = results.leader.contestant.label, {opening: list[str]() for opening in _OPENINGS}
+    leader, groups = results.leader.contestant.label, {sentence: list[str]() for sentence in _SENTENCES}
     for verdict in results.verdicts():
         chance = (
             ""
@@ -111,18 +112,19 @@ def verdict_sentences(results: Results) -> list[str]:
             if verdict.p_value < 0.001
             else f" (p = {verdict.p_value:.2g})"
         )
-        groups[_OPENINGS[_grade(verdict)]].append(verdict.other.contestant.label + chance)
-    best = f"{leader} has the best median {MEASURE_NAMES[results.measure]} of the networks."
-    return [best] * (len(results.networks) > 1) + [
-        f"{opening.format(leader)}: {'; '.join(labels)}." for opening, labels in groups.items() if labels
+        groups[_SENTENCES[_grade(verdict)]].append(verdict.other.contestant.label + chance)
+    tied = [own.contestant.label for own in results.tied_with_leader]
+    best = f"{leader} has the best median {MEASURE_NAMES[results.measure]} of the networks"
+    return [f"{best}, tied with {listed(tied)}." if tied else f"{best}."] * (len(results.networks) > 1) + [
+        sentence.format(leader, listed(labels)) for sentence, labels in groups.items() if labels
     ]
 
 
-_OPENINGS = (
-    "{} is better, by more than noise, than",
-    "Noise could explain the difference between {} and",
-    "{} is worse, by more than noise, than",
-    f"It takes {LEAST_PAIRS} shared replicates to compare {{}} with",
+_SENTENCES = (
+    "{} beats {} by more than noise.",
+    "Noise could explain how {} differs from {}.",
+    "{} loses to {} by more than noise.",
+    f"It takes {LEAST_PAIRS} shared replicates to compare {{}} with {{}}.",
 )
 
 

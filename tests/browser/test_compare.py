@@ -46,3 +46,10 @@ def test_a_sweep_fills_in_survives_a_reload_and_its_replicates_open(page):
     press(page, "Evolve with its settings")
     assert generation(page) == 0
     page.wait_for_url("**population=50**")
+
+
+def test_the_empty_page_repeats_a_paper_at_one_press(page):
+    go_to(page, "Compare")
+    page.locator(".st-key-try-vafnn-figure5").get_by_role("button").click()
+    expect(page.get_by_text("Finished: 3 seeds")).to_be_visible(timeout=60_000)
+    expect(page.locator(".standings tbody tr")).to_have_count(23)

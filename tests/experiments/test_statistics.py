@@ -32,6 +32,16 @@ def sweep():
     return make_plan(DataChoice("sine"), [Contestant.of("neat")], sweep=grid, repeats=2, baselines=False)[0]
 
 
+def test_a_tie_for_the_best_median_is_called_one():
+    outcomes = {
+        Key(place, number): Outcome(1, measures={"test_error": level})
+        for place, level in enumerate([1, 0.1, 0.1, 3])
+        for number in range(10)
+    }
+    results = Results.of(sweep(), outcomes)
+    assert verdict_sentences(results)[0].endswith(f", tied with {results.networks[2].contestant.label}.")
+
+
 def test_a_clear_gap_is_called_real_and_a_slight_one_noise():
     plan, random = sweep(), np.random.default_rng(0)
     outcomes = {

@@ -12,7 +12,7 @@ from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_
 from neuro.experiments.presets import PRESETS, preset_plan
 from neuro.ui.compare.desk import Desk
 from neuro.ui.table.sources import own_tables
-from neuro.ui.widgets import attempt, attempting, bound, plain
+from neuro.ui.widgets import attempt, attempting, bound, picture, plain
 from neuro.ui.workbench import Workbench
 
 Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
@@ -126,6 +126,27 @@ def _papers(workbench: Workbench, desk: Desk) -> None:
         st.info(plain(preset.how_to_supply))
         return
     for label, size in (("Quick", preset.quick), ("Full", preset.full)):
-        runs = size.folds * size.repeats * len(preset.contestants)
-        if st.button(f"{label}: {runs} runs", type="primary" if label == "Quick" else "secondary", width="stretch"):
-            attempt(lambda is_quick: desk.start(*preset_plan(name, data, quick=is_quick)), label == "Quick")
+        st.button(
+            f"{label}: {size.folds * size.repeats * len(preset.contestants)} runs",
+            type="primary" if label == "Quick" else "secondary",
+            width="stretch",
+            on_click=attempting(_start_preset, desk, name, data, label == "Quick"),
+        )
+
+
+def paper_cards(workbench: Workbench, desk: Desk) -> None:
+    """The published experiments whose tables are at hand."""
+    grid, tables = st.grid(min_column_width=300, border=True), own_tables(workbench).values()
+    for name, preset in PRESETS.items():
+        if data := preset.find_table(tables):
+            with grid.container(gap="xsmall", height="stretch"):
+                icon = picture("data", preset.table) if data.built_in else ""
+                st.markdown(f"{icon} **{preset.title}**  \n{preset.sentence}")
+                st.caption(preset.claim)
+                st.space("stretch")
+                start = attempting(_start_preset, desk, name, data, True)
+                st.button("Run the quick version", key=f"try-{name}", icon=":material/play_arrow:", on_click=start)
+
+
+def _start_preset(desk: Desk, name: str, data: DataChoice, is_quick: bool) -> None:
+    desk.start(*preset_plan(name, data, quick=is_quick))
