@@ -120,10 +120,9 @@ def _decision(target: ClassTarget, width: int) -> list[str]:
     if len(classes) == 2:
         pieces = [classes[1], f"\\text{{ if }} y_{{1}} > {THRESHOLD},", f"\\text{{ else }} {classes[0]}"]
     else:
-        pieces = [
-            r"\text{the class with the largest } y:",
-            *(f"\\ y_{{{n}}}\\ {name}" for n, name in enumerate(classes, 1)),
-        ]
+        options = [f"{name}\\text{{ if }} y_{{{n}}}" for n, name in enumerate(classes, 1)]
+        pieces = [f"{options[0]}\\text{{ is largest}}", *options[1:]]
+        pieces = [*(f"{piece},\\;" for piece in pieces[:-1]), pieces[-1]]
     return _wrapped(as_text(target.name), pieces, width)
 
 

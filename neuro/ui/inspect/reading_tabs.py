@@ -2,7 +2,9 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from neuro.runs.inspection import Inspection
@@ -13,7 +15,7 @@ from neuro.views.figures import panels
 from neuro.views.formula import formula_lines
 from neuro.views.prediction import prediction
 
-_TABLE_HEIGHT = 540
+_TABLE_HEIGHT, _TABLE_ROWS = 540, 14
 _FORMULA_LINES = 18
 
 _history = lru_cache(maxsize=2)(genome.history)
@@ -22,23 +24,28 @@ _history = lru_cache(maxsize=2)(genome.history)
 def genome_tab(inspection: Inspection) -> None:
     network, encoder = inspection.network, inspection.encoder
     nodes, connections = st.columns([5, 6])
-    nodes.caption("Node genes")
-    nodes.dataframe(genome.node_genes(network, encoder), hide_index=True, height=_TABLE_HEIGHT)
-    connections.caption("Connection genes")
-    connections.dataframe(
-        genome.connection_genes(inspection.genes(), network, encoder), hide_index=True, height=_TABLE_HEIGHT
-    )
+    with nodes:
+        _table("Node genes", genome.node_genes(network, encoder))
+    with connections:
+        _table("Connection genes", genome.connection_genes(inspection.genes(), network, encoder))
 
 
 def history_tab(inspection: Inspection) -> None:
-    st.caption("Each champion against the one before. A long run keeps only some of its champions.")
     errors = st.column_config.NumberColumn(format="%.4g" if inspection.base.rule == "value" else "percent")
     formats = {
         "Training error": errors,
         "Test error": errors,
         "What changed": st.column_config.TextColumn(width="large"),
     }
-    st.dataframe(_history(inspection.champions), hide_index=True, height=_TABLE_HEIGHT, column_config=formats)
+    caption = "Each champion against the one before. A long run keeps only some of its champions."
+    _table(caption, _history(inspection.champions), formats)
+
+
+def _table(caption: str, rows: pd.DataFrame, formats: dict[str, Any] | None = None) -> None:
+    st.caption(caption)
+    st.dataframe(
+        rows, hide_index=True, height=_TABLE_HEIGHT if len(rows) > _TABLE_ROWS else "content", column_config=formats
+    )
 
 
 def inputs_tab(inspection: Inspection) -> None:

@@ -6,16 +6,18 @@ from typing import get_args
 import streamlit as st
 
 from neuro.data.reading.options import DateOrder, Decimal, Reading
+from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.export import FORMATS, export
 from neuro.export.command import NO_COMMAND, repeating_command
 from neuro.export.spreadsheet import history_csv, to_csv
 from neuro.runs.inspection import Inspection
+from neuro.runs.model import Model
 from neuro.ui.table.sources import FORMATS as TABLE_FORMATS
 from neuro.ui.widgets import plain
 from neuro.views.words import counted
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 200, 20
+_SHOWN_ROWS, _SHOWN_COLUMNS, _EXAMPLE_ROWS = 200, 20, 10
 
 
 def predict_tab(inspection: Inspection) -> None:
@@ -29,23 +31,29 @@ def predict_tab(inspection: Inspection) -> None:
     if not file:
         names = [column.name for column in model.encoder.inputs]
         st.caption(plain(f"It needs {counted(len(names), 'column')}: {', '.join(names[:_SHOWN_COLUMNS])}"))
+        if inspection.run:
+            st.markdown("**For example, the first rows of its own table**")
+            _show_beside_inputs(model, Table(inspection.run.problem.table.frame[:_EXAMPLE_ROWS]))
         return
     try:
         table = model.read(file.getvalue(), file.name, reading)
     except UserError as error:
         st.error(plain(str(error)))
         return
-    predictions = model.predictions(table)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the predictions",
-            partial(to_csv, predictions),
+            lambda: to_csv(model.predictions(table)),
             "predictions.csv",
             type="primary",
             on_click="ignore",
         )
-        st.caption(plain(" ".join([f"{counted(len(predictions), 'row')}.", *table.notes[:5]])), width="stretch")
-    shown = predictions[:_SHOWN_ROWS].join(table.frame.iloc[:_SHOWN_ROWS, :_SHOWN_COLUMNS], rsuffix=" (input)")
+        st.caption(plain(" ".join([f"{counted(len(table.frame), 'row')}.", *table.notes[:5]])), width="stretch")
+    _show_beside_inputs(model, Table(table.frame[:_SHOWN_ROWS]))
+
+
+def _show_beside_inputs(model: Model, table: Table) -> None:
+    shown = model.predictions(table).join(table.frame.iloc[:, :_SHOWN_COLUMNS], rsuffix=" (given)")
     st.dataframe(shown, hide_index=True, placeholder="")
 
 
