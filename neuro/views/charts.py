@@ -38,7 +38,15 @@ class Charts:
             traces.append(line("test", self._times(generations), errors[:, 1], self.ink.strong))
         if baseline:
             level = np.full(2, baseline.test_error if has_test else baseline.train_error)
-            traces.append(line("linear", self._times(np.array([0, end])), level, self.ink.strong, 1, "dot"))
+            # It is named on the line, because a narrow chart's legend has room for only three.
+            named = {
+                "mode": "lines+text",
+                "text": ["", "linear model"],
+                "textposition": "top left",
+                "cliponaxis": False,
+            }
+            dotted = line("linear", self._times(np.array([0, end])), level, self.ink.strong, 1, "dot")
+            traces.append(dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"})
         traces += [self._earlier_error(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
         return self._over_time(traces, error_axis(np.concatenate([trace["y"] for trace in traces]), classifies), end)
 

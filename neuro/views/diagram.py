@@ -23,6 +23,8 @@ MAX_DRAWN_EDGES = 600
 _MAX_GLIDING_EDGES = 120
 _MAX_UNFOLDED_INPUTS = 12
 _LABEL_LENGTH = 22
+_LEGEND_WIDTH = 210
+_ROOMY_RADIUS = 15
 _PALE = 0.35
 
 Link = tuple[int, int, float, bool]  # The source's id, the target's id, the weight, and whether it is live.
@@ -205,8 +207,8 @@ def _nodes(
             *[f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}"] * bool(rows),
             *["It cannot affect an output."] * (not is_live),
         ]
-        has_caption = radius > 13 and (not label or activation.name != "identity")
-        name = "" if label else marks.names.get(node, "")
+        has_caption = radius > (_ROOMY_RADIUS if marks.values else 13) and (not label or activation.name != "identity")
+        name = "" if label or _value_is_on_face(radius, marks) else marks.names.get(node, "")
         caption = f"{name} {activation.label if has_caption else ''}".strip()
         body = (
             _face(code, radius, marks.pictures.get(node)),
@@ -245,8 +247,13 @@ def _marks_on(node: int, radius: float, marks: Marks) -> list[str]:
         *[svg.element("circle", stroke_width=1.6, stroke_dasharray="4 3", class_="shared", **ring)]
         * (node in marks.shared),
         *[svg.element("circle", stroke_width=3, **ring)] * (str(node) == marks.picked),
-        _value(marks.values.get(node), 0, -radius - 8, "middle"),
+        _value(marks.values.get(node), 0, 0 if _value_is_on_face(radius, marks) else -radius - 8, "middle"),
     ]
+
+
+def _value_is_on_face(radius: float, marks: Marks) -> bool:
+    """Crowded nodes leave no room between them."""
+    return bool(marks.values) and radius < _ROOMY_RADIUS
 
 
 def _value(value: float | None, x: float, y: float, anchor: str) -> str:
@@ -267,6 +274,7 @@ def _bias_dot(bias: float, radius: float) -> str:
 
 
 def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
+    fits_beside = _LEGEND_WIDTH + 0.8 * svg.CHARACTER_WIDTH * len(note) < size[0]
     parts = (
         svg.stroke("M8 0h16", BLUE, 3),
         svg.text("positive", 30, 0, "start"),
@@ -274,7 +282,7 @@ def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
         svg.text("negative", 102, 0, "start"),
         svg.element("circle", cx=160, r=3.5, fill=GREY),
         svg.text("bias", 168, 0, "start"),
-        svg.text(note, size[0] - 8, 0, "end"),
+        svg.text(note, size[0] - 8, 0, "end") if fits_beside else svg.text(note, 8, -13, "start"),
     )
     growth = layout.width / size[0]
     transform = f"translate(0 {layout.height - 9 * growth:.1f}) scale({growth:.2f})"

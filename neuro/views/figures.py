@@ -37,7 +37,7 @@ def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
         "type": "log",
         "range": [low - 0.05, high + 0.05],
         "dtick": ticks,
-        "tickformat": ".1~g" if low > -4.5 else ".0e",
+        "tickformat": ",.1~r" if low > -4.5 and high < 5.5 else ".0e",
         "hoverformat": ".3g",
     }
 

@@ -119,7 +119,7 @@ def _curves(network: Network, scene: Scene, size: Size) -> list[str]:
         parts.append(plot.frame(with_x=index == len(scales) - 1))
         for sample in scene.drawn[::-1] if are_few else scene.drawn:
             x, y = scene.axes[0].decode(sample.inputs[:, 0]), scale.from_unit(sample.targets[:, index])
-            style = (ORANGE, 7) if are_few and sample.name == "training" else (GREY, 2 if are_few else 4)
+            style = (GREY, 4) if not are_few else (ORANGE, 7) if sample.name == "training" else (svg.PAPER, 3)
             parts.append(plot.dots(x, y, *style, is_test=sample.name == "test", opacity=0.7))
         parts.append(plot.line(_curve_inputs(scene), scale.from_unit(outputs[:, index]), BLUE))
     return parts

@@ -46,7 +46,7 @@ def reading_corrections(workbench: Workbench, table: Table | None) -> None:
             min_value=0,
             value=None,
             step=1,
-            placeholder=str(found.header) if found else "automatic",
+            placeholder=str(found.header) if found else "auto",
             help="The line with the column names, or 0 if there is none.",
             **bound("reading-header", data.reading.header, partial(_correct, workbench, "header")),
         )
