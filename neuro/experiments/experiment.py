@@ -7,22 +7,18 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import joblib
-import psutil
 
 from neuro.data.choice import Upload
-from neuro.errors import UserError
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome, Signals, run_replicate
+from neuro.experiments.workers import workers
 
-_NICENESS = 19
-_IDLE_WORKER_SECONDS = 30
-_CONNECT_SECONDS = 10
 _MOST_CRASHES = 3
 
 
@@ -81,7 +77,7 @@ class Experiment:
         self._started = time.monotonic(), sum(outcome.seconds for outcome in self.outcomes.values())
         crashes: Counter[Key] = Counter()
         try:
-            with tempfile.TemporaryDirectory() as folder, _workers(scheduler, politely):
+            with tempfile.TemporaryDirectory() as folder, workers(scheduler, politely):
                 self._signals = None if scheduler else Signals(Path(folder) / "stop", Path(folder) / "rest")
                 while self.pending and not self._cancelled.is_set():
                     self._run_until_crash(keep, jobs, crashes)
@@ -115,40 +111,3 @@ class Experiment:
             crashes.update(under_way)
             for key in [key for key in under_way if crashes[key] >= _MOST_CRASHES]:
                 finish(Finished(key, Outcome(0, "Its worker died each time, perhaps for lack of memory.")))
-
-
-def _lower_priority() -> None:
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _NICENESS))
-
-
-@contextmanager
-def _workers(scheduler: str | None, politely: bool) -> Iterator[None]:
-    with ExitStack() as stack:
-        if scheduler:
-            stack.enter_context(_dask_client(scheduler))
-            stack.enter_context(joblib.parallel_config("dask", wait_for_workers_timeout=60))
-        else:
-            options = {
-                "idle_worker_timeout": _IDLE_WORKER_SECONDS,
-                "initializer": _lower_priority if politely else None,
-            }
-            stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **options))
-        yield
-
-
-@contextmanager
-def _dask_client(address: str) -> Iterator[None]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UserError('--scheduler needs Dask. Install Neuro with its extra: pip install ".[dask]"') from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
-        raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, _CONNECT_SECONDS * 6)
-            yield
-        except (OSError, CancelledError) as error:
-            raise UserError(f"The cluster at {address} has no workers, or was lost: {error}") from None
