@@ -39,6 +39,7 @@ function preload(element) {
 }
 
 function morph(shown, next, fadeMs) {
+  if (shown.isEqualNode(next)) return;
   for (const name of shown.getAttributeNames()) {
     if (name !== "style" && !next.hasAttribute(name)) shown.removeAttribute(name);
   }

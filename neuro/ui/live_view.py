@@ -32,6 +32,8 @@ def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lam
 
 def live_view(workbench: Workbench, staging: Staging) -> bool:
     """It returns whether Share was just pressed."""
+    if staging.is_presenting:
+        st.html(ASSETS / "presenting.css")
     data = {"token": workbench.token, "revision": workbench.revision}
     staged = {"hidden": staging.hidden, "presenting": staging.is_presenting}
     return bool(_mount("view", data | staged, staging.toggle_presenting).get("share"))

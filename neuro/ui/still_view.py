@@ -10,9 +10,11 @@ from neuro.ui.routes import PREFIX
 from neuro.views.figures import Figure
 from neuro.views.palette import DARK, LIGHT, Ink
 
-_HTML = """<div class="neuro-still">
+# After every change, a Streamlit tab measures each element in it up to the first that can take the focus.
+_HTML = """<div class="neuro-still" tabindex="0">
 <button type="button" class="small" data-control="fit" hidden>Fit</button><div class="tip" role="tooltip" hidden></div>
 </div>"""
+_CHART_HTML = '<div class="neuro-chart" role="img" tabindex="0"></div>'
 _JS, _CHART_JS = ((ASSETS / "live" / f"mount-{name}.js").read_text(encoding="utf-8") for name in ("still", "chart"))
 
 
@@ -35,9 +37,7 @@ def page_ink() -> Ink:
 
 def chart(figure: Figure, description: str, height: int) -> None:
     """The description is its text alternative."""
-    component = st.components.v2.component(
-        "neuro_chart", html='<div class="neuro-chart" role="img"></div>', js=_CHART_JS, isolate_styles=False
-    )
+    component = st.components.v2.component("neuro_chart", html=_CHART_HTML, js=_CHART_JS, isolate_styles=False)
     data = {
         "prefix": PREFIX,
         "figure": to_json(figure, inf_nan_mode="null").decode(),

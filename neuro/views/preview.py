@@ -103,7 +103,7 @@ def extent_text(facts: dict[str, Any]) -> str:
         return counted(facts["levels"], "level")
     ends = [facts.get("min", ""), facts.get("max", "")]
     if isinstance(ends[0], float):
-        digits = next((count for count in range(4, 15) if len({f"{end:.{count - 1}g}" for end in ends}) > 1), 15)
+        digits = next((count for count in range(6, 15) if len({f"{end:.{count - 1}g}" for end in ends}) > 1), 15)
         ends = [f"{end:.0f}" if 10**digits <= abs(end) < 1e15 else f"{end:.{digits}g}" for end in ends]
     return f"{' to '.join(dict.fromkeys(ends))} {facts.get('unit', '')}".strip()
 

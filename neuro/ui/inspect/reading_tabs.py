@@ -92,7 +92,7 @@ def formula_tab(inspection: Inspection) -> None:
         "In your own units, without the parts that cannot affect it. [ ] is 1 where what it holds is true, and else 0."
     )
     # Typesetting is slow, so a long formula comes a screenful at a time.
-    formula, n_pages = st.container(key="formula", gap=None), math.ceil(len(lines) / _FORMULA_LINES)
+    n_pages = math.ceil(len(lines) / _FORMULA_LINES)
     page = st.pagination(n_pages, key=f"formula-{n_pages}") if n_pages > 1 else 1
     shown = " \\\\\n".join(lines[(page - 1) * _FORMULA_LINES : page * _FORMULA_LINES])
-    formula.latex(f"\\begin{{aligned}}{shown}\\end{{aligned}}", width="content")
+    st.container(key="formula", gap=None).latex(f"\\begin{{aligned}}{shown}\\end{{aligned}}", width="content")

@@ -32,9 +32,9 @@ def column_cards(workbench: Workbench, shown: Preview) -> None:
             page = st.pagination(max(math.ceil(len(names) / CARDS_PER_PAGE), 1), key=f"cards-{len(names)}")
         names = names[(page - 1) * CARDS_PER_PAGE : page * CARDS_PER_PAGE]
     grid = st.grid(min_column_width=180, gap="xsmall", key="cards")
-    for name in names:
+    for place, name in enumerate(names):
         facts, kind = shown.column(name), kind_of(shown.table.frame[name])
-        card = grid.container(border=True, gap="xsmall")
+        card = grid.container(border=True, gap="xsmall", key=f"card-{place}")
         card.html(_picture(facts, distribution(shown.table.frame[name])))
         card.selectbox(
             plain(f"Kind of {name}"),
