@@ -26,6 +26,12 @@ def without_lowest_bit(word: Any) -> Any:
     return word & (word - np.uint64(1))
 
 
+@inlined
+def unsigned(index: int) -> Any:
+    """numba checks a signed index for counting from the end, which costs as much as the access."""
+    return np.uint64(index)
+
+
 @intrinsic
 def copy_first(typing: Any, source: Any, target: Any, count: Any) -> Any:
     """`target[:count] = source[:count]` for contiguous arrays that do not overlap, as one `memcpy`."""

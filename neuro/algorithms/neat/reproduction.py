@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neuro.algorithms.bits import copy_first, lowest_bit, without_lowest_bit
+from neuro.algorithms.bits import copy_first, lowest_bit, unsigned, without_lowest_bit
 from neuro.algorithms.chance import COINS, below, toss_coins, uniform
 from neuro.algorithms.neat.mutation import mutate
 from neuro.algorithms.neat.state import Context, Genome, Genomes, State, genome_at
@@ -114,19 +114,21 @@ def copy_genome(genomes: Genomes, parent: int, child: int) -> None:
 @inlined
 def cross_over(child: Genome, weaker: Genome, context: Context) -> None:
     """The child is a copy of its fitter parent. Take some of the matching genes from the weaker one."""
-    other, n_others = 0, weaker.member.n_genes
+    offset, n_others = 0, weaker.member.n_genes
     for first in range(0, child.member.n_genes, COINS):
         chosen = toss_coins(context.random, context.rules.weaker_parent_share, child.member.n_genes - first)
-        offset = other - first
         while chosen:
             index, chosen = first + lowest_bit(chosen), without_lowest_bit(chosen)
-            gene = child.genes[index]
+            gene = child.genes[unsigned(index)]
             # Relatives share long runs of genes, so the match is usually at the same offset as the last one.
-            guess = min(max(index + offset, other), n_others - 1)
-            if weaker.genes[guess].innovation <= gene.innovation:
-                other = guess
-            while other < n_others - 1 and weaker.genes[other].innovation < gene.innovation:
-                other += 1
-            offset = other - index
-            if weaker.genes[other].innovation == gene.innovation:
-                gene.weight, gene.enabled = weaker.genes[other].weight, weaker.genes[other].enabled
+            other = min(index + offset, n_others - 1)
+            if weaker.genes[unsigned(other)].innovation != gene.innovation:
+                while other > 0 and weaker.genes[other].innovation > gene.innovation:
+                    other -= 1
+                while other < n_others - 1 and weaker.genes[other].innovation < gene.innovation:
+                    other += 1
+                offset = other - index
+                if weaker.genes[other].innovation != gene.innovation:
+                    continue
+            match = weaker.genes[unsigned(other)]
+            gene.weight, gene.enabled = match.weight, match.enabled

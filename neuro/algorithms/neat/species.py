@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neuro.algorithms.bits import unsigned
 from neuro.algorithms.neat.sketch import fewest_unshared
 from neuro.algorithms.neat.state import Genome, State, genome_at
 from neuro.network.compiling import Record, compiled, inlined
@@ -19,7 +20,7 @@ def are_compatible(first: Genome, second: Genome, rules: Record, threshold: floa
     distance = difference = 0.0
     n_left, n_right = first.member.n_genes, second.member.n_genes
     while left < n_left and right < n_right:
-        one, other = first.genes[left], second.genes[right]
+        one, other = first.genes[unsigned(left)], second.genes[unsigned(right)]
         if one.innovation == other.innovation:
             difference += abs(one.weight - other.weight)
             left, right, matching = left + 1, right + 1, matching + 1
