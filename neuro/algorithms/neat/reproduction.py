@@ -115,6 +115,8 @@ def copy_genome(genomes: Genomes, parent: int, child: int) -> None:
 def cross_over(child: Genome, weaker: Genome, context: Context) -> None:
     """The child is a copy of its fitter parent. Take some of the matching genes from the weaker one."""
     offset, n_others = 0, weaker.member.n_genes
+    if n_others == 0:
+        return
     for first in range(0, child.member.n_genes, COINS):
         chosen = toss_coins(context.random, context.rules.weaker_parent_share, child.member.n_genes - first)
         while chosen:
