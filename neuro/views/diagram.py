@@ -207,13 +207,13 @@ def _nodes(
             *[f"output always {low:.3g}" if low == high else f"output from {low:.3g} to {high:.3g}"] * bool(rows),
             *["It cannot affect an output."] * (not is_live),
         ]
-        has_caption = radius > (_ROOMY_RADIUS if marks.values else 13) and (not label or activation.name != "identity")
-        name = "" if label or _value_is_on_face(radius, marks) else marks.names.get(node, "")
+        has_caption = radius > 13 and (not label or activation.name != "identity")
+        name = "" if label else marks.names.get(node, "")
         caption = f"{name} {activation.label if has_caption else ''}".strip()
         body = (
             _face(code, radius, marks.pictures.get(node)),
             _bias_dot(bias, radius),
-            svg.text(caption, 0, radius + 9, font_size=11, opacity=0.75),
+            svg.text("" if _value_is_on_face(radius, marks) else caption, 0, radius + 9, font_size=11, opacity=0.75),
             *_marks_on(node, radius, marks),
             *(_output_label(label, radius + 7) if label else ()),
         )
