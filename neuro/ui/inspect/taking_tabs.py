@@ -32,7 +32,7 @@ def predict_tab(inspection: Inspection) -> None:
         names = [column.name for column in model.encoder.inputs]
         st.caption(plain(f"It needs {counted(len(names), 'column')}: {', '.join(names[:_SHOWN_COLUMNS])}"))
         if inspection.run:
-            st.markdown("**For example, the first rows of its own table**")
+            st.markdown("**For example, on its own table.** The predictions are on the left.")
             _show_beside_inputs(model, Table(inspection.run.problem.table.frame[:_EXAMPLE_ROWS]))
         return
     try:
