@@ -4,10 +4,11 @@ import streamlit as st
 
 from neuro.ui.server import my_workbench
 from neuro.ui.table.cards import column_cards
-from neuro.ui.table.corrections import reading_corrections, task_corrections
+from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
 from neuro.ui.table.overview import heading, preview_of, remarks
 from neuro.ui.table.sources import DRAW, table_source
+from neuro.ui.table.task_controls import task_controls
 from neuro.ui.widgets import plain, show_refusal
 from neuro.ui.workbench import DRAWING
 
@@ -28,7 +29,7 @@ elif isinstance(shown, str):
     st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
 else:
     heading(workbench, shown)
-    task_corrections(workbench, shown)
+    task_controls(workbench, shown)
     remarks(workbench, shown)
     columns, rows = st.tabs(["Columns", "First rows"], key="table-tab", on_change="rerun")
     if rows.open:

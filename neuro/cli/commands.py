@@ -10,19 +10,18 @@ from neuro.cli.options import (
     AsJson,
     Assignments,
     CsvPath,
-    DataArgument,
     Generations,
     Jobs,
+    RunPath,
     SchedulerAddress,
     Seconds,
     Seed,
     data_options,
     dated_values,
-    reading_options,
     taking,
 )
+from neuro.cli.predicting import predict
 from neuro.cli.printing import report, tell, write_file
-from neuro.data.reading.options import Reading
 from neuro.errors import UserError
 from neuro.export import FORMATS
 from neuro.paths import DATA_DIR_VARIABLE, OPEN_RUN_VARIABLE, WEB
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
     from neuro.data.choice import DataChoice
     from neuro.runs.run_file import RunFile
 
-RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run file.")]
 
 cli = typer.Typer(
     help="Evolve small neural networks in which each neuron has its own activation function.",
@@ -150,17 +148,7 @@ def resume(
     finish(resumed, seconds, out or run, as_json)
 
 
-@cli.command()
-@taking(reading=reading_options)
-def predict(run: RunPath, data: DataArgument, reading: Reading) -> None:
-    """Print a saved run's predictions for a table, as CSV."""
-    from neuro.data.choice import DataChoice
-    from neuro.export.spreadsheet import to_csv
-
-    model, choice = _read(run).model, DataChoice(data)
-    table = model.conform(choice.table(), data) if choice.built_in else model.read(Path(data), choice.label, reading)
-    tell(*table.notes)
-    typer.echo(to_csv(model.predictions(table)), nl=False)
+cli.command()(predict)
 
 
 @cli.command()

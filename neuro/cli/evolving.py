@@ -67,8 +67,8 @@ def finish(run: Run, seconds: float | None, out: Path | None, as_json: bool) -> 
 
 def _save(run: Run, out: Path) -> str | None:
     """Why it could not be saved."""
-    from neuro.runs.archive import write_atomically
     from neuro.runs.run_file import portable_file
+    from neuro.writing import write_atomically
 
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

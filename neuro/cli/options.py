@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 DataArgument = Annotated[
     str, typer.Argument(metavar="DATA", help="A file, or a built-in data set such as xor or cancer.")
 ]
+RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run file.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, Option(help="Decides the split and the evolution.")]
 Generations = Annotated[int | None, Option(help="Stop at this generation.")]
@@ -63,6 +64,9 @@ def reading_options(
     dates: Annotated[DateOrder | None, Option(help="How to read 01/02/2024.")] = None,
     kind: Annotated[list[str] | None, Option(metavar="COL=KIND", help="number, category or date.")] = None,
     missing: Annotated[list[str] | None, Option(metavar="[COL=]CODE", help="A code that means a gap.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="A text file's encoding, such as cp1251.")] = None,
+    skip_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Set this line aside.")] = None,
+    keep_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Read this line as data.")] = None,
 ) -> Reading:
     name: Any = _SEPARATOR_NAMES.get(separator or "", separator)
     if name not in (None, *get_args(Separator)):
@@ -72,7 +76,18 @@ def reading_options(
     )
     if any(not column or chosen not in get_args(Kind) for column, chosen in kinds):
         raise UserError(f"--kind takes COL=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
-    return Reading(sheet, name, header, decimal, dates, kinds, tuple(missing or ()))
+    return Reading(
+        sheet=sheet,
+        separator=name,
+        header=header,
+        decimal=decimal,
+        dates=dates,
+        kinds=kinds,
+        missing=tuple(missing or ()),
+        encoding=encoding,
+        skip_rows=tuple(skip_row or ()),
+        keep_rows=tuple(keep_row or ()),
+    )
 
 
 @taking(reading=reading_options)
@@ -88,6 +103,8 @@ def data_options(
     ignore: Annotated[list[str] | None, Option(metavar="COL", help="A column to leave out.")] = None,
     split: Annotated[Literal["shuffled", "ordered"], Option(help="With ordered, the last rows test.")] = "shuffled",
     test_share: Annotated[float | None, Option(help="The share of test rows. By default, 0.2.")] = None,
+    group: Annotated[str | None, Option(metavar="COL", help="Keep each of its groups on one side of a split.")] = None,
+    as_is: Annotated[bool, Option("--as-is", help="Count every copy of a row, and scale by the full range.")] = False,
     size: Annotated[int | None, Option(help="The rows of a generated data set.")] = None,
     noise: Annotated[float | None, Option(help="The noise of a generated data set.")] = None,
     *,
@@ -96,7 +113,7 @@ def data_options(
     from neuro.data.choice import DataChoice
 
     targets, used, ignored = (tuple(names or ()) for names in (target, inputs, ignore))
-    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, reading)
+    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, reading, group, as_is)
 
 
 def dated_values(changes: list[str] | None) -> list[tuple[int, dict[str, str]]]:

@@ -10,8 +10,9 @@ import numpy as np
 
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
+from neuro.data.reading.files import SUFFIXES
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import SUFFIXES, read_table
+from neuro.data.reading.reader import read_table
 from neuro.data.roles import Roles, Task, assign_roles
 from neuro.data.split import SplitOrder
 from neuro.data.table import Table
@@ -47,6 +48,10 @@ class DataChoice:
     split: SplitOrder = "shuffled"
     test_share: float | None = None
     reading: Reading = field(default_factory=Reading)
+    group: str | None = None
+    """A column whose rows with the same value stay on one side of every split."""
+    as_is: bool = False
+    """The papers' protocol: copies of a row all count, and far values set the scale."""
     upload: Upload | None = None
     stored: Table | None = field(default=None, repr=False)
     """The table as a run kept it. It is already read, so `source` and `reading` only say how."""

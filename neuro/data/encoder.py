@@ -7,8 +7,8 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from neuro.data.names import as_labels, label_key
-from neuro.data.reading.options import Kind
+from neuro.data.names import as_labels, level_positions
+from neuro.data.reading.options import CellFormat, Kind
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 
@@ -93,7 +93,7 @@ class CategoryInput:
         return labels + [f"{self.name}: any other"] * self.has_other
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        positions = _positions(column, (*self.levels, *self.unmarked))
+        positions = level_positions(column, (*self.levels, *self.unmarked))
         return [positions == code for code in self.codes]
 
 
@@ -129,7 +129,7 @@ class ClassTarget:
         return [f"{self.name} = {self.classes[1]}"] if len(self.classes) == 2 else list(self.classes)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        one_hot = _positions(frame[self.name], self.classes)[:, None] == range(len(self.classes))
+        one_hot = level_positions(frame[self.name], self.classes)[:, None] == range(len(self.classes))
         return one_hot[:, 1:] if len(self.classes) == 2 else one_hot
 
     def decode(self, predicted: np.ndarray) -> np.ndarray:
@@ -140,8 +140,14 @@ class ClassTarget:
 class Encoder:
     inputs: tuple[Input, ...]
     targets: NumberTargets | ClassTarget
-    gap_codes: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """Columns in which the user said that some values mean a gap. New rows are read the same way."""
+    formats: tuple[CellFormat, ...] = ()
+    """How each input's cells are read."""
+
+    @property
+    def gap_codes(self) -> dict[str, tuple[str, ...]]:
+        """The values that the user said mean a gap, by column."""
+        formats = zip(self.inputs, self.formats, strict=False)
+        return {column.name: format.gap_codes for column, format in formats if format.gap_codes}
 
     @property
     def target_names(self) -> list[str]:
@@ -171,15 +177,6 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     if kind_of(column) == "date":
         return (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
     return column.to_numpy(np.float64, na_value=np.nan)
-
-
-def _positions(column: pd.Series, levels: Sequence[str | None]) -> np.ndarray:
-    """Each cell's level, or -1. A label that is not known as it is spelt may be known in another case."""
-    codes, labels = pd.factorize(as_labels(column))
-    exact = {level: at for at, level in enumerate(levels)}
-    alike = {label_key(level): at for level, at in reversed(exact.items()) if level is not None}
-    found = [exact[label] if label in exact else alike.get(label_key(label), -1) for label in labels]
-    return np.array([*found, exact.get(None, -1)])[codes]
 
 
 def fit_encoder(

@@ -3,7 +3,7 @@
 import difflib
 import math
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -65,3 +65,12 @@ def numeric_codes(codes: Iterable[str]) -> list[float]:
     """Those of a column's codes for gaps that are numbers."""
     numbers = pd.to_numeric(pd.Series([code.replace(",", ".") for code in codes], dtype=object), errors="coerce")
     return [float(number) for number in numbers if math.isfinite(number)]
+
+
+def level_positions(column: pd.Series, levels: Sequence[str | None]) -> np.ndarray:
+    """Each cell's level, or -1. A label that is not known as it is spelt may be known in another case."""
+    codes, labels = pd.factorize(as_labels(column))
+    exact = {level: at for at, level in enumerate(levels)}
+    alike = {label_key(level): at for level, at in reversed(exact.items()) if level is not None}
+    found = [exact[label] if label in exact else alike.get(label_key(label), -1) for label in labels]
+    return np.array([*found, exact.get(None, -1)])[codes]

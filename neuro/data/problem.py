@@ -79,8 +79,7 @@ def fit_problem(table: Table, roles: Roles, split: Split, *, classify: bool, sca
     constant = [name for name in roles.inputs if _is_constant(training[name])]
     constant = constant[: len(roles.inputs) - 1]
     encoder = fit_encoder(training.drop(columns=constant), roles.targets, classify=classify, scale_inputs=scale_inputs)
-    gap_codes = tuple((own.name, table.gap_codes[own.name]) for own in encoder.inputs if own.name in table.gap_codes)
-    encoder = replace(encoder, gap_codes=gap_codes)
+    encoder = replace(encoder, formats=tuple(table.format_of(column.name) for column in encoder.inputs))
     if not encoder.input_labels:
         raise UserError(_NO_INPUTS)
     if isinstance(target := encoder.targets, ClassTarget):

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from neuro.data.reading.options import Kind, Reading
+from neuro.data.reading.grid import SetAsideRow
+from neuro.data.reading.options import CellFormat, Kind, Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,12 +16,22 @@ class Table:
     """Columns of floats, text and dates, with NaN or NaT for gaps."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Why a column is not used unless the user asks for it."""
-    units: Mapping[str, str] = field(default_factory=dict)
-    gap_codes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    formats: Mapping[str, CellFormat] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     format: str = "built-in"
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
+    lines: np.ndarray | None = None
+    """Each row's line in the file that it was just read from."""
+    set_aside: tuple[SetAsideRow, ...] = ()
+
+    @property
+    def units(self) -> dict[str, str]:
+        return {name: format.unit for name, format in self.formats.items() if format.unit}
+
+    def format_of(self, name: str) -> CellFormat:
+        """Return how a column's cells were written. A table that came from no file has plain ones."""
+        return self.formats.get(name) or CellFormat(kind_of(self.frame[name]))
 
     @property
     def names(self) -> list[str]:

@@ -13,7 +13,7 @@ from neuro.algorithms.settings import as_typed, named_values
 from neuro.data.choice import DataChoice
 from neuro.data.names import distinct_names
 from neuro.data.problem import Problem, fit_problem, labelled_rows
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import CellFormat, Reading
 from neuro.data.roles import Roles
 from neuro.data.split import Split, fold_in_order, fold_rows, split_in_order, split_rows
 from neuro.data.table import Table
@@ -70,8 +70,7 @@ class Plan(BaseModel):
     targets: tuple[str, ...]
     inputs: tuple[str, ...]
     left_out: dict[str, str]
-    units: dict[str, str]
-    gap_codes: dict[str, tuple[str, ...]]
+    formats: dict[str, CellFormat]
     found: Reading
     classifies: bool
     has_test_rows: bool
@@ -104,7 +103,7 @@ class Plan(BaseModel):
 
     def dressed(self, table: Table) -> Table:
         """A stored table's cells, with what was known of them."""
-        facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "units", "gap_codes", "found")}
+        facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "formats", "found")}
         return replace(table, format="stored with an experiment", **facts)
 
     def choice(self, table: Table) -> DataChoice:
@@ -175,8 +174,7 @@ def make_plan(
         targets=roles.targets,
         inputs=roles.inputs,
         left_out=dict(table.left_out),
-        units=dict(table.units),
-        gap_codes=dict(table.gap_codes),
+        formats=dict(table.formats),
         found=table.found,
         classifies=classes is not None,
         has_test_rows=data.share_tested > 0,

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -81,17 +80,3 @@ def flat_array(content: bytes, name: str) -> np.ndarray:
             if dtype.str in ("<i4", "<i8", "<f8") and shape == ((len(content) - buffer.tell()) / dtype.itemsize,):
                 return np.frombuffer(content, dtype, offset=buffer.tell())
     raise UserError(f"It is damaged: {name[:80]} cannot be right.")
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Whenever the process or the disk gives out, the path has its old content or the new."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)

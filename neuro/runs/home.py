@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neuro.errors import UserError
-from neuro.runs.archive import write_atomically
 from neuro.runs.run_file import SUFFIX
+from neuro.writing import write_atomically
 
 QUOTA_VARIABLE, DEFAULT_QUOTA_MB = "NEURO_QUOTA_MB", 2000
 

@@ -11,16 +11,17 @@ from neuro.algorithms.catalogue import find_algorithm
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.data.encoder import ClassTarget, Encoder, Scale
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import CellFormat, Reading
 from neuro.data.roles import MAX_CLASSES, Task
 from neuro.data.split import SplitOrder
 from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
 from neuro.network.packing import require
+from neuro.runs.migrations import upgraded_manifest
 from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
 
 FORMAT: Final = "neuro-run"
-VERSION: Final = 1
+VERSION: Final = 2
 
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Generation = Annotated[int, Field(ge=0, le=GENERATIONS_RANGE[1])]
@@ -43,6 +44,8 @@ class Source(_Part):
     split: SplitOrder
     test_share: float | None
     reading: Reading
+    group: str | None = None
+    as_is: bool = False
 
     @classmethod
     def of(cls, data: DataChoice) -> "Source":
@@ -61,14 +64,14 @@ class Rows(_Part):
     split: Digest
     n_training: int = Field(ge=1)
     left_out: dict[str, str]
-    units: dict[str, str]
+    formats: dict[str, CellFormat]
     found: Reading
     notes: tuple[str, ...]
 
 
 class Manifest(_Part):
     format: Literal["neuro-run"]
-    version: Literal[1]
+    version: Literal[2]
     algorithm: str
     settings: dict[str, Any]
     changes: list[tuple[Generation, dict[str, Any]]]
@@ -106,7 +109,8 @@ class _Heading(BaseModel):
     version: int
 
 
-def check_version(text: bytes) -> None:
+def check_version(text: bytes) -> int:
+    """Return a manifest's version, if this release can read it."""
     try:
         version = _Heading.model_validate_json(text).version
     except ValidationError:
@@ -115,11 +119,12 @@ def check_version(text: bytes) -> None:
         raise UserError(
             f"It is from a newer Neuro (format {version}; this one reads up to {VERSION}). Upgrade to open it."
         )
+    return version
 
 
 def parse_manifest(text: bytes) -> Manifest:
     try:
-        manifest = Manifest.model_validate_json(text)
+        manifest = Manifest.model_validate_json(upgraded_manifest(text, check_version(text)))
     except ValidationError as error:
         raise UserError(
             f"It is damaged: {'.'.join(map(str, error.errors()[0]['loc']))[:80]} cannot be right."
@@ -138,4 +143,5 @@ def _is_sound(encoder: Encoder, rule: OutputRule) -> bool:
     scales = [column for column in (*encoder.inputs, *getattr(targets, "columns", ())) if isinstance(column, Scale)]
     names = [column.name for column in encoder.inputs] + encoder.target_names
     are_spans = all(0 < scale.span < math.inf for scale in scales)
+    fits &= [format.kind for format in encoder.formats] == [column.kind for column in encoder.inputs]
     return fits and are_spans and len(set(names)) == len(names) and bool(encoder.input_labels)

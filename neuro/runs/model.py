@@ -58,7 +58,9 @@ class Model:
     def read(self, content: bytes | Path, name: str, reading: Reading) -> Table:
         """A new table, with its columns named and typed as they were in training."""
         kinds = {column.name: column.kind for column in self.encoder.inputs}
-        table = read_table(content, name, reading, Expectation(kinds, dict(self.encoder.gap_codes), self.found.dates))
+        table = read_table(
+            content, name, reading, Expectation(kinds, dict(self.encoder.gap_codes), self.found, tuple(kinds))
+        )
         return self.conform(table, name)
 
     def conform(self, table: Table, name: str) -> Table:

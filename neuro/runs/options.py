@@ -6,7 +6,7 @@ from neuro.algorithms.settings import as_typed
 from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
 
-READING_OPTIONS = ("sheet", "separator", "header", "decimal", "dates")
+READING_OPTIONS = ("sheet", "separator", "header", "decimal", "dates", "encoding")
 
 
 def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
@@ -15,6 +15,8 @@ def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
     repeated = {"target": data.targets, "input": data.inputs, "ignore": data.ignored, "missing": reading.missing}
     yield from ((name, value) for name, values in repeated.items() for value in values)
     yield from (("kind", f"{name}={kind}") for name, kind in reading.kinds)
+    yield from (("skip-row", str(line)) for line in reading.skip_rows)
+    yield from (("keep-row", str(line)) for line in reading.keep_rows)
     single = {name: getattr(reading, name) for name in READING_OPTIONS}
     single |= {"task": data.task, "size": data.size, "noise": data.noise, "test-share": data.test_share}
     single |= {"split": data.split if data.split == "ordered" else None}

@@ -54,7 +54,7 @@ def describe_rows(problem: Problem, parts: Mapping[str, bytes]) -> Rows:
         split=archive.digest_of(parts.get(SPLIT) or data_part(problem, SPLIT)),
         n_training=len(problem.split.training),
         left_out=dict(table.left_out),
-        units=dict(table.units),
+        formats=dict(table.formats),
         found=table.found,
         notes=problem.notes,
     )
@@ -140,8 +140,7 @@ class RunFile:
         table = replace(
             unpack_frame(self.members[TABLE]),
             left_out=rows.left_out,
-            units=rows.units,
-            gap_codes=dict(encoder.gap_codes),
+            formats=rows.formats,
             format="stored with a run",
             found=rows.found,
         )

@@ -9,11 +9,12 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.runs import archive
-from neuro.runs.archive import SPLIT, TABLE, write_atomically
+from neuro.runs.archive import SPLIT, TABLE
 from neuro.runs.home import Home, Visitor, explained
 from neuro.runs.manifest import Rows, Source
 from neuro.runs.record import Record
 from neuro.runs.run_file import SUFFIX, RunFile, checkpoint, data_part, describe_rows, read_run_file
+from neuro.writing import write_atomically
 
 MAX_NAME_LENGTH = 100
 

@@ -23,7 +23,7 @@ PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson")
 ENDLESS = "endless"
 _LISTS = {"target": "targets", "input": "inputs", "ignore": "ignored"}
 _SINGLES = ("task", "size", "noise", "test-share", "split")
-_DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind")
+_DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind", "skip-row", "keep-row")
 
 
 def link_of(recipe: Recipe) -> Query:
@@ -67,6 +67,8 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
     reading: dict[str, Any] = {own: query[own][-1] for own in READING_OPTIONS if own in query}
     reading |= {
         "missing": query.get("missing", ()),
+        "skip_rows": query.get("skip-row", ()),
+        "keep_rows": query.get("keep-row", ()),
         "kinds": [own.rpartition("=")[::2] for own in query.get("kind", ())],
     }
     values = dict(Source.of(DataChoice("link"))) | {field: query.get(own, ()) for own, field in _LISTS.items()}

@@ -53,6 +53,7 @@ class Preview:
             f"sheet {found.sheet!r}" if found.sheet else self.table.format,
             *[f"separated by {found.separator}{'s' * (not str(found.separator).endswith('s'))}"]
             * bool(found.separator),
+            *([f"encoded as {found.encoding}"] if found.encoding else []),
             *["decimal commas"] * (found.decimal == "comma"),
             *[f"names on {'row' if found.sheet else 'line'} {found.header}"] * bool(found.header),
         ]

@@ -119,7 +119,7 @@ def test_a_damaged_file_gets_a_message(content):
         (bomb.getvalue(), "limit is 32 MB"),
         (rewritten(content, {"run.json": manifest.replace(b'"seed": 0', b'"seed": 1')}), "changed since it was saved"),
         (rewritten(content, {"split.npy": archive.array_bytes(np.arange(9, dtype="<i4"))}), "data has been changed"),
-        (rewritten(content, {"run.json": manifest.replace(b'"version": 1', b'"version": 2')}), "newer Neuro"),
+        (rewritten(content, {"run.json": manifest.replace(b'"version": 2', b'"version": 3')}), "newer Neuro"),
         (rewritten(content, {"state/random.npy": _pickled()}, sealed=True), "damaged"),
     ):
         with pytest.raises(UserError, match=f"^bad.neuro: .*{message}"):

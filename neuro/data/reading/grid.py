@@ -27,6 +27,14 @@ class Block(NamedTuple):
     lengths: np.ndarray
 
 
+class SetAsideRow(NamedTuple):
+    """A row below the header that is not read as data."""
+
+    line: int
+    reason: str
+    cells: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Grid:
     format: str
@@ -41,6 +49,11 @@ class Grid:
     found: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    set_aside: tuple[SetAsideRow, ...] = ()
+    stored_numbers: np.ndarray | None = None
+    """For a workbook, by line and position: whether the cell holds a real number. Its text has a decimal point."""
+    levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The labels that the schema declares, by position. None of them is a gap, however it is spelt."""
 
     @property
     def line_noun(self) -> str:

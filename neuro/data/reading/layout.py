@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.header import Row, Shape, Top, find_top, first_full_row, top_with_header
 from neuro.data.reading.limits import MAX_OTHER_LINES
+from neuro.data.reading.options import Expectation, Reading
 from neuro.data.reading.spelling import is_gap, is_value
 from neuro.errors import UserError
 
@@ -20,8 +21,11 @@ _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt
 _RULE = r"^[-=_:+ ]{3,}$"
 
 
-def find_table(grid: Grid, header_line: int | None, *, keeps_every_row: bool = False) -> Grid:
+def find_table(grid: Grid, reading: Reading, expected: Expectation | None) -> Grid:
     """The grid with its names, and with only its rows of data."""
+    if grid.names is not None:
+        return grid
+    header_line, keeps_every_row = reading.header, expected is not None
     extents, n_filled = _extents(grid)
     rows = np.flatnonzero(n_filled)
     if not len(rows):

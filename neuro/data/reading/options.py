@@ -24,6 +24,11 @@ class Reading:
     kinds: tuple[tuple[str, Kind], ...] = ()
     missing: tuple[str, ...] = ()
     """Codes that mean a gap: CODE in every column, or COLUMN=CODE in one."""
+    encoding: str | None = None
+    skip_rows: tuple[int, ...] = ()
+    """The numbers of lines, or of a sheet's rows, to set aside."""
+    keep_rows: tuple[int, ...] = ()
+    """Those to read as data, though they look like something else."""
 
 
 @dataclass(frozen=True)
@@ -32,4 +37,18 @@ class Expectation:
 
     kinds: Mapping[str, Kind]
     gap_codes: Mapping[str, tuple[str, ...]]
-    dates: DateOrder | None
+    found: Reading
+    """How the training file was read."""
+    names: tuple[str, ...]
+    """The columns that the new table must have."""
+
+
+@dataclass(frozen=True)
+class CellFormat:
+    """How the cells of one column are written. New rows are read by the format of the training rows."""
+
+    kind: Kind = "number"
+    decimal: Decimal | None = None
+    unit: str = ""
+    order: DateOrder | None = None
+    gap_codes: tuple[str, ...] = ()

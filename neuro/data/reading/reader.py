@@ -10,20 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neuro.data.names import as_labels, distinct_names, find_name, matching_name
-from neuro.data.reading.arff import is_arff, read_arff
 from neuro.data.reading.columns import Draft, draft_column, finish_column
+from neuro.data.reading.files import read_grid
 from neuro.data.reading.grid import Grid, in_threads
 from neuro.data.reading.layout import find_table
-from neuro.data.reading.limits import MAX_BYTES, check_bytes, check_shape
-from neuro.data.reading.options import Expectation, Reading
+from neuro.data.reading.limits import check_shape
+from neuro.data.reading.options import CellFormat, Expectation, Reading
 from neuro.data.reading.relevance import reason_to_leave_out
 from neuro.data.reading.spelling import tidy
-from neuro.data.reading.text import decode, read_text
-from neuro.data.table import Table
+from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
-
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".arff")
-"""What a data folder lists. The content decides how a file is read, whatever its name."""
 
 Choice = TypeVar("Choice")
 
@@ -33,39 +29,13 @@ def read_table(
 ) -> Table:
     reading = reading or Reading()
     try:
-        grid = _read_grid(content if isinstance(content, bytes) else _load(content), reading)
-        if grid.names is None:
-            grid = find_table(grid, reading.header, keeps_every_row=expected is not None)
-        return _typed(grid, reading, expected or Expectation({}, {}, None))
+        grid = read_grid(content, reading, expected)
+        grid = find_table(grid, reading, expected)
+        return _typed(grid, reading, expected or Expectation({}, {}, Reading(), ()))
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
     finally:
         pa.default_memory_pool().release_unused()
-
-
-def _load(path: Path) -> bytes:
-    try:
-        check_bytes(path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"It cannot be read: {error.strerror}.") from None
-
-
-def _read_grid(content: bytes, reading: Reading) -> Grid:
-    check_bytes(len(content))
-    if content.startswith(b"PAR1"):
-        from neuro.data.reading.parquet import read_parquet
-
-        return read_parquet(content)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from neuro.data.reading.workbook import read_workbook
-
-        return read_workbook(content, reading)
-    if content.startswith((b"\x1f\x8b", b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")):
-        raise UserError("It is compressed. Unpack it first.")
-    text = decode(content)
-    return read_arff(text) if is_arff(text) else read_text(text, reading)
 
 
 def _typed(grid: Grid, reading: Reading, expected: Expectation) -> Table:
@@ -87,7 +57,7 @@ def _typed(grid: Grid, reading: Reading, expected: Expectation) -> Table:
 
     drafts = in_threads(start, names, n_rows)
     decimal = reading.decimal or _agreed(draft.decimal for draft in drafts)
-    order = reading.dates or _agreed(draft.order for draft in drafts) or expected.dates
+    order = reading.dates or _agreed(draft.order for draft in drafts) or expected.found.dates
 
     def finish(draft: Draft) -> tuple[pd.Series, str]:
         draft.decimal, draft.order = reading.decimal or draft.decimal, reading.dates or draft.order
@@ -104,13 +74,19 @@ def _typed(grid: Grid, reading: Reading, expected: Expectation) -> Table:
     return Table(
         pd.DataFrame({name: values for name, (values, _) in finished.items()}, copy=False),
         left_out={name: reason for name, (_, reason) in finished.items() if reason},
-        units={draft.name: "".join(draft.unit) for draft in drafts if any(draft.unit) and draft.form != "words"},
-        gap_codes={name: tuple(own) for name, own in codes.items() if own},
+        formats={draft.name: _format(draft, finished[draft.name][0], codes[draft.name]) for draft in drafts},
         notes=(*grid.notes, *notes, *(note for draft in drafts for note in draft.notes)),
         format=grid.format,
         found=replace(grid.found, decimal=decimal, dates=order),
         sheets=grid.sheets,
+        lines=grid.lines,
+        set_aside=grid.set_aside,
     )
+
+
+def _format(draft: Draft, values: pd.Series, codes: list[str]) -> CellFormat:
+    unit = "" if draft.form == "words" else "".join(draft.unit)
+    return CellFormat(kind_of(values), draft.decimal, unit, draft.order, tuple(codes))
 
 
 def _has_cells(grid: Grid, position: int) -> bool:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from neuro.data.reading.grid import Block, Grid, block_of, cell_names, in_threads, join_blocks
-from neuro.data.reading.limits import MAX_COLUMNS, MAX_OTHER_LINES, MAX_ROWS, check_shape
-from neuro.data.reading.options import Reading, Separator
+from neuro.data.reading.limits import MAX_COLUMNS, MAX_OTHER_LINES, check_shape
+from neuro.data.reading.options import Expectation, Reading, Separator
 from neuro.data.reading.separators import CHARACTERS, find_separator, prepare, split_line, split_lines
 from neuro.data.reading.spelling import is_value
 from neuro.errors import UserError
@@ -29,28 +28,7 @@ class _Piece(NamedTuple):
     has_odd_quote: bool
 
 
-def decode(content: bytes) -> str:
-    """The text, with every line ended by a line feed."""
-    # Tables look like noise to its tests of language, so it is shown too little to judge: the first that decodes wins.
-    match = charset_normalizer.from_bytes(
-        content,
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-    ).best()
-    text = str(match or "")
-    if match is None or text.count("\0", 0, 4096) > len(text[:4096]) / 10:
-        raise UserError("It is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook, Parquet or ARFF.")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if (n_lines := text.count("\n")) > MAX_ROWS:
-        check_shape(n_lines - text.count("\n\n"), 1, spare_rows=MAX_OTHER_LINES)
-    return text if text.endswith("\n") else text.removesuffix("\x1a") + "\n"
-
-
-def read_text(text: str, reading: Reading) -> Grid:
+def read_text(text: str, reading: Reading, expected: Expectation | None) -> Grid:
     start = _end_of_comments(text)
     separator = reading.separator or find_separator(_sample(text, start))
     n_skipped, text = _without_comments(text, start, separator, reading.header)

@@ -7,12 +7,10 @@ from typing import Any, get_args
 import streamlit as st
 
 from neuro.data.choice import DataChoice
-from neuro.data.problem import TEST_SHARE_RANGE
 from neuro.data.reading.options import DateOrder, Decimal, Separator
 from neuro.data.table import Table
 from neuro.ui.widgets import bound
 from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview
 
 _SEPARATORS = {"gaps": "two or more spaces", "spaces": "any spaces"}
 _DATES = {"day-first": "31/01", "month-first": "01/31"}
@@ -88,41 +86,3 @@ def with_targets(data: DataChoice, targets: list[str]) -> DataChoice:
         role: tuple(name for name in getattr(data, role) if name not in targets) for role in ("inputs", "ignored")
     }
     return replace(data, targets=tuple(targets), task=None, **others)  # type: ignore[arg-type]
-
-
-def task_corrections(workbench: Workbench, shown: Preview) -> None:
-    data = workbench.draft
-
-    def change(name: str, value: Any) -> None:
-        revise(workbench, replace(data, **{name: value}))
-
-    targets, task, split, share = st.columns([5, 4, 4, 3], gap="medium")
-    targets.multiselect(
-        "Predict",
-        shown.table.names,
-        select_all=False,
-        **bound("table-targets", list(shown.roles.targets), lambda names: revise(workbench, with_targets(data, names))),
-    )
-    task.segmented_control(
-        "Task",
-        ("regression", "classification"),
-        format_func={"regression": "A number", "classification": "A class"}.__getitem__,
-        width="stretch",
-        **bound("table-task", data.task or shown.task, partial(change, "task")),
-    )
-    split.segmented_control(
-        "Test rows",
-        ("shuffled", "ordered"),
-        format_func={"shuffled": "At random", "ordered": "The last"}.__getitem__,
-        help="For a time series, test on the last rows. Otherwise the network has seen their neighbours.",
-        required=True,
-        width="stretch",
-        **bound("table-split", data.split, partial(change, "split")),
-    )
-    share.slider(
-        "Share tested",
-        *TEST_SHARE_RANGE,
-        step=0.05,
-        format="percent",
-        **bound("table-share", float(data.share_tested), partial(change, "test_share")),
-    )

@@ -1,0 +1,50 @@
+"""An ONNX graph while it is being built."""
+
+from typing import Any
+
+import numpy as np
+from onnx import helper, numpy_helper
+
+_OPERATORS = {
+    **{
+        name: name.capitalize()
+        for name in ("add", "abs", "exp", "log", "sqrt", "sin", "cos", "where", "less", "greater")
+    },
+    "subtract": "Sub",
+    "multiply": "Mul",
+    "divide": "Div",
+    "negative": "Neg",
+    "greater_equal": "GreaterOrEqual",
+    "maximum": "Max",
+    "minimum": "Min",
+    "clip": "Clip",
+    "arctan": "Atan",
+    "arcsin": "Asin",
+    "arccos": "Acos",
+}
+
+
+class Graph:
+    def __init__(self, taken_names: list[str]) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self._prefix = "_"
+        while any(name.startswith(self._prefix) for name in taken_names):
+            self._prefix += "_"
+
+    def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
+        """An input that is not a name becomes a constant. A plain Python number becomes a float32."""
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        output = output or f"{self._prefix}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def emit(self, operation: str, *operands: Any) -> str:
+        if operation == "zeros_like":
+            return self.add("Mul", operands[0], 0)
+        return self.add(_OPERATORS[operation], *operands)
+
+    def _constant(self, value: Any) -> str:
+        array = np.asarray(value, None if isinstance(value, np.generic | np.ndarray) else np.float32)
+        self.constants.append(numpy_helper.from_array(array, f"{self._prefix}c{len(self.constants)}"))
+        return self.constants[-1].name
