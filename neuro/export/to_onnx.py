@@ -15,8 +15,8 @@ from neuro.network.evaluator import THRESHOLD
 from neuro.network.rows import BIAS
 from neuro.runs.model import Model
 
-_OPSETS = (helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 2))
-_IR_VERSION = 8
+_OPSETS = (helper.make_opsetid("", 20), helper.make_opsetid("ai.onnx.ml", 2))
+_IR_VERSION = 9
 
 
 def write(model: Model) -> bytes:
