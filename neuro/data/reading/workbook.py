@@ -8,6 +8,7 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from neuro.data.names import find_name
@@ -61,16 +62,18 @@ def _read_sheet(sheet: CalamineSheet) -> Grid:
     check_shape(sheet.height, sheet.width, spare_rows=MAX_OTHER_LINES, max_cells=MAX_SHEET_CELLS)
     if sheet.start is None:
         raise UserError(f"Its sheet {sheet.name!r} is empty.")
-    rows = [list(map(_as_text, row)) for row in sheet.to_python()]
-    columns, lines, _ = join_blocks([block_of(rows, range(1 + sheet.start[0], 1 + sheet.start[0] + len(rows)))])
-    return Grid("workbook", columns, lines)
+    values = sheet.to_python()
+    first_line = 1 + sheet.start[0]
+    rows = [list(map(_as_text, row)) for row in values]
+    columns, lines, _ = join_blocks([block_of(rows, range(first_line, first_line + len(rows)))])
+    stored_numbers = np.zeros((first_line + len(rows), len(columns)), bool)
+    stored_numbers[lines] = [[type(value) in (int, float) for value in row] for row in values]
+    return Grid("workbook", columns, lines, stored_numbers=stored_numbers)
 
 
 def _as_text(value: Any) -> str:
     if type(value) is float:
-        text = repr(value).removesuffix(".0")
-        # With one more zero, nothing takes 1.234 for a thousand.
-        return f"{text}0" if text[-4:-3] == "." else text
+        return repr(value).removesuffix(".0")
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
