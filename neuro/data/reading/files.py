@@ -1,17 +1,41 @@
 """From a file to a grid of cells. The content decides the format."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from neuro.data.reading.archives import ZIP, is_archive, unpack
 from neuro.data.reading.arff import is_arff, read_arff
-from neuro.data.reading.decoding import decode
+from neuro.data.reading.decoding import HOW_TO_CORRECT, decode
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.limits import MAX_BYTES, check_bytes
 from neuro.data.reading.options import Expectation, Reading
 from neuro.data.reading.text import read_text
 from neuro.errors import UserError
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".arff")
+SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz", ".zip"),
+)
 """What a data folder lists. The content decides how a file is read, whatever its name."""
+
+_PARQUET, _XLS = b"PAR1", b"\xd0\xcf\x11\xe0"
+
+
+def read_grid(file: bytes | Path, reading: Reading, expected: Expectation | None) -> Grid:
+    """Return a file's cells."""
+    content = file if isinstance(file, bytes) else _load(file)
+    check_bytes(len(content))
+    if is_archive(content):
+        content = unpack(content, SUFFIXES)
+    if content.startswith(_PARQUET):
+        from neuro.data.reading.parquet import read_parquet
+
+        return read_parquet(content)
+    if content.startswith((ZIP, _XLS)):
+        from neuro.data.reading.workbook import read_workbook
+
+        return read_workbook(content, reading)
+    return _read_encoded(content, reading, expected)
 
 
 def _load(path: Path) -> bytes:
@@ -23,19 +47,10 @@ def _load(path: Path) -> bytes:
         raise UserError(f"It cannot be read: {error.strerror}.") from None
 
 
-def read_grid(file: bytes | Path, reading: Reading, expected: Expectation | None) -> Grid:
-    """Return a file's cells."""
-    content = file if isinstance(file, bytes) else _load(file)
-    check_bytes(len(content))
-    if content.startswith(b"PAR1"):
-        from neuro.data.reading.parquet import read_parquet
-
-        return read_parquet(content)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from neuro.data.reading.workbook import read_workbook
-
-        return read_workbook(content, reading)
-    if content.startswith((b"\x1f\x8b", b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")):
-        raise UserError("It is compressed. Unpack it first.")
-    text = decode(content)
-    return read_arff(text) if is_arff(text) else read_text(text, reading, expected)
+def _read_encoded(content: bytes, reading: Reading, expected: Expectation | None) -> Grid:
+    text, encoding = decode(content, reading.encoding, expected.found.encoding if expected else None)
+    grid = read_arff(text) if is_arff(text) else read_text(text, reading, expected)
+    notes = grid.notes
+    if encoding and not reading.encoding:
+        notes = (f"It was read in the encoding {encoding}. If any letters look wrong, {HOW_TO_CORRECT}.", *notes)
+    return replace(grid, found=replace(grid.found, encoding=encoding), notes=notes)

@@ -37,6 +37,8 @@ class SetAsideRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
+    """A file's cells by column, with the line of each row and whatever the format says about them."""
+
     format: str
     columns: list[pa.ChunkedArray]
     lines: np.ndarray
@@ -57,24 +59,30 @@ class Grid:
 
     @property
     def line_noun(self) -> str:
+        """What messages call a row of this file."""
         return "row" if self.lengths is None else "line"
 
     def name_lines(self, lines: Sequence[int] | np.ndarray) -> str:
-        """Such as "line 4" or "lines 4, 9, 12 and 30 more"."""
+        """Return words such as "line 4" or "lines 4, 9, 12 and 30 more"."""
         words = [f"{line:,}" for line in lines[:_LISTED_LINES]]
-        words += [f"{len(lines) - _LISTED_LINES:,} more"] * (len(lines) > _LISTED_LINES)
-        return f"{self.line_noun}{'s' * (len(lines) > 1)} {listed(words)}"
+        if len(lines) > _LISTED_LINES:
+            words.append(f"{len(lines) - _LISTED_LINES:,} more")
+        noun = f"{self.line_noun}s" if len(lines) > 1 else self.line_noun
+        return f"{noun} {listed(words)}"
 
 
 def listed(words: Sequence[str]) -> str:
+    """Join words as in "a, b and c"."""
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def cell_names(count: int) -> list[str]:
+    """Return names for the columns of a block, which are their positions."""
     return [str(position) for position in range(count)]
 
 
 def block_of(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Block:
+    """Return rows as a block, with empty cells after the short ones."""
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
     check_shape(len(rows), int(lengths.max(initial=0)), spare_rows=MAX_OTHER_LINES)
     columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
@@ -82,7 +90,7 @@ def block_of(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Block:
 
 
 def join_blocks(blocks: Sequence[Block]) -> tuple[list[pa.ChunkedArray], np.ndarray, np.ndarray]:
-    """The trimmed columns, the lines and the lengths."""
+    """Return the trimmed columns, the lines and the lengths of all the blocks."""
     lines, lengths = (np.concatenate([block[part] for block in blocks]) for part in (1, 2))
     check_shape(len(lines), max(block.cells.num_columns for block in blocks), spare_rows=MAX_OTHER_LINES)
     cells = pa.concat_tables([block.cells for block in blocks], promote_options="default")
@@ -90,11 +98,12 @@ def join_blocks(blocks: Sequence[Block]) -> tuple[list[pa.ChunkedArray], np.ndar
 
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Return cells without the blanks around them, and with empty text for nulls."""
     return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, " \t\n\0\xa0\u202f\u3000\u200b\ufeff")
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
-    """Arrow releases the GIL, which pays once each item has many thousand cells or characters."""
+    """Map over items, in threads once `size` makes that pay. Arrow releases the GIL."""
     if size < 20_000:
         return list(map(work, items))
     with ThreadPoolExecutor(_THREADS) as pool:

@@ -12,11 +12,14 @@ from neuro.errors import UserError
 
 
 def read_parquet(content: bytes) -> Grid:
+    """Return the columns of a Parquet file."""
     try:
         table, nested = read_flat_columns(content)
         columns = [_plain(column) for column in table.columns]
-    except (pa.ArrowException, OSError) as error:
-        raise UserError(f"It is a damaged or unusual Parquet file ({error}).") from None
+    except UserError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise UserError("It is a damaged or unusual Parquet file. Save it again, or as CSV.") from None
     names = ["" if name.startswith("__index_level_") else name for name in table.column_names]
     declared = [position for position, column in enumerate(columns) if pa.types.is_timestamp(column.type)]
     kinds: dict[int, Kind] = dict.fromkeys(declared, "date")
@@ -25,6 +28,7 @@ def read_parquet(content: bytes) -> Grid:
 
 
 def read_flat_columns(content: bytes, limit: int = MAX_BYTES) -> tuple[pa.Table, list[str]]:
+    """Return the columns that hold one plain value in each cell, and the names of the others."""
     file = pyarrow.parquet.ParquetFile(pa.py_buffer(content))
     metadata, fields = file.metadata, list(file.schema_arrow)
     check_shape(metadata.num_rows, len(fields))
@@ -33,6 +37,7 @@ def read_flat_columns(content: bytes, limit: int = MAX_BYTES) -> tuple[pa.Table,
     flat = [field.name for field in fields if _is_flat(field.type)]
     # As a dictionary, a long text that repeats a million times is measured before it is unpacked.
     table = pyarrow.parquet.ParquetFile(pa.py_buffer(content), read_dictionary=flat).read(list(dict.fromkeys(flat)))
+    table.validate(full=True)  # Reading does not check that text is UTF-8.
     chunks = [chunk for column in table.columns if pa.types.is_dictionary(column.type) for chunk in column.chunks]
     lengths = (pc.binary_length(chunk.dictionary.cast(pa.string())).take(chunk.indices) for chunk in chunks)
     check_bytes(sum(pc.sum(length).as_py() or 0 for length in lengths), limit, unpacked=True)

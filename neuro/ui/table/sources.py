@@ -12,8 +12,8 @@ from neuro.ui.workbench import Workbench
 
 UPLOAD, PASTE, DRAW = WAYS = ("Upload", "Paste", "Draw")
 FORMATS = (
-    f"CSV, TSV, aligned text, xlsx, xls, ods, Parquet or ARFF. Up to {MAX_BYTES // 2**20} MB, {MAX_ROWS:,} rows and "
-    f"{MAX_COLUMNS:,} columns."
+    "CSV, TSV, aligned text, xlsx, xls, ods, Parquet or ARFF, also as .gz or a .zip of one table. "
+    f"Up to {MAX_BYTES // 2**20} MB unpacked, {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns."
 )
 
 

@@ -1,0 +1,37 @@
+"""Workbooks: xlsx, ods and xls. This file chooses the sheet to read."""
+
+from dataclasses import replace
+
+from neuro.data.names import find_name
+from neuro.data.reading.archives import ZIP
+from neuro.data.reading.grid import Grid, listed
+from neuro.data.reading.options import Reading
+from neuro.data.reading.workbook.sheet import Workbook, sheet_grid
+from neuro.data.reading.workbook.xls import XlsWorkbook
+from neuro.data.reading.workbook.zipped import ZippedWorkbook
+from neuro.errors import UserError
+
+
+def read_workbook(content: bytes, reading: Reading) -> Grid:
+    """Return the cells of the chosen sheet, or else of the first visible one that looks like a table."""
+    workbook: Workbook = ZippedWorkbook(content) if content.startswith(ZIP) else XlsWorkbook(content)
+    filled = [name for name, area in workbook.areas.items() if area]
+    if not filled:
+        raise UserError("It is empty.")
+    name = find_name(reading.sheet, list(workbook.areas), "sheet") if reading.sheet else _default_sheet(workbook)
+    if name not in filled:
+        raise UserError(f"Its sheet {name!r} is empty.")
+    grid = replace(sheet_grid(workbook.sheet(name)), found=Reading(sheet=name), sheets=tuple(filled))
+    if len(filled) > 1 and not reading.sheet:
+        return replace(grid, notes=(f"Sheet {name!r} was read, of {len(filled)} that have cells.",))
+    return grid
+
+
+def _default_sheet(workbook: Workbook) -> str:
+    visible = {name: area for name, area in workbook.areas.items() if area and name not in workbook.hidden}
+    if not visible:
+        hidden = listed([repr(name) for name, area in workbook.areas.items() if area])
+        raise UserError(f"Only hidden sheets have cells: {hidden}. Unhide one, or name it with --sheet.")
+    # A cover sheet or a page of notes is far smaller than the table that follows it.
+    least_area = max(visible.values()) / 10
+    return next(name for name, area in visible.items() if area >= least_area)
