@@ -13,6 +13,7 @@ MISTAKE = 2
 
 
 def main() -> None:
+    """Run the command line. A user's mistake ends it with one message."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_seldom()

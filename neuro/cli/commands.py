@@ -21,10 +21,11 @@ from neuro.cli.options import (
     taking,
 )
 from neuro.cli.predicting import predict
-from neuro.cli.printing import report, tell, write_file
+from neuro.cli.printing import print_content, report, tell
 from neuro.errors import UserError
 from neuro.export import FORMATS
 from neuro.paths import DATA_DIR_VARIABLE, OPEN_RUN_VARIABLE, WEB
+from neuro.writing import Output
 
 if TYPE_CHECKING:
     from neuro.data.choice import DataChoice
@@ -58,11 +59,11 @@ def app(
     if run:
         _read(run)
         os.environ[OPEN_RUN_VARIABLE] = str(run.resolve())
-    options = [
-        f"--server.address={host}",
-        *[f"--server.port={port}"] * bool(port),
-        *["--server.headless=true"] * no_browser,
-    ]
+    options = [f"--server.address={host}"]
+    if port:
+        options.append(f"--server.port={port}")
+    if no_browser:
+        options.append("--server.headless=true")
     streamlit(["run", str(WEB / "app.py"), *options], prog_name="neuro")
 
 
@@ -101,12 +102,12 @@ def evolve(
     """Evolve one network, and report its error and size."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
     from neuro.algorithms.settings import named_values
-    from neuro.cli.evolving import check_destination, compile_first, finish
+    from neuro.cli.evolving import compile_first, finish, run_output
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
     from neuro.views.preview import Preview, doubts
 
-    check_destination(out)
+    output = run_output(out, _files_of(data)) if out else None
     recipe = Recipe.create(data, algorithm or DEFAULT_ALGORITHM, named_values(settings), seed)
     recipe = recipe.with_budget(generations, seconds)
     for generation, values in dated_values(changes):
@@ -117,7 +118,7 @@ def evolve(
         shown = Preview(problem.table, data.roles(problem.table), problem)
         tell(*doubts(shown), shown.plan)
     compile_first(recipe.algorithm)
-    finish(Run(recipe, problem), seconds, out, as_json)
+    finish(Run(recipe, problem), seconds, output, as_json)
 
 
 @cli.command()
@@ -132,10 +133,10 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Go on with a saved run, exactly as if it had never stopped."""
-    from neuro.cli.evolving import check_destination, compile_first, finish
+    from neuro.cli.evolving import compile_first, finish, run_output
 
     file = _read(run)
-    check_destination(out or run)
+    output = run_output(out or run, [Path(data)] if data else [])
     if generations is not None and generations < file.record.generation:
         raise UserError(f"{run.name} is already at generation {file.record.generation:,}.")
     if not file.has_data and not data and file.record.recipe.data.built_in:
@@ -145,7 +146,7 @@ def resume(
     compile_first(file.record.recipe.algorithm)
     resumed = file.run_on(data) if data else file.run()
     resumed.recipe = resumed.recipe.with_budget(generations, seconds)
-    finish(resumed, seconds, out or run, as_json)
+    finish(resumed, seconds, output, as_json)
 
 
 cli.command()(predict)
@@ -162,13 +163,8 @@ def export(
 
     if (format := format.lower()) not in RUN_FORMATS:
         raise UserError(f"There is no format {format!r}. The formats are: {', '.join(RUN_FORMATS)}.")
-    content = export_run(_read(run), format)
-    if out is None:
-        typer.echo(content, nl=False)
-    elif out.exists() and out.samefile(run):
-        raise UserError("--out names the run file itself, which would be lost.")
-    else:
-        write_file(out, content)
+    write = Output(out, [run]).write if out else print_content
+    write(export_run(_read(run), format))
 
 
 @cli.command()
@@ -199,6 +195,7 @@ def compare(
     from neuro.cli.comparing import conduct
     from neuro.experiments.plan import Contestant, make_plan, sweep_values, with_shared_settings
 
+    output = Output(csv, _files_of(data)) if csv else None
     named = [*map(Contestant.of, algorithm or ()), *map(Contestant.parse, contestant or ())]
     entrants = with_shared_settings(named or [Contestant.of(DEFAULT_ALGORITHM)], named_values(settings))
     grid = {name: sweep_values(values) for name, values in named_values(sweep, "--sweep").items()}
@@ -206,7 +203,7 @@ def compare(
         data, entrants, sweep=grid, folds=folds, repeats=repeats, seed=seed, generations=generations, seconds=seconds
     )
     tell(*table.notes, *data.roles(table).notes)
-    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=csv, as_json=as_json)
+    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
 
 
 @cli.command()
@@ -227,11 +224,17 @@ def reproduce(
 
     if preset not in PRESETS:
         raise UserError(f"There is no preset {preset!r}. The presets are: {', '.join(PRESETS)}.")
-    if not (data := PRESETS[preset].find_table(folder_tables(data_dir))):
+    tables = folder_tables(data_dir)
+    inputs = data_dir.glob("*") if data_dir else [Path(table.source) for table in tables]
+    output = Output(csv, inputs) if csv else None
+    if not (data := PRESETS[preset].find_table(tables)):
         raise UserError(PRESETS[preset].how_to_supply)
-    conduct(
-        *preset_plan(preset, data, quick=quick, seed=seed), jobs=jobs, scheduler=scheduler, csv=csv, as_json=as_json
-    )
+    plan, table = preset_plan(preset, data, quick=quick, seed=seed)
+    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
+
+
+def _files_of(data: "DataChoice") -> list[Path]:
+    return [Path(data.source)] if data.is_file else []
 
 
 def _read(run: Path) -> "RunFile":

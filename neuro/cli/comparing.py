@@ -3,14 +3,13 @@
 import signal
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from neuro.cli.evolving import INTERRUPTED, compile_first
-from neuro.cli.printing import report, tell, write_file
+from neuro.cli.printing import report, tell
 from neuro.data.choice import Upload
 from neuro.data.storage import pack_frame
 from neuro.data.table import Table
@@ -26,24 +25,32 @@ from neuro.paths import home
 from neuro.runs.store import Store
 from neuro.views.standings import failure_sentences, replicate_table, results_json, summary_table, verdict_sentences
 from neuro.views.words import aligned, duration_text
+from neuro.writing import Output
 
 
 def conduct(
-    plan: Plan, table: Table, *, jobs: int | None, scheduler: str | None, csv: Path | None, as_json: bool
+    plan: Plan, table: Table, *, jobs: int | None, scheduler: str | None, csv: Output | None, as_json: bool
 ) -> None:
-    store, experiment = ExperimentStore(Store(home())), Experiment(plan, Upload.of(pack_frame(table)))
+    """Run an experiment, or go on with the same one if it was cut short, and report its results."""
+    store = ExperimentStore(Store(home()))
+    experiment = Experiment(plan, Upload.of(pack_frame(table)))
     with suppress(UserError):
         experiment = store.unfinished_twin(COMMAND_LINE, experiment) or experiment
     if experiment.outcomes:
         tell(f"Going on after {len(experiment.outcomes):,} runs that had finished.")
-    for algorithm in {own.algorithm for own in plan.contestants if not own.is_baseline and not scheduler}:
-        compile_first(algorithm)
+    if not scheduler:
+        for algorithm in {contestant.algorithm for contestant in plan.contestants if not contestant.is_baseline}:
+            compile_first(algorithm)
     _run(experiment, store, jobs or -1, scheduler)
     results = Results.of(plan, experiment.outcomes)
-    tell(*failure_sentences(results), *[f"Not all was stored. {experiment.why_unsaved}"] * bool(experiment.why_unsaved))
-    report(as_json, results_json(results), lambda: _lines(results))
-    if csv:
-        write_file(csv, to_csv(replicate_table(results)))
+    tell(*failure_sentences(results))
+    if experiment.why_unsaved:
+        tell(f"Not all was stored. {experiment.why_unsaved}")
+    try:
+        report(as_json, results_json(results), lambda: _lines(results))
+    finally:
+        if csv:  # Also when standard output is a pipe that has closed.
+            csv.write(to_csv(replicate_table(results)))
     if experiment.pending:
         tell("Stopped. The same command goes on from here.")
         raise typer.Exit(INTERRUPTED)

@@ -5,8 +5,8 @@ import signal
 import threading
 import time
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import typer
@@ -19,23 +19,25 @@ from neuro.paths import home
 from neuro.runs.run import Run
 from neuro.runs.warm_up import is_compiled, warm_up
 from neuro.views.summary import summary, summary_lines
+from neuro.writing import Output
 
 INTERRUPTED = 130
 _SAVE_EVERY_SECONDS = 10
 
 
 def compile_first(algorithm: str) -> None:
+    """Compile an algorithm's code if that is still to do, and say why the command waits."""
     if not is_compiled(algorithm):
         tell("Compiling the engine. This happens once.")
         warm_up(algorithm)
 
 
-def check_destination(out: Path | None) -> None:
-    """Before the work, so that none is lost to a mistyped path."""
-    if out and (out.is_dir() or not out.parent.is_dir() or not os.access(out.parent, os.W_OK)):
-        raise UserError(f"{out} cannot be written. --out needs a file's name, in a folder that exists and is writable.")
-    if out and out.exists() and out.stat().st_size and not _is_run_file(out):
-        raise UserError(f"{out} exists and is not a run file, so it is left alone. Choose another --out.")
+def run_output(path: Path, inputs: Iterable[Path]) -> Output:
+    """Return the output for a run. It may replace only another run file."""
+    output = Output(path, inputs)
+    if not output.is_stream and path.exists() and path.stat().st_size and not _is_run_file(path):
+        raise UserError(f"{path} exists and is not a run file, so it is left alone. Choose another --out.")
+    return output
 
 
 def _is_run_file(path: Path) -> bool:
@@ -46,46 +48,63 @@ def _is_run_file(path: Path) -> bool:
         return False
 
 
-def finish(run: Run, seconds: float | None, out: Path | None, as_json: bool) -> None:
+def finish(run: Run, seconds: float | None, output: Output | None, as_json: bool) -> None:
+    """Evolve a run until it ends or is interrupted, save it, report on it and exit."""
+    saved_as, failure = None, None
     with _interruption() as interrupted:
         with _progress_bar(run, seconds) as show_progress:
-            save_if_due = _saving_now_and_then(run, out)
+            save_if_due = _saving_now_and_then(run, output)
             limit = None if seconds is None else run.evolve_seconds + seconds
             while not (interrupted.is_set() or run.finish_slice(limit)):
                 show_progress()
                 save_if_due()
-        if interrupted.is_set() and not out:
-            out = home() / "interrupted" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.neuro"
-        failure = _save(run, out) if out else None
-    report(as_json, summary(run) | ({"run": str(out)} if out and not failure else {}), lambda: summary_lines(run))
+        try:
+            if output:
+                saved_as = _save(run, output)
+            elif interrupted.is_set():
+                saved_as = _save_in_home(run)
+        except UserError as error:
+            failure = f"The run was not saved. {error}"
+            with suppress(UserError):
+                failure = f"{error} The run was saved as {_save_in_home(run)} instead."
+    result = summary(run)
+    if saved_as:
+        result["run"] = str(saved_as)
+    report(as_json, result, lambda: summary_lines(run))
     if failure:
         raise UserError(failure)
-    if out:
-        tell(f"Saved as {out}." + " neuro resume goes on from there." * interrupted.is_set())
-    raise typer.Exit(INTERRUPTED if interrupted.is_set() else 0)
+    if interrupted.is_set():
+        tell(f"Saved as {saved_as}. neuro resume goes on from there.")
+        raise typer.Exit(INTERRUPTED)
+    if saved_as:
+        tell(f"Saved as {saved_as}.")
 
 
-def _save(run: Run, out: Path) -> str | None:
-    """Why it could not be saved."""
+def _save(run: Run, output: Output) -> Path:
     from neuro.runs.run_file import portable_file
-    from neuro.writing import write_atomically
 
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(out, portable_file(run.record(), run.problem))
-    except OSError as error:
-        return f"The run could not be saved as {out}: {error.strerror}."
-    return None
+    output.write(portable_file(run.record(), run.problem))
+    return output.path
 
 
-def _saving_now_and_then(run: Run, out: Path | None) -> Callable[[], None]:
+def _save_in_home(run: Run) -> Path:
+    folder = home() / "interrupted"
+    with suppress(OSError):  # The output then says what is wrong.
+        home().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+    return _save(run, Output(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.neuro"))
+
+
+def _saving_now_and_then(run: Run, output: Output | None) -> Callable[[], None]:
     """A large table is saved less often, so that saving takes at most a twentieth of the time."""
     due = time.monotonic() + _SAVE_EVERY_SECONDS
 
     def save_if_due() -> None:
         nonlocal due
-        if out and (started := time.monotonic()) > due:
-            _save(run, out)
+        started = time.monotonic()
+        if output and not output.is_stream and started > due:
+            with suppress(UserError):  # The last save reports a failure that lasts.
+                _save(run, output)
             due = started + max(_SAVE_EVERY_SECONDS, 20 * (time.monotonic() - started))
 
     return save_if_due
@@ -95,12 +114,14 @@ def _saving_now_and_then(run: Run, out: Path | None) -> Callable[[], None]:
 def _interruption() -> Iterator[threading.Event]:
     """An exception could strike between two halves of a change. A flag is looked at only between slices."""
     interrupted = threading.Event()
-    handlers = {own: signal.signal(own, lambda *_: interrupted.set()) for own in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {
+        number: signal.signal(number, lambda *_: interrupted.set()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         yield interrupted
     finally:
-        for own, handler in handlers.items():
-            signal.signal(own, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from neuro.paths import home
+from neuro.writing import write_atomically
 
 _BROWSER_COOKIE, _OWNER_COOKIE = "neuro_owner", "neuro_token"
 _YEAR_SECONDS = 365 * 24 * 3600
@@ -28,8 +29,7 @@ def owner_token() -> str:
             return kept
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.touch(0o600)
-        path.write_text(token)
+        write_atomically(path, token.encode(), 0o600)
     return token
 
 
