@@ -17,6 +17,7 @@ from neuro.data.split import SplitOrder
 from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
 from neuro.network.packing import require
+from neuro.runs.archive import SPLIT, TABLE
 from neuro.runs.migrations import upgraded_manifest
 from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
 
@@ -67,6 +68,11 @@ class Rows(_Part):
     formats: dict[str, CellFormat]
     found: Reading
     notes: tuple[str, ...]
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The two digests, by the names of their members in a run file."""
+        return {TABLE: self.table, SPLIT: self.split}
 
 
 class Manifest(_Part):

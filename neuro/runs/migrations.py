@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from neuro.data.storage import unpack_frame
+from neuro.data.table import kind_of
 from neuro.errors import UserError
 
 
@@ -23,9 +25,13 @@ def upgraded_manifest(text: bytes, version: int) -> bytes:
     return json.dumps(manifest | {"version": 2}).encode()
 
 
-def upgraded_plan(text: str, kinds: Mapping[str, str]) -> str:
-    """Return the plan of a version 1 experiment in today's format. `kinds` are those of its table's columns."""
+def upgraded_plan(text: str, packed_table: bytes) -> str:
+    """Return a stored experiment's plan in today's format. Version 1 left its columns' kinds to its table."""
     plan = json.loads(text)
+    if "formats" in plan:
+        return text
+    columns = unpack_frame(packed_table).frame.items() if packed_table else ()
+    kinds = {name: kind_of(column) for name, column in columns}
     plan["formats"] = _formats(kinds, plan.pop("units"), plan.pop("gap_codes"), plan["found"])
     plan["data"]["as_is"] = True
     return json.dumps(plan)

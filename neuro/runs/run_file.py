@@ -1,9 +1,10 @@
 """A run as one portable file, and back. The store keeps the same file, with its rows apart."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,6 +29,7 @@ from neuro.runs.run import Run
 SUFFIX = ".neuro"
 NO_DATA = "It was saved without its data."
 
+_GUESSES = ("sheet", "separator", "header", "decimal", "dates")
 _table_digests: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
 
 
@@ -96,10 +98,14 @@ def portable_file(record: Record, problem: Problem, *, with_data: bool = True) -
 
 @dataclass(frozen=True, eq=False)
 class RunFile:
+    """A run file that has been read and checked, with or without its data."""
+
     name: str
     record: Record
     rows: Rows
     members: Mapping[str, bytes]
+    why_no_data: str = NO_DATA
+    """What to say if it has no data and is asked to go on."""
 
     @property
     def has_data(self) -> bool:
@@ -110,23 +116,52 @@ class RunFile:
         return Model(self.record.champion.network, self.record.encoder, self.rows.found)
 
     def run(self) -> Run:
+        """Return the run, ready to go on."""
         with _naming(self.name):
             if not self.has_data:
-                raise UserError(NO_DATA)
+                raise UserError(self.why_no_data)
             problem, recipe = self._problem(), self.record.recipe
             # Whatever path the file names, no file is read on its word.
             data = recipe.data if recipe.data.built_in else replace(recipe.data, stored=problem.table)
             return self._resumed(data, problem)
 
     def run_on(self, source: str) -> Run:
-        """For a file without its data: read the table again, and make sure that it is the same."""
-        data, champion = replace(self.record.recipe.data, source=source), self.record.champion
+        """Return the run of a file without its data, on the table read again, which must be the same."""
+        data, found = replace(self.record.recipe.data, source=source), self.rows.found
+        try:
+            return self._run_on(data)
+        except UserError:
+            # The release that saved it may have guessed otherwise than this one, so its guesses are tried too.
+            guesses: dict[str, Any] = {name: getattr(found, name) for name in _GUESSES}
+            with suppress(UserError):
+                return self._run_on(replace(data, reading=replace(data.reading, **guesses)))
+            raise
+
+    def remade_data(self) -> dict[str, bytes]:
+        """Return the table and the split, made again from the recipe. Unless it is built in, the table must be here."""
+        data = self.record.recipe.data
+        if not data.built_in:
+            if TABLE not in self.members:
+                raise UserError(self.why_no_data)
+            data = replace(data, stored=self._table())
         problem = data.problem(self.record.recipe.seed)
+        parts = {part: self.members.get(part) or data_part(problem, part) for part in (TABLE, SPLIT)}
+        if describe_rows(problem, parts).digests != self.rows.digests:
+            raise UserError(self.why_no_data)
+        return parts
+
+    def _run_on(self, data: DataChoice) -> Run:
+        """It goes on with its own encoder, because a later release may describe the same rows in another way."""
+        fresh, encoder, champion = data.problem(self.record.recipe.seed), self.record.encoder, self.record.champion
         with _naming(self.name):
-            run = self._resumed(data, problem) if problem.encoder == self.record.encoder else None
-            if not run or not np.isclose(champion.network.error(run.training_rows), champion.train_error, 1e-5, 0):
-                raise UserError(f"It did not evolve on the rows of {data.label}.")
-        return run
+            digests = describe_rows(fresh, {}).digests
+            if digests[SPLIT] == self.rows.split and _fits(encoder, fresh.table):
+                problem = restore_problem(fresh.table, encoder, fresh.split, fresh.notes)
+                if digests[TABLE] == self.rows.table or all(map(np.array_equal, problem.training, fresh.training)):
+                    run = self._resumed(data, problem)
+                    if np.isclose(champion.network.error(run.training_rows), champion.train_error, 1e-5, 0):
+                        return run
+            raise UserError(f"It did not evolve on the rows of {data.label}.")
 
     def _resumed(self, data: DataChoice, problem: Problem) -> Run:
         require((self.record.champion.test_error is None) == (problem.test is None), "champions/test_errors")
@@ -135,15 +170,17 @@ class RunFile:
         require(run.algorithm.champion().rule == self.record.champion.network.rule, "rule")
         return run
 
-    def _problem(self) -> Problem:
-        rows, encoder = self.rows, self.record.encoder
-        table = replace(
+    def _table(self) -> Table:
+        return replace(
             unpack_frame(self.members[TABLE]),
-            left_out=rows.left_out,
-            formats=rows.formats,
+            left_out=self.rows.left_out,
+            formats=self.rows.formats,
             format="stored with a run",
-            found=rows.found,
+            found=self.rows.found,
         )
+
+    def _problem(self) -> Problem:
+        rows, encoder, table = self.rows, self.record.encoder, self._table()
         order = archive.flat_array(self.members[SPLIT], SPLIT)
         require(order.dtype.kind == "i" and rows.n_training <= len(order) <= len(table.frame), SPLIT)
         require((order >= 0) & (order < len(table.frame)), SPLIT)
@@ -169,14 +206,14 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | None = None) -> RunFile:
-    """`parts` are the table and the split, where they are kept apart."""
+    """Read and check a run file of any version. `parts` are the table and the split, where they are kept apart."""
     with _naming(name):
         members = archive.unzipped(source) | dict(parts or {})
         check_version(members[MANIFEST])
         if members.get(CHECKSUM) != archive.checksum(members):
             raise UserError("It has been changed since it was saved.")
         manifest = parse_manifest(members[MANIFEST])
-        for part, digest in ((TABLE, manifest.rows.table), (SPLIT, manifest.rows.split)):
+        for part, digest in manifest.rows.digests.items():
             if part in members and archive.digest_of(members[part]) != digest:
                 raise UserError("Its data has been changed since it was saved.")
         return RunFile(name, _record(manifest, members), manifest.rows, members)

@@ -6,34 +6,49 @@ from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.runs.home import Visitor
 from neuro.runs.keeper import Keeper
+from neuro.runs.listing import Listing
 from neuro.runs.live import new_run_id
 from neuro.runs.run_file import RunFile, read_run_file
-from neuro.runs.store import Listing, upload_id
+from neuro.runs.store import upload_id
 
 MAX_UNSAVED_UPLOADS = 3
 
 
 class Shelf:
+    """The store as one visitor sees it."""
+
     def __init__(self, keeper: Keeper, visitor: Visitor) -> None:
-        self.keeper, self.store, self.visitor = keeper, keeper.store, visitor
-        self.uploads: list[DataChoice] = []
+        self.keeper = keeper
+        self.store = keeper.store
+        self.visitor = visitor
+        self.all_uploads: list[DataChoice] = []
         """Newest first. One that could not be stored has its content in memory."""
         with suppress(UserError):
-            self.uploads = self.store.uploads(visitor.id)
+            self.all_uploads = self.store.uploads(visitor.id)
+
+    @property
+    def uploads(self) -> list[DataChoice]:
+        """The uploads that can be used. A file that is cut short could otherwise pass for a shorter table."""
+        return [data for data in self.all_uploads if not self.is_damaged(data)]
+
+    def is_damaged(self, data: DataChoice) -> bool:
+        """Return whether an upload's stored file is damaged or missing."""
+        return bool(data.upload and not is_unsaved(data) and not self.store.data.is_intact(data.upload.digest))
 
     def keep_upload(self, data: DataChoice) -> DataChoice:
-        """It is remembered with its latest corrections."""
+        """Remember an upload with its latest corrections, and store it if there is room."""
         with suppress(UserError):
             data = self.store.keep_upload(self.visitor.id, data)
-        uploads = [data, *(other for other in self.uploads if other.upload != data.upload)]
+        uploads = [data, *(other for other in self.all_uploads if other.upload != data.upload)]
         too_many = [other for other in uploads if is_unsaved(other)][MAX_UNSAVED_UPLOADS:]
-        self.uploads = [other for other in uploads if other not in too_many]
+        self.all_uploads = [other for other in uploads if other not in too_many]
         return data
 
     def delete_upload(self, data: DataChoice) -> None:
+        """Remove an upload for good."""
         if not is_unsaved(data):
             self.store.delete(self.visitor, [upload_id(self.visitor.id, data)])
-        self.uploads = [other for other in self.uploads if other.upload != data.upload]
+        self.all_uploads = [other for other in self.all_uploads if other.upload != data.upload]
 
     def runs(self, most: int = -1) -> list[Listing]:
         return self.store.runs(self.visitor, most)

@@ -11,8 +11,9 @@ from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.names import distinct_names
 from neuro.errors import UserError
 from neuro.runs.archive import zipped
+from neuro.runs.listing import MAX_NAME_LENGTH, UNKNOWN_OWNER, Listing
 from neuro.runs.run_file import SUFFIX
-from neuro.runs.store import MAX_NAME_LENGTH, Listing
+from neuro.runs.store import DATA_LOST
 from neuro.ui.shelf import Shelf
 from neuro.ui.still_view import chart, page_ink
 from neuro.ui.widgets import attempt, plain
@@ -25,7 +26,10 @@ _ROW_HEIGHT, _MOST_ROWS = 35, 8
 
 
 def run_table(shelf: Shelf, runs: list[Listing]) -> list[Listing]:
-    """The ticked runs. The table is new whenever its rows are, so that a tick never lands on another run."""
+    """Show the runs, and return the ticked ones.
+
+    The table is new whenever its rows are, so that a tick never lands on another run.
+    """
     table = pd.DataFrame(runs)
     shown = {
         "Name": table["name"],
@@ -40,7 +44,7 @@ def run_table(shelf: Shelf, runs: list[Listing]) -> list[Listing]:
         "Connections": table["connections"],
     }
     if shelf.visitor.sees_all:
-        shown["Whose"] = ["yours" if run.owner == shelf.visitor.id else f"visitor {run.owner[:4]}" for run in runs]
+        shown["Whose"] = [_whose(run, shelf) for run in runs]
     errors = {name: st.column_config.NumberColumn(f"{name} error", format="%.3g") for name in ("Training", "Test")}
     ticked = st.dataframe(
         pd.DataFrame(shown),
@@ -56,7 +60,14 @@ def run_table(shelf: Shelf, runs: list[Listing]) -> list[Listing]:
     return [runs[row] for row in ticked.selection.rows if row < len(runs)]
 
 
+def _whose(run: Listing, shelf: Shelf) -> str:
+    if run.owner == UNKNOWN_OWNER:
+        return "unknown"
+    return "yours" if run.owner == shelf.visitor.id else f"visitor {run.owner[:4]}"
+
+
 def actions(workbench: Workbench, chosen: list[Listing]) -> None:
+    """Show the buttons that act on the ticked runs."""
     one = chosen[0] if len(chosen) == 1 else None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if (
@@ -82,10 +93,13 @@ def actions(workbench: Workbench, chosen: list[Listing]) -> None:
 
 
 def overlay(shelf: Shelf, chosen: list[Listing]) -> None:
+    """Draw the ticked runs' errors together, and say which of them are damaged."""
     runs = []
     for run in chosen[:_MOST_OVERLAID]:
         try:
             runs.append((run.name, shelf.open(run.id, with_data=False).record))
+            if shelf.store.has_lost_data(run):
+                st.warning(plain(f"{run.name}: {DATA_LOST}"))
         except UserError as error:
             st.error(plain(str(error)))
     for classifies, measure in ((False, "squared error"), (True, "wrong labels")):

@@ -6,12 +6,15 @@ import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.ui.shelf import is_unsaved
+from neuro.runs.home import Visitor
+from neuro.runs.listing import UNKNOWN_OWNER
+from neuro.ui.shelf import Shelf, is_unsaved
 from neuro.ui.widgets import attempt, file_receiver, plain
 from neuro.ui.workbench import Workbench
 
 
 def storage_panel(workbench: Workbench) -> None:
+    """Show the sidebar."""
     shelf = workbench.shelf
     st.markdown("**Upload run files**")
     file_receiver("run-files", "Run files", shelf.add_run_file, many=True)
@@ -23,13 +26,24 @@ def storage_panel(workbench: Workbench) -> None:
         if shelf.visitor.sees_all
         else "You see what was made in this browser. Clearing its cookies hides it, so download what you need."
     )
-    if shelf.uploads:
+    with suppress(UserError):
+        if not shelf.visitor.sees_all and shelf.store.runs(Visitor(UNKNOWN_OWNER), most=1):
+            st.info("Some runs were recovered without their owners. The server's owner link shows them.")
+    if shelf.all_uploads:
         st.markdown("**Uploaded tables**")
-    for place, data in enumerate(shelf.uploads):
+    for place, data in enumerate(shelf.all_uploads):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(data.label + " (not saved)" * is_unsaved(data)), width="stretch")
+            st.caption(plain(_upload_label(shelf, data)), width="stretch")
             if st.button("Remove", key=f"remove-{place}", size="small"):
                 _confirm_removal(workbench, data)
+
+
+def _upload_label(shelf: Shelf, data: DataChoice) -> str:
+    if is_unsaved(data):
+        return f"{data.label} (not saved)"
+    if shelf.is_damaged(data):
+        return f"{data.label} (damaged: upload it again)"
+    return data.label
 
 
 @st.dialog("Remove this table?")
