@@ -13,8 +13,8 @@ from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_probl
 from neuro.data.reading.files import SUFFIXES
 from neuro.data.reading.options import Reading
 from neuro.data.reading.reader import read_table
-from neuro.data.roles import Roles, Task, assign_roles
-from neuro.data.split import SplitOrder
+from neuro.data.roles import Roles, Task, assign_roles, check_targets_vary
+from neuro.data.split import Fold, SplitOrder
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
 from neuro.paths import DATA_DIR_VARIABLE
@@ -37,6 +37,8 @@ class Upload:
 
 @dataclass(frozen=True)
 class DataChoice:
+    """A table, with what to learn from it and how to test that."""
+
     source: str
     """The name of a built-in set, the path of a file, or the name of the upload."""
     targets: tuple[str, ...] = ()
@@ -70,6 +72,7 @@ class DataChoice:
         return self.built_in.label if self.built_in else Path(self.source).name
 
     def table(self, seed: int = 0) -> Table:
+        """Return the table. The seed matters only to a generated one."""
         if self.stored:
             return self.stored
         built_in = self.built_in
@@ -84,8 +87,9 @@ class DataChoice:
         return _read(self.upload or _version_of(self.source), self.label, self.reading)
 
     def roles(self, table: Table) -> Roles:
+        """Return what each of the table's columns is used for."""
         targets = self.targets or (self.built_in.targets if self.built_in else ())
-        return assign_roles(table, targets, self.inputs, self.ignored)
+        return assign_roles(table, targets, self.inputs, self.ignored, self.group)
 
     @property
     def is_truth_table(self) -> bool:
@@ -97,15 +101,23 @@ class DataChoice:
         return share if share is not None else 0 if self.is_truth_table else TEST_SHARE
 
     def problem(self, seed: int) -> Problem:
+        """Return the problem of one run."""
         table = self.table(seed)
+        return self.problem_of(table, self.roles(table), seed)
+
+    def problem_of(self, table: Table, roles: Roles, seed: int, fold: Fold | None = None) -> Problem:
+        """Return the problem on a table that is already read."""
+        check_targets_vary(table, roles)
         return make_problem(
             table,
-            self.roles(table),
+            roles,
             seed=seed,
             task=self.task,
             order=self.split,
             test_share=self.share_tested,
             scale_inputs=not self.is_truth_table,
+            as_is=self.as_is,
+            fold=fold,
         )
 
 

@@ -1,6 +1,6 @@
 """The one encoder: scaling, categories and gaps. It is fitted on the training rows and kept as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -18,6 +18,8 @@ MAX_LEVEL_CELLS = 50_000_000
 """Over all categories and training rows, so that on a very long table each keeps fewer levels."""
 
 _RARE_SHARE = 0.002
+
+Bounds = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class NumberInput(Scale):
     fill: float
     is_date: bool = False
     """A date's number is its seconds since 1970, in UTC."""
+    bounds: Bounds | None = None
+    """Values are clipped to these, in the column's own units, before they are scaled. Only far values call for them."""
 
     @property
     def kind(self) -> Kind:
@@ -56,7 +60,10 @@ class NumberInput(Scale):
         return [self.name]
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
-        values = as_numbers(column) - self.low
+        values = as_numbers(column)
+        if self.bounds:
+            values = values.clip(*self.bounds)
+        values = values - self.low
         np.copyto(values, self.fill - self.low, where=np.isnan(values))
         with np.errstate(over="ignore"):
             values /= self.span / 2
@@ -85,12 +92,13 @@ class CategoryInput:
     @property
     def codes(self) -> list[int]:
         """For each input, the position of the level that switches it on, or -1 for any other."""
-        return [*range(len(self.levels)), *[-1] * self.has_other]
+        codes = list(range(len(self.levels)))
+        return [*codes, -1] if self.has_other else codes
 
     @property
     def labels(self) -> list[str]:
         labels = [f"{self.name} missing" if level is None else f"{self.name} = {level}" for level in self.levels]
-        return labels + [f"{self.name}: any other"] * self.has_other
+        return [*labels, f"{self.name}: any other"] if self.has_other else labels
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
         positions = level_positions(column, (*self.levels, *self.unmarked))
@@ -138,6 +146,8 @@ class ClassTarget:
 
 @dataclass(frozen=True)
 class Encoder:
+    """How a table's columns become a network's inputs and targets."""
+
     inputs: tuple[Input, ...]
     targets: NumberTargets | ClassTarget
     formats: tuple[CellFormat, ...] = ()
@@ -174,21 +184,29 @@ class Encoder:
 
 
 def as_numbers(column: pd.Series) -> np.ndarray:
+    """Return a column as floats, with dates as seconds since 1970 and gaps as NaN."""
     if kind_of(column) == "date":
         return (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
     return column.to_numpy(np.float64, na_value=np.nan)
 
 
 def fit_encoder(
-    training: pd.DataFrame, targets: Sequence[str], *, classify: bool, scale_inputs: bool = True
+    training: pd.DataFrame,
+    targets: Sequence[str],
+    *,
+    classify: bool,
+    scale_inputs: bool = True,
+    bounds: Mapping[str, Bounds] | None = None,
 ) -> Encoder:
+    """Return the encoder of these training rows. An input with bounds is scaled by its values within them."""
+    bounds = bounds or {}
     columns = {name: column for name, column in training.items() if name not in targets}
     n_categories = sum(kind_of(column) == "category" for column in columns.values())
     most_levels = int(np.clip(MAX_LEVEL_CELLS // max(n_categories * len(training), 1) - 1, 1, MAX_LEVELS))
     inputs = tuple(
         _fit_category(name, column, most_levels)
         if kind_of(column) == "category"
-        else _fit_number(name, column, scale_inputs)
+        else _fit_number(name, column, scale_inputs, bounds.get(name))
         for name, column in columns.items()
     )
     if not classify:
@@ -199,13 +217,15 @@ def fit_encoder(
     return Encoder(inputs, ClassTarget(targets[0], tuple(as_labels(in_order))))
 
 
-def _fit_number(name: str, column: pd.Series, scale: bool) -> NumberInput:
+def _fit_number(name: str, column: pd.Series, scale: bool, bounds: Bounds | None) -> NumberInput:
     values, is_date = as_numbers(column), kind_of(column) == "date"
     filled = values[~np.isnan(values)]
+    if bounds:
+        filled = filled[(filled >= bounds[0]) & (filled <= bounds[1])]
     if not len(filled):
         return NumberInput(name, -1, 1, 0, is_date)
     low, high = _range(name, filled) if scale else (-1, 1)
-    return NumberInput(name, low, high, float(np.median(filled)), is_date)
+    return NumberInput(name, low, high, float(np.median(filled)), is_date, bounds)
 
 
 def _fit_category(name: str, column: pd.Series, most_levels: int) -> CategoryInput:

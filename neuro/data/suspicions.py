@@ -1,4 +1,6 @@
-"""What may be wrong with a table that reads well: an input that gives the target away, or a code for gaps."""
+"""What may be wrong with a table that reads well: a leak, a code for gaps, a subject's id, or numbered classes."""
+
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,15 @@ _JUDGED_ROWS = 3000
 _LEAST_ROWS = 20
 _GIVEN_AWAY = 0.95
 _GAP_CODES = (-9999.0, -999.9, -999.0, -200.0, -99.99, -99.9, -99.0, -9.99, -9.0, -1.0, -0.99, 999.0, 9999.0, 99999.0)
+_MOST_NUMBERED_CLASSES = 10
+_LEAST_GROUPS, _LEAST_UNNAMED_GROUPS = 4, 10
+_LEAST_ROWS_PER_GROUP = 1.3
+_JUDGED_COLUMNS = 40
+_SUBJECT_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|subj|subject|patient|participant|person|individual|animal|speaker|user|customer)"
+    r"[\W_]?(?:id|no|nr|number|code)?\W*$|^id[\W_])|[a-z](?:Id|ID)$"
+)
+_TIME_NAME = re.compile(r"time|date|day|week|month|year|hour|\bage\b|period", re.I)
 
 
 def leaking_inputs(problem: Problem) -> dict[str, float]:
@@ -51,3 +62,61 @@ def suspected_gap_codes(table: Table) -> dict[str, str]:
             if (code < 0 <= rest.min() and (code != -1 or rest.min() > 0)) or abs(rest - code).min() > np.ptp(rest):
                 found[name] = f"{code:g}"
     return found
+
+
+def has_numbered_classes(problem: Problem) -> bool:
+    """Return whether the one target of a regression is a few whole numbers that recur, as the codes of classes do."""
+    names = problem.encoder.target_names
+    if problem.classifies or len(names) > 1:
+        return False
+    column = problem.table.frame[names[0]].dropna()
+    values = column.unique()
+    return 2 <= len(values) <= min(_MOST_NUMBERED_CLASSES, len(column) / 2) and not (values % 1).any()
+
+
+def suspected_group(problem: Problem) -> str | None:
+    """Return a column that looks like the id of a subject with several rows.
+
+    Its values are labels or whole numbers that recur. Either its name says so, or it has many values and one of two
+    signs: each value's rows stand together, or another column never changes within them, as a subject's sex does not.
+    """
+    if problem.test is None or len(problem.split.training) < _LEAST_ROWS:
+        return None
+    frame = problem.table.frame.drop(columns=problem.encoder.target_names)
+    rows = np.sort(problem.split.training)
+    for name in filter(_SUBJECT_NAME.search, frame):
+        if _could_be_ids(frame[name].take(rows), _LEAST_GROUPS):
+            return name
+    sample = frame.iloc[rows[:_JUDGED_ROWS], :_JUDGED_COLUMNS]
+    codes = {name: pd.factorize(column, use_na_sentinel=False)[0] for name, column in sample.items()}
+    for name, column in sample.items():
+        if _TIME_NAME.search(name) or not _could_be_ids(column, _LEAST_UNNAMED_GROUPS) or not _are_labels(column):
+            continue
+        stand_together = (np.diff(codes[name]) >= 0).all()
+        if stand_together or any(_is_attribute(other, codes[name]) for other in codes.values()):
+            return name
+    return None
+
+
+def _could_be_ids(column: pd.Series, least_groups: int) -> bool:
+    filled = column.dropna()
+    if kind_of(column) == "date" or (kind_of(column) == "number" and (filled % 1).any()):
+        return False
+    return least_groups <= filled.nunique() <= len(filled) / _LEAST_ROWS_PER_GROUP
+
+
+def _are_labels(column: pd.Series) -> bool:
+    """Return whether the values are spread as ids are: none has a large share, and numbers leave few out."""
+    counts = column.value_counts()
+    if counts.max() > 4 * counts.mean():
+        return False
+    return kind_of(column) == "category" or column.max() - column.min() < 2 * len(counts)
+
+
+def _is_attribute(codes: np.ndarray, groups: np.ndarray) -> bool:
+    """Return whether a column has one value in each group, and parts the groups into a few sizeable sets."""
+    if not 0 < codes.max() < groups.max() / 2 or np.bincount(codes).max() > 0.8 * len(codes):
+        return False
+    per_group = np.zeros(groups.max() + 1, codes.dtype)
+    per_group[groups] = codes
+    return bool((per_group[groups] == codes).all())

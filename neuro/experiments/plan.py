@@ -12,10 +12,10 @@ from neuro.algorithms.catalogue import find_algorithm
 from neuro.algorithms.settings import as_typed, named_values
 from neuro.data.choice import DataChoice
 from neuro.data.names import distinct_names
-from neuro.data.problem import Problem, fit_problem, labelled_rows
+from neuro.data.problem import Problem, labelled_rows
 from neuro.data.reading.options import CellFormat, Reading
-from neuro.data.roles import Roles
-from neuro.data.split import Split, fold_in_order, fold_rows, split_in_order, split_rows
+from neuro.data.roles import Roles, classifies
+from neuro.data.split import Fold
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
 from neuro.runs.manifest import Source
@@ -27,6 +27,8 @@ MAX_CONTESTANTS, MAX_REPLICATES = 100, 10_000
 
 
 class Contestant(BaseModel):
+    """An algorithm with its settings, or a baseline, as one entry in an experiment."""
+
     model_config = ConfigDict(frozen=True)
 
     label: str
@@ -61,7 +63,7 @@ class Key(NamedTuple):
 
 
 class Plan(BaseModel):
-    """It holds all that a replicate needs but the table's cells, and is stored as JSON."""
+    """An experiment's design. It holds all that a replicate needs but the table's cells, and is stored as JSON."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -69,6 +71,7 @@ class Plan(BaseModel):
     data: Source
     targets: tuple[str, ...]
     inputs: tuple[str, ...]
+    group: str | None = None
     left_out: dict[str, str]
     formats: dict[str, CellFormat]
     found: Reading
@@ -121,22 +124,13 @@ class Plan(BaseModel):
         return replace(recipe, fold=key.number % self.folds).with_budget(self.generations, self.seconds)
 
     def problem(self, table: Table, number: int) -> Problem:
-        data, roles = self.data.choice(), Roles(self.targets, self.inputs, {})
-        labelled, classes = labelled_rows(table, roles, data.task)
-        n_rows, seed, (repeat, fold) = len(labelled), self.replicate_seed(number), divmod(number, self.folds)
-        if self.folds == 1 or not self.has_test_rows:
-            is_ordered = data.split == "ordered"
-            split = (
-                split_in_order(n_rows, data.share_tested, seed)
-                if is_ordered
-                else split_rows(n_rows, data.share_tested, seed, classes)
-            )
-        elif data.split == "ordered":
-            split = fold_in_order(n_rows, self.folds, fold, seed)
-        else:
-            split = fold_rows(n_rows, self.folds, fold, [self.seed, repeat], classes)
-        rows = Split(labelled[split.training], labelled[split.test])
-        return fit_problem(table, roles, rows, classify=self.classifies, scale_inputs=not data.is_truth_table)
+        """Return the problem that every contestant gets in this replicate."""
+        fold = None
+        if self.folds > 1 and self.has_test_rows:
+            repeat, place = divmod(number, self.folds)
+            fold = Fold(place, self.folds, (self.seed, repeat))
+        roles = Roles(self.targets, self.inputs, {}, self.group)
+        return self.data.choice().problem_of(table, roles, self.replicate_seed(number), fold)
 
 
 def make_plan(
@@ -153,7 +147,7 @@ def make_plan(
     title: str = "",
     preset: str = "",
 ) -> tuple[Plan, Table]:
-    """Whatever would fail in every replicate is refused here."""
+    """Return an experiment's plan and its table. Whatever would fail in every replicate is refused here."""
     check_range("folds", folds, FOLDS_RANGE)
     check_range("repeats", repeats, REPEATS_RANGE)
     if not contestants:
@@ -165,20 +159,23 @@ def make_plan(
         raise UserError(f"That makes {len(entered) * folds * repeats:,} runs, and the limit is {MAX_REPLICATES:,}.")
     table = data.table(seed)
     roles = data.roles(table)
-    labelled, classes = labelled_rows(table, roles, data.task)
+    rows = labelled_rows(table, roles)
     labels = distinct_names(contestant.label for contestant in entered)
-    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(own.algorithm).label for own in contestants))
+    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(entry.algorithm).label for entry in contestants))
     plan = Plan(
         title=title or f"{subject} on {Source.of(data).choice().label}",
         data=Source.of(data),
         targets=roles.targets,
         inputs=roles.inputs,
+        group=roles.group,
         left_out=dict(table.left_out),
         formats=dict(table.formats),
         found=table.found,
-        classifies=classes is not None,
+        classifies=classifies(table.frame[list(roles.targets)].take(rows), data.task),
         has_test_rows=data.share_tested > 0,
-        contestants=tuple(own.model_copy(update={"label": label}) for own, label in zip(entered, labels, strict=True)),
+        contestants=tuple(
+            entry.model_copy(update={"label": label}) for entry, label in zip(entered, labels, strict=True)
+        ),
         sweep=tuple(sweep or ()),
         folds=folds,
         repeats=repeats,
@@ -187,22 +184,22 @@ def make_plan(
         seconds=seconds,
         preset=preset,
     )
-    if plan.has_test_rows and (len(labelled) < 2 * folds or not plan.problem(table, folds - 1).test):
-        raise UserError(f"{len(labelled):,} rows are too few for {folds} folds.")
-    plan.problem(table, 0)
+    # Groups differ in their classes, so any fold of them may fail. Of other folds, the first and last tell.
+    for number in range(folds) if roles.group else {0, folds - 1}:
+        if not plan.problem(table, number).test and plan.has_test_rows:
+            raise UserError(f"{len(rows):,} rows are too few for {folds} folds.")
     return plan, table
 
 
 def with_shared_settings(contestants: Sequence[Contestant], shared: Mapping[str, str]) -> list[Contestant]:
     """Each takes those that its algorithm has. One that no algorithm has is a mistake."""
-    known = [find_algorithm(own.algorithm).settings.model_fields for own in contestants]
+    known = [find_algorithm(contestant.algorithm).settings.model_fields for contestant in contestants]
     unknown = [name for name in shared if not any(name in fields for fields in known)]
-    return [
-        Contestant.of(
-            own.algorithm, {name: shared[name] for name in shared if name in (*fields, *unknown)} | own.settings
-        )
-        for own, fields in zip(contestants, known, strict=True)
-    ]
+    completed = []
+    for contestant, fields in zip(contestants, known, strict=True):
+        taken = {name: value for name, value in shared.items() if name in fields or name in unknown}
+        completed.append(Contestant.of(contestant.algorithm, taken | contestant.settings))
+    return completed
 
 
 def _swept(contestants: Sequence[Contestant], sweep: Mapping[str, Sequence[str]]) -> list[Contestant]:
@@ -213,7 +210,7 @@ def _swept(contestants: Sequence[Contestant], sweep: Mapping[str, Sequence[str]]
     if not sweep:
         return list(contestants)
     grid = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
-    return [Contestant.of(own.algorithm, own.settings | point) for own in contestants for point in grid]
+    return [Contestant.of(entry.algorithm, entry.settings | point) for entry in contestants for point in grid]
 
 
 def sweep_values(text: str) -> list[str]:

@@ -16,6 +16,8 @@ TARGETS = {"engine": ("torque", "nox_emissions"), "cholesterol": ("ldl", "vldl",
 
 
 class Size(NamedTuple):
+    """How much of an experiment is run."""
+
     folds: int
     repeats: int
     generations: int | None
@@ -23,6 +25,8 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True)
 class Preset:
+    """One of the papers' experiments."""
+
     title: str
     sentence: str
     table: str
@@ -34,11 +38,19 @@ class Preset:
     """Test errors, by contestant."""
 
     def find_table(self, tables: Iterable[DataChoice]) -> DataChoice | None:
+        """Return the paper's table, if it is built in or among these, without the user's choices about it."""
         if self.table not in TARGETS:
-            return DataChoice(self.table)
+            return DataChoice(self.table, as_is=True)
         found = next((data for data in tables if Path(data.label).stem.lower() == self.table), None)
-        return found and replace(
-            found, targets=TARGETS[self.table], task=None, inputs=(), ignored=(), split="shuffled", test_share=None
+        if found is None:
+            return None
+        return DataChoice(
+            found.source,
+            TARGETS[self.table],
+            reading=found.reading,
+            as_is=True,
+            upload=found.upload,
+            stored=found.stored,
         )
 
     @property
@@ -63,7 +75,7 @@ def _table_2(table: str, sizes: tuple[int, int, int, int], *published: tuple[flo
         full=Size(5, 10, 3000),
         claim="The paper finds mixed networks about as accurate as the best homogeneous ones, and smaller: "
         "{} nodes and {} connections, against {} and {}, counting every node and enabled gene.".format(*sizes),
-        published={own.label: Quartiles(*figures) for own, figures in zip(contestants, published, strict=True)},
+        published={entry.label: Quartiles(*figures) for entry, figures in zip(contestants, published, strict=True)},
     )
 
 
@@ -116,17 +128,17 @@ PRESETS = {
 
 
 def preset_plan(name: str, data: DataChoice, *, quick: bool, seed: int = 0) -> tuple[Plan, Table]:
+    """Return the plan of a paper's experiment, which takes the table as it is, as the paper did."""
     preset = PRESETS[name]
     folds, repeats, generations = preset.quick if quick else preset.full
-    title, baselines = preset.title + " (quick)" * quick, not data.is_truth_table
     return make_plan(
-        data,
+        replace(data, as_is=True),
         preset.contestants,
         folds=folds,
         repeats=repeats,
         generations=generations,
         seed=seed,
-        baselines=baselines,
-        title=title,
+        baselines=not data.is_truth_table,
+        title=f"{preset.title} (quick)" if quick else preset.title,
         preset=name,
     )

@@ -7,10 +7,12 @@ from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
 
 READING_OPTIONS = ("sheet", "separator", "header", "decimal", "dates", "encoding")
+AS_IS = ("as-is", "true")
+"""The one option that a command takes without a value."""
 
 
 def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
-    """Those that are not at their default."""
+    """Yield the options that choose the data, if they are not at their default."""
     reading = data.reading
     repeated = {"target": data.targets, "input": data.inputs, "ignore": data.ignored, "missing": reading.missing}
     yield from ((name, value) for name, values in repeated.items() for value in values)
@@ -19,17 +21,21 @@ def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
     yield from (("keep-row", str(line)) for line in reading.keep_rows)
     single = {name: getattr(reading, name) for name in READING_OPTIONS}
     single |= {"task": data.task, "size": data.size, "noise": data.noise, "test-share": data.test_share}
-    single |= {"split": data.split if data.split == "ordered" else None}
+    single |= {"split": data.split if data.split == "ordered" else None, "group": data.group}
     yield from ((name, str(value)) for name, value in single.items() if value is not None)
+    if data.as_is:
+        yield AS_IS
 
 
 def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
+    """Return the settings that are not at their default."""
     return [
         (name, as_typed(value) or "0") for name, value in recipe.settings.changed_from(recipe.entry.settings()).items()
     ]
 
 
 def change_options(recipe: Recipe) -> Iterator[tuple[str, str]]:
+    """Yield an option for each setting that was changed during the run."""
     before = recipe.settings
     for generation, settings in recipe.changes:
         yield from (

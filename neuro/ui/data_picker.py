@@ -13,7 +13,7 @@ from neuro.ui.table.corrections import with_targets
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
 from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview, gap_code_texts, leak_text
+from neuro.views.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
 from neuro.views.words import counted
 
 _DATA_PAGE = "pages/data.py"
@@ -21,6 +21,7 @@ _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 
 def data_picker(workbench: Workbench) -> None:
+    """Show the built-in sets and the user's tables, with the choices and notes of the one in use."""
     data = workbench.recipe.data
     st.pills(
         "Data",
@@ -65,11 +66,13 @@ def _choose_table(workbench: Workbench, data: DataChoice) -> None:
 @lru_cache(maxsize=2)
 def _notes(problem: Problem, data: DataChoice) -> list[str]:
     shown = Preview(problem.table, data.roles(problem.table), problem)
-    return [
-        *(leak_text(*leak) for leak in shown.leaks.items()),
-        *gap_code_texts(shown.gap_codes).values(),
-        *shown.notes,
-    ]
+    notes = [leak_text(*leak) for leak in shown.leaks.items()]
+    notes += gap_code_texts(shown.gap_codes).values()
+    if shown.likely_group:
+        notes.append(group_text(shown.likely_group))
+    if shown.numbered_classes and data.task is None:
+        notes.append(classes_text(shown.numbered_classes))
+    return notes + shown.notes
 
 
 def _describe(built_in: BuiltIn, data: DataChoice, workbench: Workbench) -> None:

@@ -22,11 +22,12 @@ HIDEABLE = ("data", "algorithm", "activations", "settings", "seed", "speed", "pr
 PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson")
 ENDLESS = "endless"
 _LISTS = {"target": "targets", "input": "inputs", "ignore": "ignored"}
-_SINGLES = ("task", "size", "noise", "test-share", "split")
+_SINGLES = ("task", "size", "noise", "test-share", "split", "group", "as-is")
 _DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind", "skip-row", "keep-row")
 
 
 def link_of(recipe: Recipe) -> Query:
+    """Return the query of the address that opens this recipe."""
     data = recipe.data
     pairs = [("data", data.source if data.built_in else data.label), *data_options(data)]
     pairs += [
@@ -35,14 +36,16 @@ def link_of(recipe: Recipe) -> Query:
         ("seed", str(recipe.seed)),
         *change_options(recipe),
     ]
-    pairs += [("generations", ENDLESS if recipe.generations is None else str(recipe.generations))] * (
-        recipe.generations != recipe.entry.generations
-    )
-    return {name: [value for own, value in pairs if own == name] for name, _ in pairs}
+    if recipe.generations != recipe.entry.generations:
+        pairs.append(("generations", ENDLESS if recipe.generations is None else str(recipe.generations)))
+    query: Query = {}
+    for name, value in pairs:
+        query.setdefault(name, []).append(value)
+    return query
 
 
 def recipe_of(query: Query, fallback: Recipe, tables: Mapping[str, DataChoice]) -> tuple[Recipe, list[str]]:
-    """`tables` are the only files that a link may name. It also returns what was wrong."""
+    """Return a link's recipe, and what was wrong with it. `tables` are the only files that a link may name."""
     recipe, complaints = Recipe.create(fallback.data, fallback.algorithm), []
     steps: list[Callable[[Recipe], Recipe]] = [partial(_with_data, query, tables)]
     names = sorted(
@@ -64,15 +67,15 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
     if name not in tables and name.lower() not in BUILT_INS:
         raise UserError(f"There is no data set {name[:80]!r} here. To share a table of your own, use a watch link.")
     known = tables.get(name) or DataChoice(name.lower())
-    reading: dict[str, Any] = {own: query[own][-1] for own in READING_OPTIONS if own in query}
+    reading: dict[str, Any] = {option: query[option][-1] for option in READING_OPTIONS if option in query}
     reading |= {
         "missing": query.get("missing", ()),
         "skip_rows": query.get("skip-row", ()),
         "keep_rows": query.get("keep-row", ()),
-        "kinds": [own.rpartition("=")[::2] for own in query.get("kind", ())],
+        "kinds": [pair.rpartition("=")[::2] for pair in query.get("kind", ())],
     }
-    values = dict(Source.of(DataChoice("link"))) | {field: query.get(own, ()) for own, field in _LISTS.items()}
-    values |= {own.replace("-", "_"): query[own][-1] for own in _SINGLES if own in query}
+    values = dict(Source.of(DataChoice("link"))) | {field: query.get(option, ()) for option, field in _LISTS.items()}
+    values |= {option.replace("-", "_"): query[option][-1] for option in _SINGLES if option in query}
     try:
         source = Source.model_validate(values | {"reading": TypeAdapter(Reading).validate_python(reading)})
     except ValidationError as error:

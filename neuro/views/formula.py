@@ -26,6 +26,7 @@ _ESCAPES = {character: f"\\{character}" for character in "{}$&#%_"} | {
     "`": "'",
 }
 _FAR_FROM_ZERO = 5
+_DAY = 86_400
 
 
 class _Term(NamedTuple):
@@ -37,6 +38,7 @@ class _Term(NamedTuple):
 
 
 def as_text(words: str) -> str:
+    """Return LaTeX that shows these words as they are."""
     return (
         f"\\text{{{''.join(_ESCAPES.get(character, character) for character in ' '.join(printable(words).split()))}}}"
     )
@@ -57,7 +59,7 @@ def formula_lines(model: Model, *, digits: int, width: int) -> list[str]:
     if isinstance(targets, ClassTarget):
         lines += _decision(targets, width)
     used = [ACTIVATIONS[code] for code in sorted(set(network.functions.tolist()))]
-    return lines + [f"{_call(own.name)}(x) &= {own.tex}" for own in used if own.tex]
+    return lines + [f"{_call(function.name)}(x) &= {function.tex}" for function in used if function.tex]
 
 
 def _call(function: str) -> str:
@@ -76,37 +78,43 @@ def _number_term(column: NumberInput) -> _Term:
     """A column far from zero, such as a year, is counted from its start, or rounding its weight would ruin the sum."""
     name, slope = as_text(column.name), 2 / column.span
     if column.is_date:
-        days = int(column.low // 86_400)
-        since = str(np.datetime64(days, "D"))
-        return _Term(
-            f"\\operatorname{{days}}({name} - {as_text(since)})",
-            slope * 86_400,
-            slope * (days * 86_400 - column.low) - 1,
-        )
+        start = column.low // _DAY * _DAY
+        since = str(np.datetime64(int(start // _DAY), "D"))
+        days = f"\\operatorname{{days}}({name} - {as_text(since)})"
+        if column.bounds:
+            days = _clipped(days, *((bound - start) / _DAY for bound in column.bounds))
+        return _Term(days, slope * _DAY, slope * (start - column.low) - 1)
+    if column.bounds:
+        name = _clipped(name, *column.bounds)
     if abs(column.low) < _FAR_FROM_ZERO * column.span:
         return _Term(name, slope, -slope * column.low - 1)
     return _Term(f"({name} {_signed(-column.low, 15)})", slope, -1)
 
 
+def _clipped(tex: str, low: float, high: float) -> str:
+    lowest, highest = (_signed(bound, 12).removeprefix("+ ") for bound in (low, high))
+    return f"{_call('clip')}({tex}, {lowest}, {highest})"
+
+
 def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, digits: int) -> list[str]:
     """The pieces between which a line may break."""
     is_linear = node.function == IDENTITY
-    factor, links = (
-        span if is_linear else 1,
-        [(terms[source], weight) for source, weight in node.links if source != BIAS],
-    )
+    factor = span if is_linear else 1
+    links = [(terms[source], weight) for source, weight in node.links if source != BIAS]
     constant = factor * (dict(node.links).get(BIAS, 0) + sum(weight * term.offset for term, weight in links))
     constant += low * is_linear
     pieces = [f"{_signed(factor * weight * term.slope, digits)}\\,{term.tex}" for term, weight in links]
     # A target far from zero needs more digits in its constant.
     more = digits + min(len(str(int(abs(low) / span))) - 1, 9)
-    pieces += [_signed(constant, more if is_linear else digits)] * bool(constant or not pieces)
+    if constant or not pieces:
+        pieces.append(_signed(constant, more if is_linear else digits))
     pieces[0] = pieces[0].removeprefix("+ ")
     if not is_linear:
-        stretch = f"{_signed(span, digits).removeprefix('+ ')}\\," * (span != 1)
+        stretch = f"{_signed(span, digits).removeprefix('+ ')}\\," if span != 1 else ""
         pieces[0] = f"{stretch}{_call(ACTIVATIONS[node.function].name)}({pieces[0]}"
         pieces[-1] += ")"
-        pieces += [_signed(low, more)] * bool(low)
+        if low:
+            pieces.append(_signed(low, more))
     return pieces
 
 

@@ -1,5 +1,6 @@
 """How a table was read, and what would be learnt from it, as plain data."""
 
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from neuro.data.encoder import as_numbers
 from neuro.data.problem import Problem
 from neuro.data.reading.grid import listed
 from neuro.data.roles import Roles
-from neuro.data.suspicions import leaking_inputs, suspected_gap_codes
+from neuro.data.suspicions import has_numbered_classes, leaking_inputs, suspected_gap_codes, suspected_group
 from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
 from neuro.views.words import counted
@@ -23,6 +24,8 @@ _BINNED_ROWS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Preview:
+    """A table with its columns' roles, the problem that they make, and what looks wrong with it."""
+
     table: Table
     roles: Roles
     problem: Problem | None
@@ -37,6 +40,16 @@ class Preview:
     def gap_codes(self) -> dict[str, str]:
         return suspected_gap_codes(self.table)
 
+    @cached_property
+    def likely_group(self) -> str | None:
+        """A column that looks like a subject's id, while the rows are not grouped."""
+        return suspected_group(self.problem) if self.problem and self.roles.group is None else None
+
+    @cached_property
+    def numbered_classes(self) -> str | None:
+        """The target, if it is predicted as a number but looks like the codes of classes."""
+        return self.roles.targets[0] if self.problem and has_numbered_classes(self.problem) else None
+
     @property
     def task(self) -> str | None:
         return ("classification" if self.problem.classifies else "regression") if self.problem else None
@@ -49,14 +62,15 @@ class Preview:
     def headline(self) -> str:
         rows, columns = self.table.frame.shape
         found = self.table.found
-        details = [
-            f"sheet {found.sheet!r}" if found.sheet else self.table.format,
-            *[f"separated by {found.separator}{'s' * (not str(found.separator).endswith('s'))}"]
-            * bool(found.separator),
-            *([f"encoded as {found.encoding}"] if found.encoding else []),
-            *["decimal commas"] * (found.decimal == "comma"),
-            *[f"names on {'row' if found.sheet else 'line'} {found.header}"] * bool(found.header),
-        ]
+        details = [f"sheet {found.sheet!r}" if found.sheet else self.table.format]
+        if found.separator:
+            details.append(f"separated by {found.separator.removesuffix('s')}s")
+        if found.encoding:
+            details.append(f"encoded as {found.encoding}")
+        if found.decimal == "comma":
+            details.append("decimal commas")
+        if found.header:
+            details.append(f"names on {'row' if found.sheet else 'line'} {found.header}")
         return f"{counted(rows, 'row')}, {counted(columns, 'column')} ({', '.join(details)})"
 
     @property
@@ -86,6 +100,7 @@ class Preview:
 
 
 def preview(data: DataChoice, seed: int = 0) -> Preview:
+    """Return the preview of a table that can be read, even if nothing can be learnt from it."""
     table = data.table(seed)
     roles = data.roles(table)
     try:
@@ -123,7 +138,18 @@ def distribution(column: pd.Series) -> list[tuple[str, int]]:
     return [("", count) for count in counts.tolist()]
 
 
+def group_text(name: str) -> str:
+    """Return the sentence that offers to group the rows by a column."""
+    return f"{name!r} looks like the id of a subject with several rows. Testing on known subjects flatters the score."
+
+
+def classes_text(name: str) -> str:
+    """Return the sentence that offers to treat a target as classes."""
+    return f"The target {name!r} holds a few whole numbers, which may stand for classes."
+
+
 def leak_text(name: str, share: float) -> str:
+    """Return the sentence about an input that explains this share of the target."""
     return f"{name!r} may give the target away: alone it explains {min(share, 1):.0%} of it."
 
 
@@ -131,18 +157,23 @@ def gap_code_texts(codes: dict[str, str]) -> dict[str, str]:
     """A sentence for each code."""
     texts = {}
     for code in dict.fromkeys(codes.values()):
-        names = [repr(name) for name, own in codes.items() if own == code]
+        names = [repr(name) for name, found in codes.items() if found == code]
         where = listed(names) if len(names) < 4 else counted(len(names), "column")
         texts[code] = f"{code} may be a code for missing values, in {where}."
     return texts
 
 
 def doubts(shown: Preview) -> list[str]:
-    """Each with the option that settles it."""
-    return [
-        *(f"{leak_text(*leak)} --ignore leaves it out." for leak in shown.leaks.items()),
-        *(f"{text} --missing={code} reads it as a gap." for code, text in gap_code_texts(shown.gap_codes).items()),
-    ]
+    """Return a sentence for each thing that looks wrong, with the option that settles it."""
+    texts = [f"{leak_text(*leak)} --ignore leaves it out." for leak in shown.leaks.items()]
+    texts += [f"{text} --missing={code} reads it as a gap." for code, text in gap_code_texts(shown.gap_codes).items()]
+    if name := shown.likely_group:
+        texts.append(f"{group_text(name)} --group {shlex.quote(name)} keeps each one's rows together.")
+    if name := shown.numbered_classes:
+        texts.append(f"{classes_text(name)} --task classification treats them so.")
+    if shown.problem and shown.problem.is_cleaned:
+        texts.append("--as-is keeps every copy of a row and every far value.")
+    return texts
 
 
 def description(shown: Preview) -> dict[str, Any]:

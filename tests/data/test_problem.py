@@ -10,6 +10,9 @@ from neuro.data.split import split_rows
 from neuro.data.suspicions import leaking_inputs, suspected_gap_codes
 from neuro.data.table import Table
 from neuro.errors import UserError
+from neuro.experiments.plan import Contestant, make_plan
+from neuro.experiments.presets import preset_plan
+from neuro.views.preview import doubts, preview
 from tests.builders import uploaded
 
 
@@ -61,7 +64,7 @@ def test_splits_are_stratified_and_keep_every_class_in_training():
         ("cancer", 683, 9, 1),
         ("penguins", 344, 10, 3),
         ("two-sines", 200, 1, 2),
-        ("concrete", 1030, 8, 1),
+        ("concrete", 1005, 8, 1),
     ],
 )
 def test_built_in_shapes(name, rows, inputs, outputs):
@@ -168,3 +171,24 @@ def test_codes_for_gaps_are_suspected_but_ordinary_negative_numbers_are_not():
     values = np.arange(40.0)
     frame = pd.DataFrame({"coded": np.where(values % 9, values, -200), "plain": values % 7 - 1})
     assert suspected_gap_codes(Table(frame)) == {"coded": "-200"}
+
+
+def test_a_target_with_one_value_is_refused_to_users_but_not_to_estimators():
+    frame = pd.DataFrame({"x": np.arange(20) / 2, "sick": 1.0})
+    data = uploaded(frame, targets=("sick",))
+    with pytest.raises(UserError, match="'sick' has only one value"):
+        data.problem(0)
+    with pytest.raises(UserError, match="'sick' has only one value"):
+        make_plan(data, [Contestant.of("neat")])
+    assert not make_problem(Table(frame), seed=0, test_share=0).training.targets.any()
+
+
+@pytest.mark.parametrize(("values", "is_offered"), [([1, 2, 3], True), ([1, 2.5, 3], False), (range(15), False)])
+def test_a_few_whole_numbers_are_offered_as_classes(values, is_offered):
+    frame = pd.DataFrame({"x": np.sin(np.arange(30)), "y": np.resize(values, 30)})
+    assert any("--task classification" in doubt for doubt in doubts(preview(uploaded(frame)))) == is_offered
+
+
+def test_the_papers_experiments_take_their_table_as_it_is():
+    plan, _ = preset_plan("table2-cancer", DataChoice("cancer"), quick=True)
+    assert plan.data.as_is

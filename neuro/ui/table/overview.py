@@ -1,6 +1,7 @@
 """The top of the Data page: what was read, what will be learnt, and what may be wrong."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
@@ -9,10 +10,11 @@ from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.ui.shelf import is_unsaved
 from neuro.ui.table.cards import leave_out
-from neuro.ui.table.corrections import set_gap_codes
-from neuro.ui.widgets import attempt, attempting, plain
+from neuro.ui.table.corrections import revise, set_gap_codes
+from neuro.ui.table.task_controls import set_group
+from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview, gap_code_texts, leak_text, preview
+from neuro.views.preview import Preview, classes_text, gap_code_texts, group_text, leak_text, preview
 
 _MOST_DOUBTS, _MOST_NOTES = 4, 6
 
@@ -23,7 +25,7 @@ def _preview_of_version(data: DataChoice, seed: int, table: object) -> Preview:
 
 
 def preview_of(data: DataChoice, seed: int) -> Preview | str:
-    """Or why the file cannot be read."""
+    """Return the preview, or why the file cannot be read."""
     try:
         return _preview_of_version(data, seed, None if data.built_in else data.table())
     except UserError as error:
@@ -31,10 +33,11 @@ def preview_of(data: DataChoice, seed: int) -> Preview | str:
 
 
 def heading(workbench: Workbench, shown: Preview) -> None:
+    """Show the table's name and size, and the button that takes it to a run."""
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.subheader(plain(workbench.draft.label), anchor=False)
-            st.caption(plain(f"{shown.headline}. {shown.plan * bool(shown.problem)}"))
+            st.caption(plain(f"{shown.headline}. {shown.plan if shown.problem else ''}"))
         if st.button(
             "Evolve on this table", type="primary", disabled=not shown.problem, icon=":material/arrow_forward:"
         ):
@@ -43,19 +46,39 @@ def heading(workbench: Workbench, shown: Preview) -> None:
 
 
 def remarks(workbench: Workbench, shown: Preview) -> None:
+    """Show what may be wrong, each with a button that settles it, and then the notes."""
+    data = workbench.draft
     if is_unsaved(workbench.draft) and workbench.draft in workbench.shelf.uploads:
         st.warning("This table could not be stored, so it is here only until the server stops.")
     if shown.obstacle:
         st.error(plain(shown.obstacle))
     for code, text in list(gap_code_texts(shown.gap_codes if workbench.draft.is_file else {}).items())[:_MOST_DOUBTS]:
-        codes = tuple(f"{name}={code}" for name, own in shown.gap_codes.items() if own == code)
+        codes = tuple(f"{name}={code}" for name, found in shown.gap_codes.items() if found == code)
         codes = (*workbench.draft.reading.missing, *(codes if len(codes) < 4 else [code]))
         _doubt(text, "Read it as missing", attempting(set_gap_codes, workbench, codes))
     for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
         _doubt(leak_text(name, share), "Leave it out", attempting(leave_out, workbench, shown, name))
+    if group := shown.likely_group:
+        _doubt(group_text(group), "Keep its rows together", attempting(set_group, workbench, group))
+    if shown.numbered_classes and data.task is None:
+        as_classes = attempting(revise, workbench, replace(data, task="classification"))
+        _doubt(classes_text(shown.numbered_classes), "Treat them as classes", as_classes)
     if shown.notes:
         with st.container(key="notes", height=150 if len(shown.notes) > _MOST_NOTES else "content", border=False):
             st.markdown("\n".join(f"- {plain(note)}" for note in shown.notes))
+    if _has_copies_or_far_values(workbench, shown):
+        st.toggle(
+            "Keep copies and far values",
+            help="As the papers do: every copy of a row counts, and each column is scaled by its whole range.",
+            **bound("table-as-is", data.as_is, lambda as_is: revise(workbench, replace(workbench.draft, as_is=as_is))),
+        )
+
+
+def _has_copies_or_far_values(workbench: Workbench, shown: Preview) -> bool:
+    if workbench.draft.as_is:
+        cleaned = preview_of(replace(workbench.draft, as_is=False), workbench.recipe.seed)
+        return isinstance(cleaned, Preview) and (cleaned.problem is None or cleaned.problem.is_cleaned)
+    return shown.problem is not None and shown.problem.is_cleaned
 
 
 def _doubt(text: str, cure: str, callback: Callable[[], None]) -> None:

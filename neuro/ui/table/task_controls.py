@@ -14,12 +14,13 @@ from neuro.views.preview import Preview
 
 
 def task_controls(workbench: Workbench, shown: Preview) -> None:
+    """Show the targets, the task and the choice of test rows."""
     data = workbench.draft
 
     def change(name: str, value: Any) -> None:
         revise(workbench, replace(data, **{name: value}))
 
-    targets, task, split, share = st.columns([5, 4, 4, 3], gap="medium")
+    targets, task, split, group, share = st.columns([9, 9, 9, 7, 6])
     targets.multiselect(
         "Predict",
         shown.table.names,
@@ -42,6 +43,14 @@ def task_controls(workbench: Workbench, shown: Preview) -> None:
         width="stretch",
         **bound("table-split", data.split, partial(change, "split")),
     )
+    group.selectbox(
+        "Keep together",
+        [name for name in shown.table.names if name not in shown.roles.targets],
+        index=None,
+        placeholder="No groups",
+        help="Rows with the same value in this column, such as one patient's, are all trained on or all tested.",
+        **bound("table-group", shown.roles.group, partial(set_group, workbench)),
+    )
     share.slider(
         "Share tested",
         *TEST_SHARE_RANGE,
@@ -49,3 +58,12 @@ def task_controls(workbench: Workbench, shown: Preview) -> None:
         format="percent",
         **bound("table-share", float(data.share_tested), partial(change, "test_share")),
     )
+
+
+def set_group(workbench: Workbench, name: str | None) -> None:
+    """Group the rows by a column, which then is no input, or by none."""
+    data = workbench.draft
+    # The targets are pinned, or a column that is freed could become the default one.
+    targets = data.roles(data.table(workbench.recipe.seed)).targets
+    inputs = tuple(other for other in data.inputs if other != name)
+    revise(workbench, replace(data, targets=targets, inputs=inputs, group=name))
