@@ -7,12 +7,11 @@ from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
 from neuro.ui.table.overview import heading, preview_of, remarks
+from neuro.ui.table.rows import table_rows
 from neuro.ui.table.sources import DRAW, table_source
 from neuro.ui.table.task_controls import task_controls
 from neuro.ui.widgets import plain, show_refusal
 from neuro.ui.workbench import DRAWING
-
-FIRST_ROWS, FIRST_COLUMNS = 200, 200
 
 workbench = my_workbench()
 with st.sidebar:
@@ -31,9 +30,10 @@ else:
     heading(workbench, shown)
     task_controls(workbench, shown)
     remarks(workbench, shown)
-    columns, rows = st.tabs(["Columns", "First rows"], key="table-tab", on_change="rerun")
+    columns, rows = st.tabs(["Columns", "Rows"], key="table-tab", on_change="rerun")
     if rows.open:
-        rows.dataframe(shown.table.frame.iloc[:FIRST_ROWS, :FIRST_COLUMNS], hide_index=True, placeholder="")
+        with rows:
+            table_rows(workbench, shown.table)
     else:
         with columns:
             column_cards(workbench, shown)

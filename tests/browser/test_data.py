@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import choose, generation, go_to, press, upload
+from benchmarks.harness import choose, generation, go_to, open_tab, press, tick_run, type_into, upload
 from tests.browser.conftest import HOSTILE_NAME
 
 MESSY = f"Trial 7\r\n\r\nid;Größe;{HOSTILE_NAME};=1+1;copy;Effect\r\n" + "".join(
@@ -70,3 +70,41 @@ def test_drawn_classes_are_learnt(page):
     expect(page.locator(".scores")).to_have_text("Test rows: accuracy 100.0%")
     page.get_by_role("switch", name="Confusion").click()
     expect(page.get_by_role("img", name="True classes against predicted classes")).to_be_visible()
+
+
+def type_option(page, label, text):
+    field = page.get_by_role("combobox", name=label)
+    field.fill(text)
+    page.get_by_role("option", name=text).first.click()
+    page.keyboard.press("Escape")
+
+
+def test_any_row_can_be_set_aside_and_brought_back(page):
+    go_to(page, "Data")
+    rows = "".join(f"{'ab'[row % 2]},{row % 7},{row % 5}\n" for row in range(700))
+    upload(page, "sales.csv", f"item,x,y\n{rows}Total **all**,2100,1400\n".encode())
+    expect(page.get_by_text("700 rows, 3 columns")).to_be_visible()
+    open_tab(page, "Rows")
+    expect(page.get_by_text("Line 702 is set aside (totals): Total **all** | 2100 | 1400")).to_be_visible()
+    press(page, "Bring back")
+    expect(page.get_by_text("701 rows, 3 columns")).to_be_visible()
+    type_into(page, "Show from line", "650")
+    expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("650")
+    tick_run(page, 2)
+    press(page, "Set ticked rows aside")
+    expect(page.get_by_text("Line 651 is set aside (your choice)")).to_be_visible()
+    press(page, "Bring back")
+    expect(page.get_by_text("701 rows, 3 columns")).to_be_visible()
+    type_option(page, "Lines to skip", "9000")
+    expect(page.get_by_text("There is no line 9,000")).to_be_visible()
+    type_option(page, "Lines to skip", "702")
+    expect(page.get_by_text("700 rows, 3 columns")).to_be_visible()
+
+
+def test_skipping_a_broken_line_opens_the_file(page):
+    go_to(page, "Data")
+    upload(page, "uneven.csv", b"a,b\n1,2\n3,4,5,6\n7,8\n2,5\n")
+    expect(page.get_by_text("Line 3 has 4 cells")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Encoding")).to_be_visible()
+    type_option(page, "Lines to skip", "3")
+    expect(page.get_by_text("3 rows, 2 columns")).to_be_visible()

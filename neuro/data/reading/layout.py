@@ -1,65 +1,64 @@
-"""From a grid to named columns: the header, and the rows that are not data."""
+"""From a grid to named columns: the header is found, and the rows that are not data are set aside."""
 
-import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from neuro.data.reading.cells import Row, Shape, cells_of, count_filled, is_one_text, sample_of
+from neuro.data.reading.column_names import columns_needed, find_names, numbered_name
 from neuro.data.reading.grid import Grid
-from neuro.data.reading.header import Row, Shape, Top, find_top, first_full_row, top_with_header
+from neuro.data.reading.header import (
+    MOST_SUBHEADERS,
+    Top,
+    count_subheaders,
+    find_top,
+    top_with_header,
+    top_without_header,
+)
 from neuro.data.reading.limits import MAX_OTHER_LINES
 from neuro.data.reading.options import Expectation, Reading
-from neuro.data.reading.spelling import is_gap, is_value
+from neuro.data.reading.relevance import ROW_NAMES
+from neuro.data.reading.remarks import find_remarks, find_repeats
+from neuro.data.reading.selection import RowSelection
+from neuro.data.reading.spelling import is_value
+from neuro.data.reading.totals import find_totals
+from neuro.data.reading.widths import find_uneven_rows, find_width, has_row_names
 from neuro.errors import UserError
 
-_TOP_CELLS, _BODY_CELLS = 40_000, 4000
-_FEW_ROWS = 0.05
-_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|average|mean)\b:?", re.IGNORECASE)
-_RULE = r"^[-=_:+ ]{3,}$"
+_TOP_CELLS = 40_000
+_ENOUGH_ROWS = 10
 
 
 def find_table(grid: Grid, reading: Reading, expected: Expectation | None) -> Grid:
-    """The grid with its names, and with only its rows of data."""
+    """Return the grid with its names, and with only its rows of data. `expected` is given for a table to predict."""
+    selection, predicts = RowSelection(grid, reading), expected is not None
     if grid.names is not None:
-        return grid
-    header_line, keeps_every_row = reading.header, expected is not None
+        selection.apply_choices()
+        return selection.selected(len(grid.columns))
+
     extents, n_filled = _extents(grid)
-    rows = np.flatnonzero(n_filled)
-    if not len(rows):
+    candidates = np.flatnonzero((n_filled > 0) & ~selection.is_skipped & ~selection.is_kept)
+    if not n_filled.any():
         raise UserError("It is empty.")
-    body = rows[len(rows) // 2 :]
-    shape = Shape(_cells(grid, body[:: 1 + len(body) // max(_BODY_CELLS // len(grid.columns), 15)]))
-    top_rows = rows[: max(_TOP_CELLS // len(grid.columns), 20)][:MAX_OTHER_LINES]
-    top = _top(grid, top_rows, header_line, shape)
-    header = None if top.header is None else int(rows[top.header])
-    names: Row = [] if header is None else _cells(grid, np.array([header]))[0]
-    notes = [*grid.notes, *_notes_on_top(grid, rows, top)]
+    top = _top(grid, candidates, reading.header, expected)
+    header, subheaders = candidates[top.header], candidates[top.header.stop : top.start]
+    is_one_column = len(grid.columns) == 1 or (predicts and len(header) == 1 and extents[header[0] :].max() == 1)
+    selection.is_data = (n_filled > 0) | _is_row_of_gaps(grid, is_one_column, predicts)
+    _set_top_aside(selection, top, candidates)
+    if not is_one_column:
+        _set_words_aside(selection, np.concatenate([header, subheaders]), n_filled, predicts)
+    _set_totals_aside(selection, n_filled, predicts)
+    selection.apply_choices()
 
-    is_data = n_filled > 0
-    if len(grid.columns) == 1 and grid.lengths is not None:
-        is_data[:] = True  # A lone pair of quotes is a row with a gap.
-    elif keeps_every_row:
-        is_data[rows[0] : rows[-1]] |= True if grid.lengths is None else grid.lengths[rows[0] : rows[-1]] > 1
-    is_data[: rows[top.start] if top.start < len(rows) else None] = False
-    for reason, found in _other_rows(grid, np.flatnonzero(is_data), n_filled, names, shape).items():
-        if len(found := found[is_data[found]]):
-            is_data[found] = False
-            notes.append(f"Set aside as {reason}: {grid.name_lines(grid.lines[found])}.")
-    if not is_data.any():
-        raise UserError("It has no rows of data.")
-
-    width = len(grid.columns)
-    if grid.lengths is not None:
-        names = _with_row_names(grid, names, header, extents[is_data])
-        width = _width(grid.lengths, names, header, extents, is_data)
-        notes += _set_uneven_rows_aside(grid, width, extents, is_data, keeps_every_row)
-    names = [*names, *[""] * width][:width]
-    found_reading = replace(grid.found, header=0 if header is None else int(grid.lines[header]))
-    columns = [_rows_of(column, is_data) for column in grid.columns[:width]]
-    return replace(grid, columns=columns, lines=grid.lines[is_data], names=names, found=found_reading, notes=(*notes,))
+    names = top.names if grid.lengths is None else _even_out(selection, top.names, header, extents, predicts)
+    table = selection.selected(len(names) or len(grid.columns))
+    found = replace(
+        grid.found,
+        header=int(grid.lines[header[-1]]) if len(header) else 0,
+        skip_rows=tuple(grid.lines[subheaders].tolist()),
+    )
+    return replace(table, names=_final_names(table, names, expected), found=found)
 
 
 def _extents(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
@@ -72,136 +71,129 @@ def _extents(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     return extents, n_filled
 
 
-def _cells(grid: Grid, rows: np.ndarray) -> list[Row]:
-    first, count = int(rows[0]), int(rows[-1] - rows[0]) + 1
-    return list(
-        zip(*(column.slice(first, count).take(rows - first).to_pylist() for column in grid.columns), strict=True)
-    )
-
-
-def _rows_of(column: pa.ChunkedArray, is_kept: np.ndarray) -> pa.ChunkedArray:
-    first, count = int(is_kept.argmax()), np.count_nonzero(is_kept)
-    return column.slice(first, count) if is_kept[first : first + count].all() else column.filter(is_kept)
-
-
-def _top(grid: Grid, rows: np.ndarray, header_line: int | None, shape: Shape) -> Top:
-    cells, lines = _cells(grid, rows), grid.lines[rows]
-    if header_line is None:
-        return find_top(cells, (np.diff(lines, prepend=lines[0]) > 1).tolist(), shape)
-    if header_line == 0:
-        return Top(None, first_full_row(cells, shape))
-    if header_line not in lines:
+def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expectation | None) -> Top:
+    """The header that the user chose, or the one with the expected names, or else the likeliest."""
+    first_rows = rows[: max(_TOP_CELLS // len(grid.columns), 20)][:MAX_OTHER_LINES]
+    cells, lines = cells_of(grid, first_rows), grid.lines[first_rows].tolist()
+    if header_line and header_line not in lines:
         raise UserError(f"The header cannot be {grid.line_noun} {header_line:,}, which is empty or too far down.")
-    return top_with_header(cells, lines.tolist().index(header_line), shape)
+    if not cells:
+        return Top(range(0), ())
+    if expected and header_line != 0:
+        chosen = lines.index(header_line) if header_line else None
+        start = max((chosen or 0) - 1, 0)
+        match = find_names(cells if chosen is None else cells[start : chosen + 1], expected.names)
+        if match and chosen in (None, start + match[0][-1]):
+            header = range(start + match[0].start, start + match[0].stop)
+            return Top(header, match[1], _count_expected_subheaders(grid, rows[header.stop :], expected))
+    if expected and (header_line == 0 or (header_line is None and expected.found.header == 0)):
+        return Top(range(0), ())
+
+    shape = Shape(sample_of(grid, rows[len(rows) // 2 :]))
+    follows_blank = (np.diff(lines, prepend=lines[0]) > 1).tolist()
+    if header_line:
+        return top_with_header(cells, lines.index(header_line), follows_blank, shape)
+    if grid.lengths is None:
+        cells = _with_titles_unmerged(cells)
+    return top_without_header(cells, shape) if header_line == 0 else find_top(cells, follows_blank, shape)
 
 
-def _notes_on_top(grid: Grid, rows: np.ndarray, top: Top) -> list[str]:
-    lines, first = grid.lines[rows], top.start if top.header is None else top.header
-    notes = [f"Set aside above the table: {grid.name_lines(lines[:first])}."] if first else []
-    if top.header is None:
-        return [*notes, "No header was found, so the columns are numbered."]
-    if top.is_doubtful:
-        notes.append(f"The header is taken to be {grid.name_lines(lines[first : first + 1])}, though it has numbers.")
-    if top.start > first + 1:
-        notes.append(f"Set aside as units or more names: {grid.name_lines(lines[first + 1 : top.start])}.")
-    return notes
-
-
-def _other_rows(grid: Grid, rows: np.ndarray, n_filled: np.ndarray, names: Row, shape: Shape) -> dict[str, np.ndarray]:
-    """Rows among the data that are not examples, by reason."""
-    if not len(rows) or shape.n_used < 2:
-        return {}
-    edge = next(at for at, column in enumerate(grid.columns) if pc.max(pc.binary_length(column)).as_py())
-    first = grid.columns[edge]
-    repeats = rows[:0]
-    if named := [at for at, name in enumerate(names) if name]:
-        repeats = _where(pc.equal(grid.columns[named[0]], names[named[0]]))
-        for at in named[1:] if len(repeats) else ():
-            repeats = repeats[_where(pc.equal(grid.columns[at].take(repeats), names[at]))]
-    is_remark = (n_filled == 1) & (pc.binary_length(first).to_numpy() > 0)
-    is_remark |= pc.starts_with(first, "# ").to_numpy()
-    rules = np.array(
-        [row for row in {*rows[:1], *rows[-2:]} if n_filled[row] and _is_rule(_cells(grid, np.array([row]))[0])],
-        np.intp,
-    )
-    return {
-        "a repeat of the header": repeats,
-        "a title or remark": np.union1d(_remarks(grid, np.flatnonzero(is_remark), rows, edge, shape), rules),
-        "totals": _totals(grid, rows, shape),
-    }
-
-
-def _where(mask: Any) -> np.ndarray:
-    return np.flatnonzero(mask.to_numpy(zero_copy_only=False))
-
-
-def _is_rule(row: Row) -> bool:
-    return all(re.match(_RULE, cell) for cell in row if cell)
-
-
-def _remarks(grid: Grid, lone: np.ndarray, rows: np.ndarray, edge: int, shape: Shape) -> np.ndarray:
-    """Words alone on a line. In a column of words they may be a row of gaps, unless the line stands apart."""
-    lone = lone[np.isin(lone, rows, kind="table")]
-    cells = grid.columns[edge].take(lone).to_pylist()
-    are_words = np.array([not (is_gap(cell) or is_value(cell)) for cell in cells], np.bool_)
-    if edge in shape.numeric:
-        return lone[are_words]
-    stands_apart = np.diff(grid.lines[rows], prepend=grid.lines[rows[0]])[rows.searchsorted(lone)] > 1
-    is_short = grid.lengths is not None and grid.lengths[lone] == 1
-    is_comment = np.array([cell.startswith("# ") for cell in cells], np.bool_)
-    return lone[are_words & (stands_apart | is_short | is_comment)]
-
-
-def _totals(grid: Grid, rows: np.ndarray, shape: Shape) -> np.ndarray:
-    """The last rows, where they start with a word such as Total that the rest of its column does not have."""
-    found: list[int] = []
-    for row in rows[:1:-1][:5] if shape.numeric else ():
-        cells = _cells(grid, np.array([row]))[0]
-        at = next((at for at, cell in enumerate(cells) if cell), 0)
-        if _TOTAL.fullmatch(cells[at]) and np.isin(_where(pc.equal(grid.columns[at], cells[at])), rows).sum() == 1:
-            found.append(row)
-        elif sum(map(bool, cells)) > 1:
+def _with_titles_unmerged(rows: list[Row]) -> list[Row]:
+    """A title that was merged across a sheet, with its text in the first cell only."""
+    unmerged = list(rows)
+    for at, row in enumerate(rows):
+        if not is_one_text(row):
             break
-    return np.array(found[::-1], np.intp)
+        if count_filled(row) > 1 and not any(max(row) in other and not is_one_text(other) for other in rows):
+            unmerged[at] = (max(row), *[""] * (len(row) - 1))
+    return unmerged
 
 
-def _with_row_names(grid: Grid, names: Row, header: int | None, extents: np.ndarray) -> Row:
-    """R and pandas write a first column of row names with no name above it."""
+def _count_expected_subheaders(grid: Grid, rows: np.ndarray, expected: Expectation) -> int:
+    below = cells_of(grid, rows[:MOST_SUBHEADERS])
+    shape = Shape([row for row in sample_of(grid, rows[len(rows) // 2 :]) if any(map(is_value, row))])
+    return count_subheaders(below, shape, len(expected.found.skip_rows))
+
+
+def _is_row_of_gaps(grid: Grid, is_one_column: bool, predicts: bool) -> np.ndarray:
+    """Per row, whether it is a row even if all its cells are empty."""
+    if grid.lengths is None:
+        return np.full(len(grid.lines), predicts)
+    if is_one_column:
+        # A lone pair of quotes is a row. So is an empty line, which a grid has only when predicting, before a row.
+        return np.logical_or.accumulate(grid.lengths[::-1] > 0)[::-1]
+    return (grid.lengths > 1) & predicts
+
+
+def _set_top_aside(selection: RowSelection, top: Top, candidates: np.ndarray) -> None:
+    grid, header = selection.grid, candidates[top.header]
+    selection.set_aside(candidates[: top.header.start], "above the table", "above the table")
+    if not len(header):
+        selection.notes.append("No header was found, so the columns are numbered.")
+        return
+    lines = grid.name_lines(grid.lines[header])
+    if top.is_doubtful:
+        selection.notes.append(f"The header is taken to be {lines}, though it has numbers.")
+    if len(header) > 1:
+        selection.notes.append(f"The names are joined from {lines}.")
+    selection.set_aside(candidates[top.header.stop : top.start], "units or more names")
+    selection.is_data[: candidates[top.start - 1] + 1] = False
+
+
+def _set_words_aside(selection: RowSelection, header: np.ndarray, n_filled: np.ndarray, predicts: bool) -> None:
+    grid = selection.grid
+    selection.set_aside(find_repeats(grid, cells_of(grid, header)), "a repeat of the header")
+    rows = selection.rows
+    shape = Shape(sample_of(grid, rows[n_filled[rows] > 0]))
+    if len(rows) and (predicts or shape.n_used > 1):
+        selection.set_aside(find_remarks(grid, rows, n_filled, shape, predicts=predicts), "a title or remark")
+
+
+def _set_totals_aside(selection: RowSelection, n_filled: np.ndarray, predicts: bool) -> None:
+    """A total may or may not include the rows that the user skips."""
+    rows = np.flatnonzero(selection.is_data & (n_filled > 0))
+    totals = find_totals(selection.grid, rows, predicts=predicts)
+    if not len(totals) and selection.is_skipped[rows].any():
+        totals = find_totals(selection.grid, rows[~selection.is_skipped[rows]], predicts=predicts)
+    selection.set_aside(totals, "totals")
+
+
+def _even_out(selection: RowSelection, names: Row, header: np.ndarray, extents: np.ndarray, predicts: bool) -> Row:
+    """Set aside the lines of text that do not fit the table, and return a name, perhaps empty, for each column."""
+    grid, rows = selection.grid, selection.rows
     assert grid.lengths is not None
-    if header is None or np.median(extents) != grid.lengths[header] + 1 or extents.max() > grid.lengths[header] + 1:
+    header_length = int(grid.lengths[header].max(initial=0))
+    if len(header) and has_row_names(grid, header_length, rows, extents):
+        names = ["", *names]
+    width = find_width(names, header_length, grid.lengths[rows], extents[rows])
+    if not (len(header) or predicts):
+        width = max(min(width, int(extents[rows].max())), 1)
+    uneven, unfinished = find_uneven_rows(grid, rows[~selection.is_kept[rows]], width, extents, predicts=predicts)
+    if len(unfinished):
+        lines = grid.name_lines(grid.lines[unfinished])
+        selection.notes.append(f"Cells missing at the end of {lines} were read as gaps.")
+    selection.set_aside(uneven, f"not {width:,} cells", f"for not having {width:,} cells")
+    return [*names, *[""] * width][:width]
+
+
+def _final_names(table: Grid, given: Row, expected: Expectation | None) -> list[str]:
+    """A name for each column. One that is left empty is numbered later, unless its column is empty too."""
+    names = list(given) or [""] * len(table.columns)
+    if all(names):
         return names
-    first = grid.columns[0].slice(header + 1)
-    cells = first.slice(0, 50).to_pylist()
-    counts_rows = cells == [str(int(cells[0] == "1") + row) for row in range(len(cells))]
-    are_names = not any(map(is_value, cells)) and pc.count_distinct(first).as_py() == len(first)
-    return ["", *names[:-1]] if counts_rows or are_names else names
+    is_used = [bool(pc.max(pc.binary_length(column)).as_py()) for column in table.columns]
+    if expected and not _has_margins(is_used, len(table.lines), expected):
+        # A few rows to predict may leave a column empty, and the others must keep their numbers.
+        for at, name in enumerate(names):
+            if not name and (numbered_name(at) in expected.names or not any(given)):
+                names[at] = numbered_name(at)
+    first = next((at for at, name in enumerate(names) if name or is_used[at]), 0)
+    if any(given) and not names[first]:
+        names[first] = ROW_NAMES
+    return names
 
 
-def _width(lengths: np.ndarray, names: Row, header: int | None, extents: np.ndarray, is_data: np.ndarray) -> int:
-    """Up to the last name, or further where the header has empty cells above columns that are in use."""
-    in_use = int(np.quantile(extents[is_data], 1 - _FEW_ROWS, method="lower"))
-    if header is None:
-        return max(min(int(np.bincount(lengths[is_data]).argmax()), int(extents[is_data].max())), 1)
-    return max(max(at for at, name in enumerate(names, 1) if name), min(in_use, int(lengths[header])))
-
-
-def _set_uneven_rows_aside(
-    grid: Grid, width: int, extents: np.ndarray, is_data: np.ndarray, refuses: bool
-) -> list[str]:
-    """A cell too many or too few shifts the others. Only a file that often stops short has left gaps off its ends."""
-    assert grid.lengths is not None
-    long, short = (np.flatnonzero(is_data & is_uneven) for is_uneven in (extents > width, grid.lengths < width))
-    few, notes = _FEW_ROWS * np.count_nonzero(is_data), []
-    if len(short) > max(few, 1) and grid.found.separator not in ("spaces", "gaps"):
-        notes.append(f"Cells missing at the end of {grid.name_lines(grid.lines[short])} were read as gaps.")
-        short = short[:0]
-    uneven = np.union1d(long, short)
-    if len(uneven) > (0 if refuses else few):
-        line, length = grid.lines[uneven[0]], grid.lengths[uneven[0]]
-        raise UserError(
-            f"Line {line:,} has {length:,} cells, but the table has {width:,} columns. "
-            "Mend that line, or choose another separator or header."
-        )
-    is_data[uneven] = False
-    reason = f"Set aside for not having {width:,} cells"
-    return [*notes, f"{reason}: {grid.name_lines(grid.lines[uneven])}."] if len(uneven) else notes
+def _has_margins(is_used: list[bool], n_rows: int, expected: Expectation) -> bool:
+    """Whether the empty columns of a table to predict are there for layout, so that training did not count them."""
+    has_all = sum(is_used) > columns_needed(expected.names)
+    return has_all and (n_rows >= _ENOUGH_ROWS or not (is_used[0] or is_used[-1]))

@@ -14,10 +14,19 @@ _LONG_NUMBER = 10_000
 
 EMPTY, CONSTANT, ROW_NUMBERS, IDS, FREE_TEXT = "empty", "constant", "row numbers", "ids", "names or free text"
 REASONS = (EMPTY, CONSTANT, ROW_NUMBERS, IDS, FREE_TEXT)
+ROW_NAMES = "column 1"
+"""The name of a first column above which the header is blank, as it is above the row names of R and pandas."""
 
 
 def reason_to_leave_out(values: pd.Series, name: str, *, is_first: bool) -> str:
-    """`name` is empty where the file gives none."""
+    """Return why a column is left out, or "" if it is not. `name` is empty where the file gives none."""
+    if is_first and name == ROW_NAMES:
+        if len(values) > 1 and values.is_unique and not values.hasnans:
+            if isinstance(values.dtype, pd.StringDtype):
+                return FREE_TEXT
+            if values.dtype.kind == "f" and values.min() >= 0 and not (values % 1).any():
+                return ROW_NUMBERS
+        name = ""
     is_named_so = not name or _ID_NAME.search(name) or _ROW_NAME.fullmatch(name)
     if values.dtype.kind == "f" and not (is_first or is_named_so) and np.ptp(values.to_numpy()[:_LEAST_ROWS]) > 0:
         return ""

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from neuro.data.reading.column_names import has_names
 from neuro.data.reading.grid import Block, Grid, block_of, cell_names, in_threads, join_blocks
 from neuro.data.reading.limits import MAX_COLUMNS, MAX_OTHER_LINES, check_shape
 from neuro.data.reading.options import Expectation, Reading, Separator
@@ -19,6 +20,7 @@ from neuro.errors import UserError
 _BLOCK_CHARACTERS = 2**21
 _MAX_LINE_CHARACTERS = 2**20
 _SAMPLED_LINES = 60
+_MARK = re.compile(r"^\s*(?:[#%]|//) +(?!of )")
 _COMMENTS = re.compile(rf"(?:[ \t]*(?:(?:#|%|//|```|sep=).*)?\n){{0,{MAX_OTHER_LINES}}}")
 
 
@@ -29,24 +31,35 @@ class _Piece(NamedTuple):
 
 
 def read_text(text: str, reading: Reading, expected: Expectation | None) -> Grid:
-    start = _end_of_comments(text)
-    separator = reading.separator or find_separator(_sample(text, start))
-    n_skipped, text = _without_comments(text, start, separator, reading.header)
-    notes = [f"Comments above the table were skipped, down to line {n_skipped}."] * bool(n_skipped)
+    """Return the cells of a text, without the comments at its top."""
+    start = _end_of_comments(text, reading)
+    sample = _sample(text, start)
+    top = text[:start].split("\n")[-_SAMPLED_LINES:-1] + sample[:_SAMPLED_LINES]
+    separator = reading.separator or find_separator(sample, top, expected)
+    n_skipped, text = _without_comments(text, start, separator, reading.header, expected)
+    notes = []
+    if n_skipped:
+        notes.append(f"Comments above the table were skipped, down to line {n_skipped}.")
     if separator == "semicolon" and text[: text.find("\n")].endswith(",,"):
         text = re.sub(r",+\n", "\n", text)
         notes.append("Stray commas at the ends of lines were set aside.")
-    blocks = in_threads(lambda piece: _split(text, piece, separator), _pieces(text, 1 + n_skipped), len(text))
+    text = _with_cell_above_row_names(text, separator)
+    # In a single column to predict, an empty line is a row with a gap.
+    keeps_empty = expected is not None and len(expected.names) == 1
+    pieces = _pieces(text, 1 + n_skipped)
+    blocks = in_threads(lambda piece: _split(text, piece, separator, keeps_empty), pieces, len(text))
     if not blocks:
         raise UserError("It is empty.")
     return Grid("text", *join_blocks(blocks), found=Reading(separator=separator), notes=tuple(notes))
 
 
-def _end_of_comments(text: str) -> int:
-    """If every line starts like a comment, as a column of colours does, none is one."""
+def _end_of_comments(text: str, reading: Reading) -> int:
+    """If every line starts like a comment, as a column of colours does, none is one. Nor is a line that is kept."""
     comments = _COMMENTS.match(text)
-    is_all = not comments or comments.end() == len(text) or comments[0].count("\n") == MAX_OTHER_LINES
-    return 0 if is_all or not comments else comments.end()
+    if not comments or comments.end() == len(text) or comments[0].count("\n") == MAX_OTHER_LINES:
+        return 0
+    lines = comments[0].split("\n")[:-1]
+    return sum(len(line) + 1 for line in lines[: min(reading.keep_rows, default=len(lines) + 1) - 1])
 
 
 def _sample(text: str, start: int) -> list[str]:
@@ -57,20 +70,48 @@ def _sample(text: str, start: int) -> list[str]:
     return [line for line in (top[:-1] or top) + later if line.strip()]
 
 
-def _without_comments(text: str, start: int, separator: Separator, header: int | None) -> tuple[int, str]:
-    """How many lines go, and the rest. The last comment stays if it holds the column names, as NumPy writes them."""
+def _without_comments(
+    text: str, start: int, separator: Separator, header: int | None, expected: Expectation | None
+) -> tuple[int, str]:
+    """How many lines go, and the rest. A comment stays if it holds the column names, as NumPy writes them."""
     comments, body = text[:start].rstrip().split("\n"), text[start:]
     n_lines = text.count("\n", 0, start)
-    if not comments[0] and len(comments) == 1:
+    if comments == [""]:
         return 0, text
-    line = header if header and header <= len(comments) else len(comments)
-    names = re.sub(r"^\s*(?:[#%]|//) +(?!of )", "", comments[line - 1])
     first = split_line(body[: body.find("\n")], separator)
+    if expected and header is None:
+        for at, comment in enumerate(comments):
+            cells = split_line(comment, separator)
+            is_row = expected.found.header == 0 and len(cells) == len(first) and not _MARK.match(comment)
+            if is_row or (len(cells) == len(first) and has_names(cells, expected.names)):
+                return at, text.split("\n", at)[-1]
+    line = header if header and header <= len(comments) else len(comments)
+    if header is None and line > 1 and len(first) > 1 and split_line(comments[-1], separator)[0] == "%":
+        return line - 2, text.split("\n", line - 2)[-1]  # The last is a row of units.
+    comment = comments[line - 1]
+    names = _MARK.sub("", comment)
+    is_percentage = comment.startswith("%") and len(split_line(comment, separator)) == len(first)
+    if is_percentage and not (expected and has_names(split_line(names, separator), expected.names)):
+        names = comment
     fits = len(split_line(names, separator)) == len(first) and not names.startswith(("```", "sep="))
-    has_no_names = any(map(is_value, first)) or (len(first) > 1 and names == comments[line - 1])
+    has_no_names = any(map(is_value, first)) or (len(first) > 1 and names == comment)
+    if expected:
+        has_no_names = has_names(split_line(names, separator), expected.names)
     if header == line or (header is None and fits and has_no_names):
         return line - 1, names + "\n" * (1 + n_lines - line) + body
     return n_lines, body
+
+
+def _with_cell_above_row_names(text: str, separator: Separator) -> str:
+    """R's write.table starts each row with its name in quotes, and has no cell for those in the header."""
+    lines = text[:_MAX_LINE_CHARACTERS].split("\n", _SAMPLED_LINES)[:-1] if text.startswith('"') else []
+    if len(lines) < 2 or not lines[0].endswith('"') or not all(line.startswith('"') for line in lines):
+        return text
+    header, *rows = (split_line(line, separator) for line in lines)
+    is_title = len(header) == 1 and not any(map(is_value, rows[0]))
+    if not is_title and all(len(row) == len(header) + 1 for row in rows) and len({row[0] for row in rows}) == len(rows):
+        return f'""{CHARACTERS[separator]}{text}'
+    return text
 
 
 def _pieces(text: str, line: int) -> Iterator[_Piece]:
@@ -89,10 +130,10 @@ def _pieces(text: str, line: int) -> Iterator[_Piece]:
         start, line = end, line + n_lines
 
 
-def _split(text: str, piece: _Piece, separator: Separator) -> Block:
+def _split(text: str, piece: _Piece, separator: Separator, keeps_empty: bool) -> Block:
     part = prepare(text[piece.span], separator)
     block = None if piece.has_odd_quote else _split_even_lines(part, piece.lines, separator)
-    return block or _split_any_lines(part, piece.lines.start, separator)
+    return block or _split_any_lines(part, piece.lines.start, separator, keeps_empty)
 
 
 def _split_even_lines(piece: str, lines: range, separator: Separator) -> Block | None:
@@ -118,7 +159,7 @@ def _split_even_lines(piece: str, lines: range, separator: Separator) -> Block |
     )
 
 
-def _split_any_lines(piece: str, first_line: int, separator: Separator) -> Block:
+def _split_any_lines(piece: str, first_line: int, separator: Separator, keeps_empty: bool) -> Block:
     lines = [f"{line}\n" for line in piece[:-1].split("\n")]
     reader = split_lines(lines, separator, strict=True)
     rows, numbers, done, widest = [], [], 0, 0
@@ -129,7 +170,9 @@ def _split_any_lines(piece: str, first_line: int, separator: Separator) -> Block
             row = _split_loosely(lines[done : reader.line_num], first_line + done, separator)  # type: ignore[attr-defined]
         if len(row) > MAX_COLUMNS and not any(row[MAX_COLUMNS:]):
             row = row[:MAX_COLUMNS]
-        if row and (len(row) > 1 or lines[done].strip()):
+        if len(row) == 1 and not lines[done].strip():
+            row = []
+        if row or keeps_empty:
             if len(row) > widest:
                 check_shape(len(lines) // 2, widest := len(row))
             rows.append(row)
