@@ -48,6 +48,10 @@ class ExperimentStore:
 
     def keep(self, owner: str, experiment: Experiment, finished: Finished | None = None) -> None:
         """Store an experiment, and a replicate of it. A failure is noted on the experiment, which goes on."""
+        if not experiment.table.read():
+            # Its replicates can only fail, and a stored failure would never be run again.
+            experiment.why_unsaved = "Its stored table is damaged or missing. A new run on the same table repairs it."
+            return
         try:
             with self.store.index(writing=True) as index:
                 plan, table = experiment.plan, experiment.table

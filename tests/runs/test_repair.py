@@ -1,5 +1,6 @@
 import hashlib
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -106,6 +107,14 @@ def test_a_lost_index_is_rebuilt_with_owners_names_and_data(store, home, damage,
     assert not store.open(BEN, "copy").has_data
     assert (store.uploads(ADA.id), store.uploads(BEN.id)) == ([upload], [])
     assert len(list(home.glob("index-damaged-*"))) == (damage in (DAMAGE["cut short"], DAMAGE["changed"]))
+
+
+def test_many_visitors_at_once_rebuild_the_index_once(store, home):
+    save(store, "mine")
+    DAMAGE["changed"](home / "index.sqlite")
+    with ThreadPoolExecutor(8) as pool:
+        assert list(map(len, pool.map(store.runs, [ADA] * 16))) == [1] * 16
+    assert len(list(home.glob("index-damaged-*"))) == 1
 
 
 def test_damage_deep_in_the_index_is_found(store, home):

@@ -12,7 +12,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from neuro.data.storage import unpack_frame
+from neuro.data.choice import DataChoice, Upload
+from neuro.data.storage import pack_frame, unpack_frame
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Contestant, Key, make_plan
@@ -152,3 +153,13 @@ def test_the_same_plan_finds_its_unfinished_experiment(store):
         return experiments.unfinished_twin(ADA, Experiment(plan, stored.table))
 
     assert (twin(0).id, len(twin(0).outcomes), twin(1)) == ("unfinished", 3, None)
+
+
+def test_an_experiment_on_a_clean_table_is_found_without_as_is(home):
+    def experiment(as_is):
+        plan, table = make_plan(DataChoice("moons", as_is=as_is), [Contestant.of("vafnn")], folds=2, repeats=2)
+        return Experiment(plan, Upload.of(pack_frame(table)))
+
+    experiments, old = ExperimentStore(Store(home)), experiment(as_is=True)
+    experiments.keep("ada", old)
+    assert experiments.unfinished_twin(ADA, experiment(as_is=False)).id == old.id
