@@ -39,6 +39,10 @@ class Graph:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
+    def stack(self, vectors: list[str]) -> str:
+        """Return a matrix with these equally long vectors as its rows."""
+        return self.add("Reshape", self.add("Concat", *vectors, axis=0), np.array([len(vectors), -1], np.int64))
+
     def emit(self, operation: str, *operands: Any) -> str:
         if operation == "zeros_like":
             return self.add("Mul", operands[0], 0)
