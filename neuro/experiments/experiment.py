@@ -17,7 +17,7 @@ import joblib
 from neuro.data.choice import Upload
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome, Signals, run_replicate
-from neuro.experiments.workers import workers
+from neuro.experiments.workers import interrupts_deferred, workers
 
 _MOST_CRASHES = 3
 
@@ -102,9 +102,13 @@ class Experiment:
                 keep(finished)
 
         try:
-            for finished in joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(tasks()):
+            with interrupts_deferred():
+                results = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(tasks())
+            for finished in results:
                 finish(finished)
         except Exception as error:
+            if self._cancelled.is_set():  # Its workers may have been killed to stop it.
+                return
             if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
                 raise
             logging.getLogger(__name__).warning("A worker died, and its replicates are run again.")

@@ -1,6 +1,5 @@
 """One replicate, as a worker runs it. It needs nothing from the machine that planned it."""
 
-import os
 import time
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -86,14 +85,16 @@ def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None 
 
 
 def _finish(run: Run, seconds: float | None, signals: Signals | None) -> bool:
-    """Whether it got to the end."""
-    next_look, parent, rests, worked = 0.0, os.getppid(), False, run.evolve_seconds
+    """Evolve the run, and return whether it got to the end without being stopped."""
+    next_look = 0.0
+    rests = False
+    worked = run.evolve_seconds
     while not run.finish_slice(seconds):
-        if time.monotonic() > next_look:
-            # A worker whose parent was killed has nobody to report to.
-            if os.getppid() != parent or (signals and signals.stop.exists()):
+        if signals and time.monotonic() > next_look:
+            if signals.stop.exists():
                 return False
-            next_look, rests = time.monotonic() + _LOOK_EVERY_SECONDS, bool(signals and signals.asks_for_rest())
+            next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+            rests = signals.asks_for_rest()
         if rests:
             time.sleep(_REST_PER_WORK * (run.evolve_seconds - worked))
         worked = run.evolve_seconds

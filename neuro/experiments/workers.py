@@ -1,21 +1,29 @@
 """Where replicates run: local processes, or a Dask cluster. A new worker imports this first, so it imports little."""
 
+import os
+import signal
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from multiprocessing import active_children, resource_tracker
 
 import joblib
 import psutil
 
 from neuro.collecting import collect_seldom
 from neuro.errors import UserError
+from neuro.runs.processes import exit_with_parent
 
 _NICENESS = 19
 _IDLE_WORKER_SECONDS = 30
 _CONNECT_SECONDS = 10
 
 
-def _prepare_worker(politely: bool) -> None:
+def _prepare_worker(parent_id: int, politely: bool) -> None:
+    # The terminal sends Ctrl-C to the workers too, but it is for their parent to stop them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exit_with_parent(parent_id)
     collect_seldom()
     if politely:
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _NICENESS))
@@ -23,6 +31,8 @@ def _prepare_worker(politely: bool) -> None:
 
 @contextmanager
 def workers(scheduler: str | None, politely: bool) -> Iterator[None]:
+    """Make joblib use the Dask cluster at `scheduler`, or else local processes."""
+    warnings.filterwarnings("ignore", ".*adjusting the input task iterator", UserWarning)  # joblib's note on a stop.
     with ExitStack() as stack:
         if scheduler:
             stack.enter_context(_dask_client(scheduler))
@@ -31,10 +41,31 @@ def workers(scheduler: str | None, politely: bool) -> Iterator[None]:
             options = {
                 "idle_worker_timeout": _IDLE_WORKER_SECONDS,
                 "initializer": _prepare_worker,
-                "initargs": (politely,),
+                "initargs": (os.getpid(), politely),
             }
             stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **options))
         yield
+
+
+@contextmanager
+def interrupts_deferred() -> Iterator[None]:
+    """Block Ctrl-C in this thread. Workers that start meanwhile inherit that, so it cannot break their imports."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # The first worker would start it, and starting it lifts the block.
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def end_local_workers() -> None:
+    """End this process's workers at once, whatever they are doing."""
+    # loky's own shutdown(kill_workers=True) raises in its thread when more tasks wait than its queue holds.
+    for worker in active_children():
+        worker.terminate()
 
 
 @contextmanager

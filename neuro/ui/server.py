@@ -78,6 +78,7 @@ def find_watched(token: str) -> Workbench | None:
 
 
 def shut_down() -> None:
+    """Stop and save the live runs and the experiments."""
     _scheduler.close()
     _keeper.close()
     _laboratory.close()

@@ -21,12 +21,15 @@ ready = threading.Event()
 
 @asynccontextmanager
 async def start_engine(app: object) -> AsyncIterator[None]:
-    """The app's lifespan."""
+    """The app's lifespan: start the engine, and at the end save what is running."""
     threading.Thread(target=_start, name="neuro-start-up", daemon=True).start()
     announce()
-    yield
-    if server := sys.modules.get("neuro.ui.server"):
-        server.shut_down()
+    try:
+        yield
+    finally:  # A second Ctrl-C cancels the lifespan.
+        server = sys.modules.get("neuro.ui.server")
+        if server and imported.is_set():
+            server.shut_down()
 
 
 def _start() -> None:
