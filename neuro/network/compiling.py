@@ -1,18 +1,16 @@
-"""The decorators for compiled code, and where that code is cached.
+"""The decorators for compiled code.
 
 Compiled code works on arrays that Python allocated. That lets it run without numba's reference counting, which
 would otherwise cost more than the arithmetic whenever a tuple of arrays is passed along.
 """
 
-import hashlib
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numba
 import numpy as np
-import platformdirs
 
-from neuro.paths import PACKAGE
+from neuro.network.cache import CheckedCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
@@ -30,27 +28,14 @@ def new_record(kind: np.dtype, **values: Any) -> Record:
     return record
 
 
-def _source_digest() -> str:
-    digest = hashlib.sha256()
-    for folder in ("network", "algorithms"):
-        for path in sorted((PACKAGE / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-# numba does not notice an edit to a callee in another file, so any edit moves the whole cache.
-CACHE_FOLDER = platformdirs.user_cache_path("neuro", appauthor=False) / "compiled" / _source_digest()
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # The folder is read while decorating. Restoring it leaves the caller's own numba code where it was.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = previous
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = CheckedCache(function)  # This is all that `cache=True` does, with numba's own class.
+    return dispatcher
 
 
 def compiled(function: Function) -> Function:
