@@ -1,6 +1,6 @@
 """The one error that is shown to users as it is."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 Number = TypeVar("Number", bound=float | None)
 
@@ -10,7 +10,10 @@ class UserError(ValueError):
 
 
 def check_range(name: str, value: Number, between: tuple[float, float]) -> Number:
-    """The value, if it is None or in range."""
-    if value is not None and not between[0] <= value <= between[1]:
-        raise UserError(f"{name} must be from {between[0]:,} to {between[1]:,}, not {value}.")
-    return value
+    """Return the value if it is None or in range, which NaN never is. Negative zero comes back as zero."""
+    if value is None:
+        return value
+    low, high = between
+    if not low <= value <= high:
+        raise UserError(f"{name} must be from {low:,} to {high:,}, not {value}.")
+    return cast(Number, value + 0)  # -0.0 + 0 is 0.0

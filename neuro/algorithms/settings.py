@@ -1,12 +1,14 @@
 """What every algorithm's settings model shares. Widgets, `--set` and the reference are derived from the models."""
 
 import difflib
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
+from neuro.algorithms.size import Size
 from neuro.errors import UserError
 from neuro.network.activations import CODES
 
@@ -44,7 +46,18 @@ class Description:
 
 
 class Settings(BaseModel):
+    """One algorithm's settings."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*")
+    @classmethod
+    def _without_negative_zero(cls, value: Any) -> Any:
+        return 0.0 if isinstance(value, float) and value == 0 else value
+
+    @abstractmethod
+    def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
+        """Return how large the networks and the population can get. No live setting may change this."""
 
     @classmethod
     def descriptions(cls) -> dict[str, Description]:

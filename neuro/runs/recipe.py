@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, Entry, find_algorithm
 from neuro.algorithms.settings import Settings, as_typed
+from neuro.algorithms.size import Size
 from neuro.data.choice import DataChoice
+from neuro.data.encoder import Encoder
 from neuro.errors import UserError, check_range
 from neuro.network.graph import Network
 
@@ -62,6 +64,10 @@ class Recipe:
     @property
     def latest_settings(self) -> Settings:
         return self.changes[-1].settings if self.changes else self.settings
+
+    def largest_size(self, encoder: Encoder) -> Size:
+        """Return how large the networks and the population can get, with this encoder's inputs and outputs."""
+        return self.settings.largest_size(len(encoder.input_labels), len(encoder.targets.labels))
 
     def with_budget(self, generations: int | None, seconds: float | None) -> "Recipe":
         """A time limit given alone replaces the default budget."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from neuro.algorithms.protocol import SLICE_WORK, Algorithm
 from neuro.algorithms.settings import Settings
+from neuro.algorithms.size import RUN_LIMIT
 from neuro.data.problem import Examples, Problem
 from neuro.network.activations import CODES
 from neuro.network.graph import Network
@@ -22,10 +23,13 @@ FOREVER = GENERATIONS_RANGE[1]
 
 
 class Run:
+    """An algorithm at work on a problem, with the history of its champions and its population."""
+
     def __init__(self, recipe: Recipe, problem: Problem | None = None, record: Record | None = None) -> None:
         """With a record, it goes on from there."""
         self.recipe = recipe
         self.problem = problem or recipe.data.problem(recipe.seed)
+        RUN_LIMIT.check(recipe.largest_size(self.problem.encoder))
         self.training_rows = self._tile(self.problem.training)
         self.test_rows = self._tile(self.problem.test) if self.problem.test else None
         # The algorithm is never given the test rows.

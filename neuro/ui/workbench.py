@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice, Upload
+from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.runs.inspection import Inspection
 from neuro.runs.live import LiveRun
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
+from neuro.runs.record import Record
 from neuro.runs.run import Run
 from neuro.runs.run_file import RunFile
 from neuro.runs.scheduler import Scheduler
 from neuro.ui.earlier import EarlierRun
-from neuro.ui.limits import check_settings, check_table
+from neuro.ui.limits import check_networks, check_recipe, check_record, check_table
 from neuro.ui.race import Race
 from neuro.ui.shelf import Shelf
 
@@ -125,15 +127,18 @@ class Workbench:
         with self._lock:
             live = self._open_run(run_id)
             if not (live and self.shelf.keeper.take_back(live)):
-                run, is_own = self.shelf.open(run_id).run(), self.shelf.owns(run_id)
-                live = self._live(run, run_id=run_id if is_own else "")
+                run = self._resume(self.shelf.open(run_id))
+                live = self._live(run, run_id=run_id if self.shelf.owns(run_id) else "")
             self._switch_to(live)
             self.draft = live.run.recipe.data
 
     def open_file(self, file: RunFile) -> None:
+        """Inspect a run file, and make it the current run if it has its data."""
         if file.has_data:
-            self._switch_to(self._live(file.run()))
-        self._hold(Inspection.of_live(self.current) if file.has_data else Inspection.of_file("file", file))
+            self._switch_to(self._live(self._resume(file)))
+            self._hold(Inspection.of_live(self.current))
+        else:
+            self.inspect_file("file", file)
 
     def delete_runs(self, ids: list[str]) -> None:
         with self._lock:
@@ -145,11 +150,19 @@ class Workbench:
                 self._inspection = None
 
     def inspect(self, run_id: str) -> None:
-        live = self._open_run(run_id)
-        self._hold(Inspection.of_live(live) if live else Inspection.of_file(run_id, self.shelf.open(run_id)))
+        """Show an open or a stored run on the Inspect page."""
+        if live := self._open_run(run_id):
+            self._hold(Inspection.of_live(live))
+        else:
+            self.inspect_file(run_id, self.shelf.open(run_id))
 
     def inspect_file(self, run_id: str, file: RunFile) -> None:
-        self._hold(Inspection.of_file(run_id, file))
+        """Show a run file on the Inspect page."""
+        self._check_record(file.record)
+        inspection = Inspection.of_file(run_id, file)
+        if inspection.run:
+            self._check_resumed(inspection.run)
+        self._hold(inspection)
 
     def inspection(self, *, on_arrival: bool) -> Inspection:
         """On arrival it is the current run's, if that has moved on, unless edits to that same run would be lost."""
@@ -166,7 +179,7 @@ class Workbench:
             inspection.recipe.restarted(), start=inspection.network, generations=inspection.recipe.entry.generations
         )
         with self._lock:
-            self._switch_to(self._live(Run(recipe, inspection.run.problem)))
+            self._switch_to(self._live(self._new_run(recipe, inspection.run.problem)))
 
     def share(self) -> None:
         self.watch_link = WatchLink(secrets.token_urlsafe(12), self.recipe.data)
@@ -183,7 +196,10 @@ class Workbench:
         """The copy has the table as it was read, and no way to the file that it came from."""
         if not (live := other.shared_run):
             raise UserError("That run is no longer being shared.")
-        record, problem = live.record(), live.run.problem
+        problem = live.run.problem
+        self._check_recipe(live.snapshot.recipe, problem)
+        record = live.record()
+        self._check_record(record)
         data = record.recipe.data
         data = data if data.built_in else replace(data, upload=None, stored=problem.table)
         with self._lock:
@@ -202,11 +218,37 @@ class Workbench:
     def _open_run(self, run_id: str) -> LiveRun | None:
         return next((live for live in self.open_runs if live.id == run_id), None)
 
-    def _live(self, run: Run, pace: float | None = None, run_id: str = "") -> LiveRun:
-        if not self.shelf.visitor.sees_all:
-            check_settings(run.recipe)
+    @property
+    def _has_limits(self) -> bool:
+        return not self.shelf.visitor.sees_all
+
+    def _check_recipe(self, recipe: Recipe, problem: Problem) -> None:
+        if self._has_limits:
+            check_recipe(recipe, problem.encoder)
             if self.is_public:
-                check_table(run.problem)
+                check_table(problem)
+
+    def _check_record(self, record: Record) -> None:
+        if self._has_limits:
+            check_record(record)
+
+    def _check_resumed(self, run: Run) -> None:
+        """A file's table and its algorithm's own state are known only once they are unpacked."""
+        self._check_recipe(run.recipe, run.problem)
+        if self._has_limits:
+            check_networks([run.algorithm.champion()])
+
+    def _new_run(self, recipe: Recipe, problem: Problem) -> Run:
+        self._check_recipe(recipe, problem)
+        return Run(recipe, problem)
+
+    def _resume(self, file: RunFile) -> Run:
+        self._check_record(file.record)
+        run = file.run()
+        self._check_resumed(run)
+        return run
+
+    def _live(self, run: Run, pace: float | None = None, run_id: str = "") -> LiveRun:
         live = LiveRun(run, self._scheduler.wake, pace, run_id)
         self.shelf.keeper.watch(live, self.shelf.visitor.id, is_stored=bool(run_id))
         return live
@@ -219,12 +261,11 @@ class Workbench:
         )
 
     def start(self, recipe: Recipe) -> None:
+        """Make a new run of this recipe the current one."""
         with self._lock:
-            if not self.shelf.visitor.sees_all:
-                check_settings(recipe)
             old = self.current
             same_problem = all(getattr(recipe, name) == getattr(self.recipe, name) for name in ("data", "seed", "fold"))
-            run = Run(recipe, old.run.problem if same_problem else None)
+            run = self._new_run(recipe, old.run.problem if same_problem else recipe.data.problem(recipe.seed))
             pace = old.snapshot.pace if recipe.entry.pace == self.recipe.entry.pace else None
             self._switch_to(self._live(run, pace))
 

@@ -189,7 +189,7 @@ def test_genomes_stop_growing_at_their_limits():
 
 
 def test_a_population_too_large_for_memory_is_refused():
-    with pytest.raises(UserError, match="population can be at most 599"):
+    with pytest.raises(UserError, match="population can be at most 1,599"):
         make_run(population=2000, max_added_connections=5000)
 
 

@@ -103,7 +103,7 @@ def test_a_visitor_has_limits_and_the_owner_has_not(workbench):
     with pytest.raises(UserError, match="population can be at most 500"):
         workbench.change_setting("population", 501)
     workbench.choose_algorithm("vafnn")
-    with pytest.raises(UserError, match="at most 3,000 connections"):
+    with pytest.raises(UserError, match="at most 10,000 connections"):
         workbench.change_setting("hidden", "100,100")
     workbench.shelf.visitor = Visitor("me", sees_all=True)
     workbench.change_setting("hidden", "100,100")

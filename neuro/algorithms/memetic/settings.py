@@ -1,7 +1,10 @@
 """The memetic algorithm's settings."""
 
 from neuro.algorithms.settings import Pool, Settings, pool_setting, setting
+from neuro.algorithms.size import Size
 
+MAX_HIDDEN = 100
+MAX_CONNECTIONS = 1000
 DEFAULT_POOL = ("tanh", "gaussian", "softplus")
 """Smooth, and none grows faster than a line."""
 
@@ -12,7 +15,7 @@ class MemeticSettings(Settings):
         0,
         "Most connections",
         "No network has more weights than this. With 0 it is 100, or more for a long or wide table.",
-        between=(0, 1000),
+        between=(0, MAX_CONNECTIONS),
     )
     parsimony: float = setting(
         0.5,
@@ -26,3 +29,7 @@ class MemeticSettings(Settings):
     temperature: float = setting(
         1.0, "Temperature", "How readily the search goes on from a worse child.", between=(0, 100), live=True
     )
+
+    def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
+        """Return the size of the largest network, which stays small however wide the table is."""
+        return Size(MAX_HIDDEN, self.max_connections or MAX_CONNECTIONS, advice="Lower max_connections.")

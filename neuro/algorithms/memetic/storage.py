@@ -9,7 +9,8 @@ from neuro.algorithms.memetic.algebra import Posterior
 from neuro.algorithms.memetic.fitting import Fitted, Prior
 from neuro.algorithms.memetic.genome import N_KINDS, Genome
 from neuro.algorithms.memetic.parent import Parent
-from neuro.algorithms.memetic.search import MAX_HIDDEN, Search
+from neuro.algorithms.memetic.search import Search
+from neuro.algorithms.memetic.settings import MAX_HIDDEN
 from neuro.network.activations import IDENTITY
 from neuro.network.packing import Arrays, Graph, Unpacker, pack, pack_graphs, within
 

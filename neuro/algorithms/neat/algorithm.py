@@ -9,16 +9,12 @@ from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.state import GENE, INNOVATION, LEDGER, MEMBER, NODE, RULES, SPECIES, Context, Genomes, State
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
 from neuro.algorithms.protocol import SLICE_WORK, Census, Gene, Origin, Specimen
-from neuro.errors import UserError
 from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
 from neuro.network.compiling import new_record
 from neuro.network.evaluator import empty_wiring, slot_values
 from neuro.network.graph import Network, rule_for
 from neuro.network.packing import Arrays, Unpacker
 from neuro.network.rows import Rows
-
-MAX_POPULATION_GENES = 3_000_000
-"""Room for genes over the whole population, at 48 bytes each."""
 
 _INVENTIONS_PER_CHILD = 4
 
@@ -102,12 +98,9 @@ class Neat:
 def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int) -> State:
     """The state just before the first networks are scored."""
     population, first_node, n_outputs = settings.population, 1 + rows.n_inputs, rows.n_outputs
-    max_nodes, max_genes = settings.max_hidden + n_outputs, first_node * n_outputs + settings.max_added_connections
-    if population * max_genes > MAX_POPULATION_GENES:
-        raise UserError(
-            f"With up to {max_genes:,} connections in each network, population can be at most "
-            f"{MAX_POPULATION_GENES // max_genes:,}. Lower it or max_added_connections, or use fewer columns."
-        )
+    size = settings.largest_size(rows.n_inputs, n_outputs)
+    max_nodes = size.hidden_nodes + n_outputs
+    max_genes = size.connections
     ledger = new_record(
         LEDGER,
         population=population,
@@ -130,8 +123,11 @@ def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int)
         spare_nodes=np.zeros(max_nodes, NODE),
         spare_genes=np.zeros(max_genes, GENE),
     )
-    genomes = Genomes(*(np.zeros((2 * population, *shape), kind) for shape, kind in
-                        (((), MEMBER), ((max_nodes,), NODE), ((max_genes,), GENE))))  # fmt: skip
+    genomes = Genomes(
+        members=np.zeros(2 * population, MEMBER),
+        nodes=np.zeros((2 * population, max_nodes), NODE),
+        genes=np.zeros((2 * population, max_genes), GENE),
+    )
     _connect_inputs_to_outputs(Genomes(*(array[:population] for array in genomes)), first_node, n_outputs, seed)
     wiring = empty_wiring(rows.n_inputs, max_nodes, max_genes)
     # While children are assigned, the old species and a new one per child can all exist at once.

@@ -3,6 +3,7 @@
 from typing import Any
 
 from neuro.algorithms.settings import FUNCTION_NAMES, FunctionName, Pool, Settings, pool_setting, setting
+from neuro.algorithms.size import Size
 from neuro.network.activations import CODES, HA_NEAT_POOL
 
 
@@ -54,6 +55,12 @@ class SharedSettings(Settings):
     max_added_connections: int = setting(
         1000, "Most added connections", "A genome gains at most this many connection genes.", between=(0, 5000)
     )
+
+    def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
+        """Return the size of a full-grown population. Each network starts with every input joined to every output."""
+        connections = (1 + n_inputs) * n_outputs + self.max_added_connections
+        advice = "Lower population or max_added_connections, or use fewer columns."
+        return Size(self.max_hidden, connections, self.population, advice)
 
 
 class HaNeatSettings(SharedSettings):

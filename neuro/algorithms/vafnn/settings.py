@@ -1,5 +1,6 @@
 """VAFNN's settings. The defaults are the paper's, where it gives them."""
 
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -14,6 +15,7 @@ from neuro.algorithms.settings import (
     split_commas,
     tidy_name,
 )
+from neuro.algorithms.size import Size
 from neuro.network.activations import CODES, VAFNN_POOL
 
 VARIABLE = "variable"
@@ -63,3 +65,9 @@ class VafnnSettings(Settings):
         between=(1, 1_000_000_000),
         live=True,
     )
+
+    def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
+        """Return the size of the one network, in which every neuron has a bias and reads the whole layer before it."""
+        layers = (n_inputs, *self.hidden, n_outputs)
+        connections = sum((1 + before) * after for before, after in pairwise(layers))
+        return Size(sum(self.hidden), connections, advice="Use smaller hidden layers or fewer columns.")

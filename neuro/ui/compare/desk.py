@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 from neuro.data.choice import Upload
-from neuro.data.storage import pack_frame
+from neuro.data.storage import pack_frame, unpack_frame
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.store import ExperimentListing
 from neuro.ui.laboratory import Laboratory
-from neuro.ui.limits import check_settings, check_table
+from neuro.ui.limits import check_recipe, check_table
 from neuro.ui.shelf import Shelf
 
 
@@ -33,11 +33,8 @@ class Desk:
         self.contestants = [own for own in self.contestants if own.label in labels]
 
     def start(self, plan: Plan, table: Table) -> None:
-        for place, contestant in enumerate(plan.contestants):
-            if not contestant.is_baseline and not self.shelf.visitor.sees_all:
-                check_settings(plan.recipe(Key(place, 0)))
-        if self.is_public and not self.shelf.visitor.sees_all:
-            check_table(plan.problem(table, 0))
+        """Start an experiment, and show it."""
+        self._check_limits(plan, table)
         experiment = Experiment(plan, Upload.of(pack_frame(table)))
         self.laboratory.start(self.shelf.visitor.id, experiment)
         self.shown = experiment
@@ -47,9 +44,22 @@ class Desk:
         self.shown = self.laboratory.running(experiment_id) or stored
 
     def resume(self, experiment: Experiment) -> None:
+        """Run the replicates that an experiment still lacks."""
+        self._check_limits(experiment.plan, experiment.plan.dressed(unpack_frame(experiment.table.read())))
         self.laboratory.start(self.shelf.visitor.id, experiment)
 
     def delete(self, experiment: Experiment) -> None:
         self.laboratory.stop(experiment.id)
         self.shelf.store.delete(self.shelf.visitor, [experiment.id])
         self.shown = None
+
+    def _check_limits(self, plan: Plan, table: Table) -> None:
+        if self.shelf.visitor.sees_all:
+            return
+        # Of ordered folds, the last trains on the most rows, and so has the most categories.
+        problem = plan.problem(table, plan.folds - 1)
+        for place, contestant in enumerate(plan.contestants):
+            if not contestant.is_baseline:
+                check_recipe(plan.recipe(Key(place, 0)), problem.encoder)
+        if self.is_public:
+            check_table(problem)
