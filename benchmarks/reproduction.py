@@ -11,10 +11,14 @@ import numpy as np
 import psutil
 from harness import NEURO, SHARED_DATA
 
+from neuro.data.choice import DataChoice, Upload
+from neuro.data.storage import pack_frame
+from neuro.experiments import significance
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key
-from neuro.experiments.presets import PRESETS
-from neuro.experiments.statistics import Results, Standing, corrected_t_test, paired_differences
+from neuro.experiments.presets import PRESETS, preset_plan
+from neuro.experiments.replicate import run_replicate
+from neuro.experiments.statistics import Results, Standing
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.editing import serving, shared_nodes
@@ -40,9 +44,12 @@ def timed(home: Path, *arguments: str) -> str:
 
 
 def p_value(results: Results, first: Standing, second: Standing, measure: str) -> str:
-    scale = np.log if measure == "test_error" and not results.plan.classifies else float
-    values = ({number: scale(value) for number, value in own.values(measure).items()} for own in (first, second))
-    return f"p = {corrected_t_test(paired_differences(*values), results.plan.test_to_training):.2g}"
+    """One comparison's p-value, without the correction for making many."""
+    values = [
+        results.losses(standing) if measure == results.measure else standing.values(measure)
+        for standing in (first, second)
+    ]
+    return f"p = {significance.p_value(results.plan, *values):.2g}"
 
 
 def table_2(results: Results, store: ExperimentStore, experiment: Experiment) -> None:
@@ -102,11 +109,27 @@ def vafnn(results: Results, store: ExperimentStore, experiment: Experiment) -> N
         print(f"{standing.contestant.label}: mean {fitness.mean():.7f}, exactly 1 in {np.count_nonzero(fitness == 1)}")
 
 
+def cancer_over_seeds(n_seeds: int) -> None:
+    """HA-NEAT's cell of Table 2 for several seeds, and pooled. A median of so few wrong labels moves in steps."""
+    errors = []
+    for seed in range(n_seeds):
+        plan, table = preset_plan("table2-cancer", DataChoice("cancer"), quick=False, seed=seed)
+        packed = Upload.of(pack_frame(table))
+        finished = [run_replicate(plan, packed, Key(0, number)) for number in range(plan.n_replicates)]
+        errors.append([replicate.outcome.measures["test_error"] for replicate in finished])
+        print(f"Seed {seed}: median {np.median(errors[-1]):.4f}, mean {np.mean(errors[-1]):.4f}", flush=True)
+    print(f"Pooled: quartiles {np.quantile(errors, [0.25, 0.5, 0.75]).round(4)}, mean {np.mean(errors):.4f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["full", "claims", "quick", "workers"], help="claims needs full")
+    parser.add_argument(
+        "parts", nargs="+", choices=["full", "claims", "seeds", "quick", "workers"], help="claims needs full"
+    )
     parser.add_argument("--home", type=Path, default=Path(tempfile.mkdtemp()), help="where the experiments are stored")
     arguments = parser.parse_args()
+    if "seeds" in arguments.parts:
+        cancer_over_seeds(4)
     data = ("--data-dir", str(SHARED_DATA / "paper"))
     for part, options in (("full", ()), ("quick", ("--quick",))):
         for name in PRESETS if part in arguments.parts else ():

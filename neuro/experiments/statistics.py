@@ -5,18 +5,24 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from statistics import median
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.replicate import Outcome
+from neuro.experiments.significance import SIGNIFICANCE, p_value, why_untestable
 
-SIGNIFICANCE = 0.05
-LEAST_PAIRS = 3
+Finding = Literal["better", "worse", "equal", "noise", "unknown"]
+_NEGLIGIBLE_RATIO = 0.01
+_NEGLIGIBLE_SHARE = 0.001
+_NEGLIGIBLE_SQUARED_ERROR = 1e-10
 
 
 class Quartiles(NamedTuple):
+    """The median of a measure, and the quartiles around it."""
+
     q25: float
     median: float
     q75: float
@@ -32,34 +38,41 @@ class Standing:
     failures: dict[int, str]
 
     def values(self, measure: str) -> dict[int, float]:
-        return {number: own.measures[measure] for number, own in self.outcomes.items() if measure in own.measures}
+        """One measure of each replicate that has it."""
+        outcomes = self.outcomes.items()
+        return {number: outcome.measures[measure] for number, outcome in outcomes if measure in outcome.measures}
 
     def quartiles(self, measure: str) -> Quartiles | None:
+        """The quartiles of one measure, or None if no replicate has it."""
         values = list(self.values(measure).values())
         return Quartiles(*np.quantile(values, [0.25, 0.5, 0.75]).tolist()) if values else None
 
     @cached_property
     def activations(self) -> Counter[str]:
-        return sum((Counter(own.activations) for own in self.outcomes.values()), Counter())
+        """How many hidden nodes have each function, over all replicates."""
+        return sum((Counter(outcome.activations) for outcome in self.outcomes.values()), Counter())
 
 
 class Verdict(NamedTuple):
     """How another contestant compares with the leader."""
 
     other: Standing
-    pairs: int
-    p_value: float | None
-    """With Holm's correction for the number of comparisons. None while there are too few pairs."""
-    leader_is_better: bool
+    finding: Finding
+    """What the leader is, against the other."""
+    p_value: float | None = None
+    """With Bonferroni's correction. It is 1 for practically equal errors, and None where there is no test."""
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
+    """An experiment's outcomes so far, by contestant."""
+
     plan: Plan
     standings: list[Standing]
 
     @classmethod
     def of(cls, plan: Plan, outcomes: Mapping[Key, Outcome]) -> "Results":
+        """Sort outcomes by contestant."""
         standings = [Standing(place, contestant, {}, {}) for place, contestant in enumerate(plan.contestants)]
         for (place, number), outcome in sorted(dict(outcomes).items()):
             if outcome.failure:
@@ -70,65 +83,78 @@ class Results:
 
     @property
     def networks(self) -> list[Standing]:
-        return [own for own in self.standings if not own.contestant.is_baseline]
+        """The contestants that are not baselines."""
+        return [standing for standing in self.standings if not standing.contestant.is_baseline]
 
     @property
     def measure(self) -> str:
         """What contestants are judged by."""
         if self.plan.has_test_rows:
             return "test_error"
-        return "fitness" if all(own.contestant.algorithm == "vafnn" for own in self.networks) else "train_error"
+        algorithms = {standing.contestant.algorithm for standing in self.networks}
+        return "fitness" if algorithms == {"vafnn"} else "train_error"
 
     @cached_property
     def leader(self) -> Standing | None:
         """The network contestant with the best median, or among equals the best mean."""
-        losses = {own: list(self._losses(own).values()) for own in self.networks if own.outcomes}
-        return min(losses, key=lambda own: (np.median(losses[own]), np.mean(losses[own])), default=None)
+        losses = {standing: list(self.losses(standing).values()) for standing in self.networks if standing.outcomes}
+        return min(losses, key=lambda standing: (np.median(losses[standing]), np.mean(losses[standing])), default=None)
 
     @property
     def tied_with_leader(self) -> list[Standing]:
-        medians = {own: spread.median for own in self.networks if (spread := own.quartiles(self.measure))}
-        best = medians.pop(self.leader) if self.leader else None
-        return [own for own, median in medians.items() if median == best]
-
-    def verdicts(self) -> list[Verdict]:
+        """The other networks with exactly the leader's median."""
         if not self.leader:
             return []
-        others = [own for own in self.standings if own is not self.leader and own.values(self.measure)]
-        gaps = [paired_differences(self._losses(own), self._losses(self.leader)) for own in others]
-        p_values = holm([corrected_t_test(own, self.plan.test_to_training) for own in gaps])
-        return [
-            Verdict(other, len(own), p, bool(own.sum() > 0))
-            for other, own, p in zip(others, gaps, p_values, strict=True)
-        ]
+        others = [standing for standing in self.networks if standing.outcomes and standing is not self.leader]
+        return [other for other in others if self._median(other) == self._median(self.leader)]
 
-    def _losses(self, standing: Standing) -> dict[int, float]:
-        """Squared errors are compared by their ratios, or one wild fold would drown all the others."""
+    @property
+    def why_no_verdict(self) -> str:
+        """A sentence on why there is no verdict and what to do about it, or "" if there is one."""
+        if reason := why_untestable(self.plan):
+            return reason
+        if any(len(standing.outcomes) + len(standing.failures) < self.plan.n_replicates for standing in self.standings):
+            return "A test that is repeated as results come in finds false differences. Let the experiment finish."
+        return ""
+
+    def verdicts(self) -> list[Verdict]:
+        """The leader against each other contestant that has results."""
+        if not self.leader:
+            return []
+        others = [other for other in self.standings if other is not self.leader and other.values(self.measure)]
+        if self.why_no_verdict:
+            return [Verdict(other, "unknown") for other in others]
+        return [self._verdict(self.leader, other) for other in others]
+
+    def losses(self, standing: Standing) -> dict[int, float]:
+        """Each replicate's loss. Squared errors are compared by their ratios, or one wild fold would drown the rest."""
         values = standing.values(self.measure)
         if self.measure == "fitness":
             return {number: 1 - value for number, value in values.items()}
         return values if self.plan.classifies else {number: math.log(value + 1e-12) for number, value in values.items()}
 
+    def _verdict(self, leader: Standing, other: Standing) -> Verdict:
+        ours, theirs = self.losses(leader), self.losses(other)
+        uncorrected = p_value(self.plan, ours, theirs)
+        if uncorrected is None:
+            return Verdict(other, "unknown")
+        if self._are_practically_equal(leader, other):
+            return Verdict(other, "equal", 1.0)
+        # The same results chose the leader, so every pair with a network in it had its chance to be tested.
+        n_baselines = len(self.standings) - len(self.networks)
+        n_pairs = math.comb(len(self.standings), 2) - math.comb(n_baselines, 2)
+        corrected = min(uncorrected * n_pairs, 1.0)
+        if corrected >= SIGNIFICANCE:
+            return Verdict(other, "noise", corrected)
+        is_better = sum(theirs[number] - ours[number] for number in ours if number in theirs) > 0
+        return Verdict(other, "better" if is_better else "worse", corrected)
 
-def paired_differences(first: Mapping[int, float], second: Mapping[int, float]) -> np.ndarray:
-    return np.array([first[number] - second[number] for number in first if number in second])
+    def _are_practically_equal(self, first: Standing, second: Standing) -> bool:
+        medians = self._median(first), self._median(second)
+        if self.measure == "fitness":
+            return math.isclose(*medians, abs_tol=_NEGLIGIBLE_SHARE)
+        negligible = _NEGLIGIBLE_SHARE if self.plan.classifies else _NEGLIGIBLE_SQUARED_ERROR
+        return math.isclose(*medians, rel_tol=_NEGLIGIBLE_RATIO, abs_tol=negligible)
 
-
-def corrected_t_test(differences: np.ndarray, test_to_training: float) -> float | None:
-    """Nadeau and Bengio's two-sided test. Folds share training rows, so more repeats cannot remove all the doubt."""
-    from scipy.special import stdtr
-
-    if (count := len(differences)) < LEAST_PAIRS:
-        return None
-    mean, spread = abs(differences.mean()), math.sqrt((1 / count + test_to_training) * differences.var(ddof=1))
-    if spread < 1e-12:
-        return 1.0 if mean < 1e-9 else 0.0
-    return float(2 * stdtr(count - 1, -mean / spread))
-
-
-def holm(p_values: list[float | None]) -> list[float | None]:
-    ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
-    corrected, highest = list(p_values), 0.0
-    for rank, (p, place) in enumerate(ranked):
-        corrected[place] = highest = max(highest, min(p * (len(ranked) - rank), 1.0))
-    return corrected
+    def _median(self, standing: Standing) -> float:
+        return median(standing.values(self.measure).values())

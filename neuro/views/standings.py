@@ -7,7 +7,8 @@ import pandas as pd
 
 from neuro.data.reading.grid import listed
 from neuro.experiments.presets import PRESETS
-from neuro.experiments.statistics import LEAST_PAIRS, SIGNIFICANCE, Quartiles, Results, Standing, Verdict
+from neuro.experiments.significance import LEAST_PAIRS
+from neuro.experiments.statistics import Finding, Quartiles, Results, Standing, Verdict
 from neuro.views.words import counted, error_text
 
 MEASURE_NAMES = {
@@ -17,24 +18,38 @@ MEASURE_NAMES = {
     "hidden_nodes": "hidden nodes",
     "connections": "connections",
 }
-_REPORTED = (*MEASURE_NAMES, "all_nodes", "all_connections")
+_REPORTED = (*MEASURE_NAMES, "all_nodes", "all_connections", "commonest_class_error")
+_SENTENCES: dict[Finding, str] = {
+    "better": "{} beats {} by more than noise.",
+    "equal": "{} is practically equal to {}.",
+    "noise": "Noise could explain how {} differs from {}.",
+    "worse": "{} loses to {} by more than noise.",
+    "unknown": f"It takes {LEAST_PAIRS} shared replicates, or ordered folds, to compare {{}} with {{}}.",
+}
 
 
 def published(results: Results) -> dict[str, Quartiles]:
+    """The paper's test errors by contestant, if the experiment repeats one."""
     preset = PRESETS.get(results.plan.preset)
     return dict(preset.published) if preset else {}
 
 
 def results_json(results: Results) -> dict[str, Any]:
+    """What `compare --json` prints."""
+
     def entry(standing: Standing) -> dict[str, Any]:
-        contestant, spreads = standing.contestant, {name: standing.quartiles(name) for name in _REPORTED}
+        contestant = standing.contestant
+        spreads = {name: standing.quartiles(name) for name in _REPORTED}
         paper = published(results).get(contestant.label)
         return {
             "label": contestant.label,
             "algorithm": contestant.algorithm,
             "settings": contestant.settings,
             "replicates": len(standing.outcomes),
-            **{name: own._asdict() if own else dict.fromkeys(Quartiles._fields) for name, own in spreads.items()},
+            **{
+                name: spread._asdict() if spread else dict.fromkeys(Quartiles._fields)
+                for name, spread in spreads.items()
+            },
             "activations": dict(standing.activations),
             "failures": [{"replicate": number + 1, "message": why} for number, why in standing.failures.items()],
         } | ({"published": paper._asdict()} if paper else {})
@@ -88,6 +103,7 @@ def summary_html(results: Results) -> str:
 
 
 def replicate_table(results: Results) -> pd.DataFrame:
+    """A row for each replicate of each contestant."""
     plan = results.plan
     rows = [
         {"contestant": standing.contestant.label, "repeat": number // plan.folds + 1, "fold": number % plan.folds + 1}
@@ -101,39 +117,44 @@ def replicate_table(results: Results) -> pd.DataFrame:
 
 
 def verdict_sentences(results: Results) -> list[str]:
+    """Who leads, how the others compare or why that cannot be said, and what a constant answer scores."""
     if not results.leader:
         return []
-    leader, groups = results.leader.contestant.label, {sentence: list[str]() for sentence in _SENTENCES}
-    for verdict in results.verdicts():
-        chance = (
-            ""
-            if verdict.p_value is None
-            else " (p < 0.001)"
-            if verdict.p_value < 0.001
-            else f" (p = {verdict.p_value:.2g})"
-        )
-        groups[_SENTENCES[_grade(verdict)]].append(verdict.other.contestant.label + chance)
-    tied = [own.contestant.label for own in results.tied_with_leader]
-    best = f"{leader} has the best median {MEASURE_NAMES[results.measure]} of the networks"
-    return [f"{best}, tied with {listed(tied)}." if tied else f"{best}."] * (len(results.networks) > 1) + [
-        sentence.format(leader, listed(labels)) for sentence, labels in groups.items() if labels
-    ]
+    leader = results.leader.contestant.label
+    sentences = []
+    if len(results.networks) > 1:
+        best = f"{leader} has the best median {MEASURE_NAMES[results.measure]} of the networks"
+        tied = [standing.contestant.label for standing in results.tied_with_leader]
+        sentences.append(f"{best}, tied with {listed(tied)}." if tied else f"{best}.")
+    if not results.why_no_verdict:
+        sentences += _finding_sentences(leader, results.verdicts())
+    elif len(results.standings) > 1:
+        sentences.append(f"No verdict. {results.why_no_verdict}")
+    if commonest := results.leader.quartiles("commonest_class_error"):
+        error = error_text(commonest.median, classifies=True)
+        sentences.append(f"Always answering the commonest class has a median error of {error}.")
+    return sentences
 
 
-_SENTENCES = (
-    "{} beats {} by more than noise.",
-    "Noise could explain how {} differs from {}.",
-    "{} loses to {} by more than noise.",
-    f"It takes {LEAST_PAIRS} shared replicates to compare {{}} with {{}}.",
-)
+def _finding_sentences(leader: str, verdicts: list[Verdict]) -> list[str]:
+    sentences = []
+    for finding, sentence in _SENTENCES.items():
+        if others := [_label_with_p_value(verdict) for verdict in verdicts if verdict.finding == finding]:
+            sentences.append(sentence.format(leader, listed(others)))
+    return sentences
 
 
-def _grade(verdict: Verdict) -> int:
-    return (
-        3 if verdict.p_value is None else 1 if verdict.p_value >= SIGNIFICANCE else 0 if verdict.leader_is_better else 2
-    )
+def _label_with_p_value(verdict: Verdict) -> str:
+    label = verdict.other.contestant.label
+    if verdict.p_value is None or verdict.finding == "equal":
+        return label
+    return f"{label} (p < 0.001)" if verdict.p_value < 0.001 else f"{label} (p = {verdict.p_value:.2g})"
 
 
 def failure_sentences(results: Results) -> list[str]:
-    failed = [(own.contestant.label, list(own.failures.values())) for own in results.standings if own.failures]
-    return [f"{label}: {counted(len(reasons), 'replicate')} failed. {reasons[0]}" for label, reasons in failed]
+    """For each contestant with failed replicates, how many failed, and why the first did."""
+    sentences = []
+    for standing in results.standings:
+        if reasons := list(standing.failures.values()):
+            sentences.append(f"{standing.contestant.label}: {counted(len(reasons), 'replicate')} failed. {reasons[0]}")
+    return sentences

@@ -2,29 +2,95 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.verdicts import Design, simulate
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import Contestant, Key, make_plan
 from neuro.experiments.replicate import Outcome
-from neuro.experiments.statistics import Results, corrected_t_test, holm
+from neuro.experiments.significance import SAFETY_FACTOR, corrected_t_test
+from neuro.experiments.statistics import Results
 from neuro.views import contest
 from neuro.views.palette import LIGHT
-from neuro.views.standings import replicate_table, summary_table, verdict_sentences
+from neuro.views.standings import replicate_table, results_json, summary_table, verdict_sentences
 
 DIFFERENCES = np.random.default_rng(0).normal(0.4, 1, 50)
 
 
 def test_without_overlap_it_is_the_plain_paired_test():
-    assert corrected_t_test(DIFFERENCES, 0) == pytest.approx(stats.ttest_1samp(DIFFERENCES, 0).pvalue)
+    plain = stats.ttest_1samp(DIFFERENCES, 0).pvalue
+    assert corrected_t_test(DIFFERENCES, 0, 49) == pytest.approx(SAFETY_FACTOR * plain)
 
 
 def test_overlapping_folds_widen_the_doubt_as_nadeau_and_bengio_have_it():
-    plain = stats.ttest_1samp(DIFFERENCES, 0).statistic
-    assert corrected_t_test(DIFFERENCES, 0.25) == pytest.approx(2 * stats.t.sf(plain / np.sqrt(1 + 50 * 0.25), 49))
-    assert [corrected_t_test(np.array(own), 0.25) for own in ([0, 0, 0], [1, 1, 1], [1, 2])] == [1, 0, None]
+    statistic = stats.ttest_1samp(DIFFERENCES, 0).statistic / np.sqrt(1 + 50 * 0.25)
+    assert corrected_t_test(DIFFERENCES, 0.25, 10) == pytest.approx(SAFETY_FACTOR * 2 * stats.t.sf(statistic, 10))
 
 
-def test_holms_correction():
-    assert holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])
+def test_a_few_equal_differences_prove_nothing():
+    assert [corrected_t_test(np.array(few), 0.25, 10) for few in ([0, 0, 0], [1, 1, 1], [1, 2])] == [1, 0.5, None]
+
+
+@pytest.mark.parametrize(
+    ("design", "classifies", "least_power"),
+    [
+        (Design("shuffled", 5, 2), False, 0.6),
+        (Design("shuffled", 1, 10), True, 0.1),
+        (Design("ordered", 5, 2), False, 0.3),
+        (Design("grouped", 5, 2), False, 0.2),
+        (Design("truth table", 1, 10), True, 0.6),
+    ],
+    ids=str,
+)
+def test_equal_contestants_seldom_get_a_verdict_and_a_better_one_often_does(design, classifies, least_power):
+    rates = simulate(design, classifies, "line", n_trials=60)
+    assert max(rates.false_among_2, rates.false_among_5, rates.false_among_23) <= 0.05
+    assert rates.found_among_2 >= least_power
+
+
+def two_contestants(data, errors, folds=5, repeats=4, n_missing=0):
+    plan, _ = make_plan(data, [Contestant.of("neat")] * 2, folds=folds, repeats=repeats, baselines=False)
+    random = np.random.default_rng(0)
+    outcomes = {}
+    for key in plan.keys[: len(plan.keys) - n_missing]:
+        error = errors[key.contestant] * random.lognormal(0, 1e-5)
+        outcomes[key] = Outcome(1, measures={"test_error": error, "train_error": error, "commonest_class_error": 0.3})
+    return Results.of(plan, outcomes)
+
+
+@pytest.mark.parametrize(
+    ("data", "design", "advice"),
+    [
+        (DataChoice("sine", split="ordered"), {"folds": 1}, "at least 3 folds"),
+        (DataChoice("sine", split="ordered"), {"folds": 2}, "at least 3 folds"),
+        (DataChoice("penguins", group="island"), {"folds": 1}, "at least 3 folds"),
+        (DataChoice("sine", test_share=0), {}, "Set some test rows aside"),
+        (DataChoice("sine"), {"folds": 2, "repeats": 1}, "Add folds or repeats"),
+        (DataChoice("sine"), {"n_missing": 1}, "Let the experiment finish"),
+    ],
+)
+def test_a_design_that_cannot_measure_noise_says_what_to_change(data, design, advice):
+    reported = results_json(two_contestants(data, [0.01, 0.5], **design))
+    assert list(reported["p_values"].values()) == [None]
+    assert reported["verdicts"][1].startswith("No verdict.")
+    assert advice in reported["verdicts"][1]
+
+
+@pytest.mark.parametrize(
+    ("data", "errors", "finding"),
+    [
+        ("sine", [0.01451, 0.01454], "equal"),
+        ("sine", [1e-15, 1e-13], "equal"),
+        ("iris", [0.0261, 0.0264], "equal"),
+        ("sine", [0.0145, 0.0150], "better"),
+    ],
+)
+def test_practically_equal_errors_are_never_a_win(data, errors, finding):
+    (verdict,) = two_contestants(DataChoice(data), errors).verdicts()
+    assert verdict.finding == finding
+    assert (verdict.p_value < 0.05) == (finding == "better")
+
+
+def test_the_commonest_class_stands_beside_the_verdicts():
+    assert verdict_sentences(two_contestants(DataChoice("iris"), [0.1, 0.2]))[-1].endswith("median error of 30.0%.")
 
 
 def sweep():

@@ -126,7 +126,7 @@ def _summary(results: Results) -> None:
         or "The first results will appear here."
     )
     st.html(summary_html(results))
-    st.caption("Medians, above their quartiles. The paired t-test allows for overlapping folds and many comparisons.")
+    st.caption("Medians, above their quartiles. Verdicts allow for reused rows and for picking the leader first.")
 
 
 @st.dialog("Open a replicate")

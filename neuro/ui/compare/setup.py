@@ -35,7 +35,12 @@ def experiment_setup(workbench: Workbench, desk: Desk) -> None:
     data = _table(workbench)
     entrants = _contestants(workbench, desk) if way == "Contestants" else _sweep()
     left, right = st.columns(2)
-    folds = left.number_input("Folds", *FOLDS_RANGE, 5, help="With 1, each repeat has its own random test rows.")
+    folds = left.number_input(
+        "Folds",
+        *FOLDS_RANGE,
+        5,
+        help="With 1, each repeat is a single split. With ordered or grouped rows, a verdict takes 3 or more.",
+    )
     repeats = right.number_input("Repeats", *REPEATS_RANGE, 2)
     generations = left.number_input("Generations", 0, value=None, step=100, placeholder="default")
     seed = right.number_input("Seed", 0, step=1)

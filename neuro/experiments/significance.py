@@ -1,0 +1,76 @@
+"""Whether a difference between two contestants is more than noise, given how an experiment splits its rows."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from neuro.experiments.plan import Plan
+
+SIGNIFICANCE = 0.05
+LEAST_PAIRS = 3
+MOST_DEGREES_OF_FREEDOM = 10
+"""Repeats reuse the same rows, so they cannot go on adding evidence."""
+SAFETY_FACTOR = 2
+"""The t-test is approximate, and too bold with few rows or groups. benchmarks/verdicts.py checks these constants."""
+
+Losses = Mapping[int, float]
+"""A contestant's loss in each replicate, by the replicate's number."""
+
+
+def why_untestable(plan: Plan) -> str:
+    """A sentence on why this design cannot tell a difference from noise and what to change, or "" if it can."""
+    if not plan.has_test_rows and not plan.data.choice().is_truth_table:
+        return "Training errors do not show which contestant is better on new rows. Set some test rows aside."
+    if plan.has_test_rows and plan.folds < LEAST_PAIRS:
+        if plan.data.split == "ordered":
+            return f"In an ordered split, every repeat tests the same rows. Use at least {LEAST_PAIRS} folds."
+        if plan.data.group:
+            return f"With groups, repeats may test the same few groups again. Use at least {LEAST_PAIRS} folds."
+    if plan.n_replicates < LEAST_PAIRS:
+        return f"It takes {LEAST_PAIRS} runs of each contestant to measure the noise. Add folds or repeats."
+    return ""
+
+
+def p_value(plan: Plan, first: Losses, second: Losses) -> float | None:
+    """The two-sided p-value of one comparison in a testable design, or None if they share too few replicates."""
+    differences = {number: first[number] - second[number] for number in first if number in second}
+    if len(differences) < LEAST_PAIRS:
+        return None
+    if not plan.has_test_rows:
+        # A truth table has no other rows, so only the seeds vary. Its errors take few values, which suits ranks.
+        from scipy.stats import mannwhitneyu
+
+        return float(np.nan_to_num(mannwhitneyu(list(first.values()), list(second.values())).pvalue, nan=1))
+    if plan.data.split == "ordered":
+        return corrected_t_test(_fold_means(differences, plan.folds), 1 / plan.folds, MOST_DEGREES_OF_FREEDOM)
+    share = 1 / plan.folds if plan.folds > 1 else plan.data.choice().share_tested
+    most_degrees = MOST_DEGREES_OF_FREEDOM
+    if plan.data.group:
+        # There may be no more groups than folds.
+        most_degrees = min(most_degrees, plan.folds - 1)
+    return corrected_t_test(np.array(list(differences.values())), share / (1 - share), most_degrees)
+
+
+def corrected_t_test(differences: np.ndarray, test_to_training: float, most_degrees: int) -> float | None:
+    """Nadeau and Bengio's two-sided test. Folds share training rows, so more repeats cannot remove all the doubt."""
+    from scipy.special import stdtr
+
+    count = len(differences)
+    if count < LEAST_PAIRS:
+        return None
+    degrees = min(count - 1, most_degrees)
+    mean = abs(differences.mean())
+    spread = math.sqrt((1 / count + test_to_training) * differences.var(ddof=1))
+    if spread < 1e-12:
+        # Counts of wrong labels can agree by chance, so equal differences are worth only their signs.
+        return 1.0 if mean < 1e-9 else SAFETY_FACTOR * 0.5**degrees
+    return min(SAFETY_FACTOR * 2 * float(stdtr(degrees, -mean / spread)), 1.0)
+
+
+def _fold_means(differences: Losses, n_folds: int) -> np.ndarray:
+    """The repeats of an ordered fold test the same rows, so together they are one observation."""
+    by_fold: dict[int, list[float]] = {}
+    for number, difference in differences.items():
+        by_fold.setdefault(number % n_folds, []).append(difference)
+    return np.array([np.mean(repeats) for repeats in by_fold.values()])
