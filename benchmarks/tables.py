@@ -1,5 +1,6 @@
 """The tables that accuracy is measured on, their folds, and the baselines' errors."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from neuro.data.encoder import class_indices
-from neuro.data.problem import Problem, fit_problem
+from neuro.data.problem import Problem, fit_problem, make_problem
 from neuro.data.roles import assign_roles
 from neuro.data.split import Split
 from neuro.data.table import Table
@@ -35,6 +36,10 @@ FILES = {
 }
 BUNDLED = ("wine", "digits", "diabetes", "breast_cancer")
 OTHER_TABLES = (*(name for name, (folder, *_) in FILES.items() if folder == "benchmark"), *BUNDLED)
+"""The constants of the memetic algorithm's score were chosen with these in view."""
+PMLB = SHARED_DATA / "development"
+UNSEEN_ROWS = range(200, 1001)
+GENERATED = ("_fri_", "_pwLinear")
 
 
 class Errors(NamedTuple):
@@ -62,13 +67,34 @@ def folds(name: str, repeats: int, seed: int = 0) -> Iterator[Problem]:
         yield fit_problem(Table(table), assign_roles(Table(table), targets), Split(shuffled, test), classify=classify)
 
 
+def unseen_tables() -> dict[str, bool]:
+    """Every PMLB table of 200 to 1,000 rows that no formula generated, and whether its target is a class."""
+    return {
+        entry["file"].removesuffix(".csv.gz"): entry["task"] == "classification"
+        for entry in json.loads((PMLB / "index.json").read_text())["tables"]
+        if entry["rows"] in UNSEEN_ROWS and not any(mark in entry["file"] for mark in GENERATED)
+    }
+
+
+def unseen_splits(name: str, classify: bool, n_seeds: int) -> Iterator[Problem]:
+    """One shuffled split for each seed, with a quarter of the rows for testing."""
+    table = Table(pd.read_csv(PMLB / f"{name}.csv.gz"))
+    roles = assign_roles(table, ("target",))
+    for seed in range(n_seeds):
+        yield make_problem(
+            table, roles, seed=seed, task="classification" if classify else "regression", test_share=0.25
+        )
+
+
 def errors_of(predicted: np.ndarray, problem: Problem) -> Errors:
     """`predicted` holds the test rows' probabilities or scaled targets."""
     if not problem.classifies:
         error = float(np.mean((predicted.reshape(problem.test.targets.shape) - problem.test.targets) ** 2))
         return Errors(error, error)
     truth = class_indices(problem.test.targets)
-    return Errors(log_loss(truth, predicted), float(np.mean(predicted.argmax(axis=1) != truth)))
+    return Errors(
+        log_loss(truth, predicted, labels=range(predicted.shape[1])), float(np.mean(predicted.argmax(axis=1) != truth))
+    )
 
 
 def baselines(problem: Problem) -> tuple[Errors, Errors]:
