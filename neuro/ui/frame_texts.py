@@ -4,8 +4,9 @@ from neuro.network.graph import Network
 from neuro.runs.history import Champion
 from neuro.runs.live import LiveRun, Snapshot
 from neuro.views.curves import at_generation
+from neuro.views.scores import headline, headline_to_beat, parts
 from neuro.views.summary import activation_counts, errors_text, size_text
-from neuro.views.words import counted, error_text
+from neuro.views.words import counted
 
 _PICKED = "A network from the front. Click the star for the recommended one."
 
@@ -13,9 +14,11 @@ _PICKED = "A network from the front. Click the star for the recommended one."
 def frame_texts(
     live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int
 ) -> dict[str, str]:
-    entry, classifies = snapshot.recipe.entry, live.run.problem.classifies
+    """Each text of a frame, by the name that the page's elements give in `data-text` or `data-alt`."""
+    run = live.run
+    entry = snapshot.recipe.entry
+    classifies = run.problem.classifies
     census = at_generation(snapshot.censuses, generation).census
-    rows, error = ("training", champion.train_error) if champion.test_error is None else ("test", champion.test_error)
     search = next(
         (f"{name.capitalize()} {value:.4g}" for name, value in census.gauges.items()),
         f"Species: {len(census.species_sizes)}",
@@ -25,7 +28,8 @@ def frame_texts(
     is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
     return {
         "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
-        "error": f"{rows} error {error_text(error, classifies)}",
+        "error": str(headline(run, champion, parts(run)[-1])),
+        "to-beat": headline_to_beat(run),
         "errors": errors,
         "size": size_text(network),
         "error-alt": f"Errors over the generations. Now: {errors}.",
@@ -37,7 +41,7 @@ def frame_texts(
         "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
         "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
         "against-truth": "Confusion" if classifies else "Errors",
-        "error-title": "Wrong labels" if classifies else "Squared error",
+        "error-title": "Wrong labels" if classifies else "Scaled squared error",
         "search-title": "Front" if snapshot.front else search,
         "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),
     }

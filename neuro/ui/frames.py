@@ -26,7 +26,7 @@ from neuro.views.front import front_chart
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.prediction import node_picture, prediction
 from neuro.views.scene import Scene
-from neuro.views.scores import score_texts, scores
+from neuro.views.scores import score_texts
 from neuro.views.summary import pruning_text
 
 Chart = Literal["error", "activations", "size", "search"]
@@ -72,7 +72,7 @@ class Stage(NamedTuple):
 
 
 def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
-    """A frame that may not draw has only the texts, and costs next to nothing."""
+    """The next frame for a viewer. One that may not draw has only the texts."""
     live, snapshot = stage.live, stage.live.snapshot
     front = live.measured_front(snapshot) if view.size is not None or (may_draw and view.chart == "search") else []
     champion = _shown(snapshot, front, view)
@@ -108,6 +108,8 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
         offer(chart, state, lambda: _chart(chart, stage, snapshot, front, champion, view))
     texts = frame_texts(live, snapshot, champion, network, generation)
     texts |= {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)}
+    if stage.is_watched:
+        texts |= {"unsaved": "", "message": f"Watching. The run is {snapshot.status}."}
     return {
         "run": live.id,
         "revision": stage.revision,
@@ -117,8 +119,7 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
         "generation": generation,
         "evolve_seconds": snapshot.evolve_seconds,
         "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
-        "texts": texts
-        | ({"unsaved": "", "message": f"Watching. The run is {snapshot.status}."} if stage.is_watched else {}),
+        "texts": texts,
         "behind": False,
         "parts": parts,
     }
@@ -168,8 +169,8 @@ def _prediction(network: Network, hovered: int | None, scene: Scene, view: View)
 
 
 def _scores(live: LiveRun, network: Network) -> str:
-    found = scores(live.run, network)
-    return f"{found['scored_rows'].capitalize()} rows: {'; '.join(score_texts(live.run, found))}"
+    rows = "Test" if live.run.problem.test else "Training"
+    return f"{rows} rows: {'; '.join(score_texts(live.run, network))}"
 
 
 def _prediction_title(network: Network, hovered: int | None) -> str:

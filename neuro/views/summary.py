@@ -12,7 +12,7 @@ from neuro.runs.history import Champion
 from neuro.runs.live import Snapshot
 from neuro.runs.run import Run
 from neuro.views.naming import node_names
-from neuro.views.scores import score_texts, scores
+from neuro.views.scores import probability_texts, recall_text, score_texts, scores
 from neuro.views.words import aligned, counted, error_text
 
 _MOST_PRINTED_CLASSES = 12
@@ -29,15 +29,18 @@ _REMOVED_NODES = {
 
 
 def size_text(network: Network) -> str:
+    """A network's working hidden nodes and connections."""
     return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
 
 
 def errors_text(champion: Champion, classifies: bool) -> str:
+    """The errors as the charts draw them, which for numbers is scaled and squared."""
     test = "" if champion.test_error is None else f", test {error_text(champion.test_error, classifies)}"
     return f"training error {error_text(champion.train_error, classifies)}{test}"
 
 
 def run_label(snapshot: Snapshot) -> str:
+    """A run's algorithm, data and seed, and the settings that are not the defaults."""
     recipe = snapshot.recipe
     tuned = recipe.latest_settings.changed_from(recipe.entry.settings())
     settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
@@ -45,11 +48,13 @@ def run_label(snapshot: Snapshot) -> str:
 
 
 def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool) -> str:
-    """`errors` are the training errors before and after."""
+    """What pruning removed. `errors` are the training errors before and after."""
     parts = [
         counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
         for reason, count in Counter(pruning.reasons.values()).items()
-    ] + [counted(pruning.removed_connections, "connection")] * bool(pruning.removed_connections)
+    ]
+    if pruning.removed_connections:
+        parts.append(counted(pruning.removed_connections, "connection"))
     if not parts:
         return "Nothing to prune: every node and connection here can affect an output."
     before, after = (error_text(error, classifies) for error in errors)
@@ -67,18 +72,19 @@ def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
     for reason, (_, _, why) in _REMOVED_NODES.items():
         if removed := [name for node, name in names.items() if pruning.reasons.get(node) == reason]:
             sentences.append(f"{listed(removed)}: {why}")
-    n_links = pruning.removed_connections
-    return sentences + [
-        f"{counted(n_links, 'connection')}: to or from a node that is zero, constant or removed."
-    ] * bool(n_links)
+    if n_links := pruning.removed_connections:
+        sentences.append(f"{counted(n_links, 'connection')}: to or from a node that is zero, constant or removed.")
+    return sentences
 
 
 def activation_counts(network: Network) -> dict[str, int]:
+    """How many working hidden nodes have each function."""
     counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
     return {activation.name: count for activation, count in counts if count}
 
 
 def summary(run: Run) -> dict[str, Any]:
+    """What `evolve --json` prints."""
     champion = run.champion
     return {
         "algorithm": run.recipe.algorithm,
@@ -96,27 +102,39 @@ def summary(run: Run) -> dict[str, Any]:
 
 
 def summary_lines(run: Run) -> list[str]:
-    champion, entry, classifies = run.champion, run.recipe.entry, run.problem.classifies
-    measure = "wrong labels" if classifies else "mean squared error, targets scaled to [0, 1]"
-    errors = zip(("Training", "Test"), (champion.train_error, champion.test_error), run.baseline, strict=True)
-    activations = ", ".join(f"{count} {name}" for name, count in activation_counts(champion.network).items())
+    """What `evolve` prints: the scores in the table's own terms first, then the errors beside the linear model's."""
+    network = run.champion.network
+    entry = run.recipe.entry
+    found = scores(run, network)
     budget = counted(run.generation, entry.generation_noun)
-    found = scores(run, champion.network)
+    lines = [f"{entry.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"]
+    for text in score_texts(run, network):
+        lines.append(f"On the {found['scored_rows']} rows: {', '.join([text, *probability_texts(found)])}")
+    if run.problem.classifies:
+        lines += _class_lines(found)
+    size = size_text(network)
+    if activations := ", ".join(f"{count} {name}" for name, count in activation_counts(network).items()):
+        size += f" ({activations})"
+    return [*lines, *_error_lines(run), f"Network: {size}"]
+
+
+def _error_lines(run: Run) -> list[str]:
+    classifies = run.problem.classifies
+    measure = "wrong labels" if classifies else "mean squared error, targets scaled to [0, 1]"
+    errors = zip(("Training", "Test"), (run.champion.train_error, run.champion.test_error), run.baseline, strict=True)
     return [
-        f"{entry.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s",
-        *(
-            f"{rows} error: {error_text(error, classifies)} (linear model: {error_text(linear, classifies)}; {measure})"
-            for rows, error, linear in errors
-            if error is not None and linear is not None
-        ),
-        *(f"On the {found['scored_rows']} rows: {text}" for text in score_texts(run, found)),
-        *_confusion_lines(found),
-        f"Network: {size_text(champion.network)}" + f" ({activations})" * bool(activations),
+        f"{rows} error: {error_text(error, classifies)} (linear model: {error_text(linear, classifies)}; {measure})"
+        for rows, error, linear in errors
+        if error is not None and linear is not None
     ]
 
 
-def _confusion_lines(found: dict[str, Any]) -> list[str]:
-    if not 0 < len(classes := found.get("classes", ())) <= _MOST_PRINTED_CLASSES:
-        return []
-    rows = [("", name, *counts) for name, counts in zip(classes, found["confusion"], strict=True)]
-    return aligned([("", "true \\ predicted", *classes), *rows])
+def _class_lines(found: dict[str, Any]) -> list[str]:
+    """Each class's recall, beside the confusion matrix where that fits across a terminal."""
+    classes = found["classes"]
+    recalls = [recall_text(recall) for recall in found["recall"].values()]
+    if len(classes) > _MOST_PRINTED_CLASSES:
+        return ["Recall: " + ", ".join(f"{name} {recall}" for name, recall in zip(classes, recalls, strict=True))]
+    rows = zip(classes, found["confusion"], recalls, strict=True)
+    heading = ("", "true \\ predicted", *classes, "recall")
+    return aligned([heading, *(("", name, *counts, recall) for name, counts, recall in rows)])

@@ -67,7 +67,7 @@ def test_drawn_classes_are_learnt(page):
     page.get_by_role("button", name="Evolve on this table").click()
     generation(page)
     press(page, "Play")
-    expect(page.locator(".scores")).to_have_text("Test rows: accuracy 100.0%")
+    expect(page.locator(".scores")).to_contain_text("Test rows: accuracy 100.0% (always")
     page.get_by_role("switch", name="Confusion").click()
     expect(page.get_by_role("img", name="True classes against predicted classes")).to_be_visible()
 

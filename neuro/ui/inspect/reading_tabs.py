@@ -8,12 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from neuro.runs.inspection import Inspection
-from neuro.ui.inspect.context import rows_or_notice, scene_of
+from neuro.ui.inspect.context import rows_or_notice, scene_of, scores_of
 from neuro.ui.still_view import chart, page_ink, still_view
+from neuro.ui.widgets import plain
 from neuro.views import genome, influence
 from neuro.views.figures import panels
 from neuro.views.formula import formula_lines
 from neuro.views.prediction import prediction
+from neuro.views.scores import probability_texts, recall_text, score_texts
 
 _TABLE_HEIGHT, _TABLE_ROWS = 540, 14
 _FORMULA_LINES = 18
@@ -70,13 +72,22 @@ def inputs_tab(inspection: Inspection) -> None:
 
 
 def errors_tab(inspection: Inspection) -> None:
+    """The network's scores, above its confusion matrix and recalls, or its residuals."""
     if not (run := rows_or_notice(inspection)):
         return
+    found = scores_of(run, inspection.network)
+    texts = [*score_texts(run, inspection.network), *probability_texts(found)]
+    st.markdown(plain(f"On the {found['scored_rows']} rows: {' · '.join(texts)}"))
     if run.problem.classifies:
-        still_view("confusion", prediction(inspection.network, scene_of(run), (800, 400), against_truth=True))
+        matrix, recalls = st.columns([3, 1])
+        with matrix:
+            still_view("confusion", prediction(inspection.network, scene_of(run), (680, 400), against_truth=True))
+        with recalls:
+            rows = pd.DataFrame({"Class": found["classes"], "Recall": map(recall_text, found["recall"].values())})
+            _table(f"Recall is the share of a class's {found['scored_rows']} rows that get its label.", rows)
     else:
         residuals = influence.residual_chart(inspection.network, scene_of(run), _target(inspection), page_ink())
-        chart(residuals, "Residuals against predictions", 500)
+        chart(residuals, "Residuals against predictions", 470)
 
 
 def _target(inspection: Inspection) -> int:

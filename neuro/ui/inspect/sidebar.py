@@ -9,12 +9,13 @@ from neuro.data.names import distinct_names
 from neuro.errors import UserError
 from neuro.network.graph import Network
 from neuro.runs.inspection import Inspection
+from neuro.runs.run import Run
 from neuro.ui.inspect.context import measured
 from neuro.ui.widgets import attempt, bound, plain
 from neuro.ui.workbench import Workbench
-from neuro.views.scores import score_texts, scores
+from neuro.views.scores import Part, headline, headline_to_beat, parts
 from neuro.views.summary import size_text
-from neuro.views.words import counted, error_text
+from neuro.views.words import counted
 
 _LISTED_RUNS, _LISTED_EDITS = 50, 6
 
@@ -94,24 +95,24 @@ def edit_list(workbench: Workbench, inspection: Inspection) -> None:
 
 
 def heading(inspection: Inspection) -> None:
-    network, run, recipe = inspection.network, inspection.run, inspection.recipe
-    facts = [size_text(network)]
+    """The run's name, and the shown network's size and headlines. The Errors tab has its other scores."""
+    run = inspection.run
+    recipe = inspection.recipe
+    facts = [size_text(inspection.network)]
     if run:
-        now, before = measured(run, network), measured(run, inspection.base)
-        for rows, new, old in (
-            ("training", now.train_error, before.train_error),
-            ("test", now.test_error, before.test_error),
-        ):
-            if new is not None and old is not None:
-                new_text, old_text = (error_text(error, run.problem.classifies) for error in (new, old))
-                colour = "red" if new > old else "green"
-                facts.append(
-                    f"{rows} error "
-                    + (f"**{new_text}**" if new_text == old_text else f":{colour}[**{new_text}**] (was {old_text})")
-                )
-        facts += map(
-            plain, score_texts(run, scores(run, network))[:1] * (network.n_outputs == 1 or run.problem.classifies)
-        )
+        facts += [_headline_with_change(run, inspection, part) for part in parts(run)]
+        if run.problem.classifies:
+            facts[-1] += f" {plain(headline_to_beat(run))}"
     with st.container(key="inspected", horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"**{plain(f'{recipe.entry.label} on {recipe.data.label}')}**", width="content")
         st.markdown(" · ".join(facts), width="stretch")
+
+
+def _headline_with_change(run: Run, inspection: Inspection, part: Part) -> str:
+    now = headline(run, measured(run, inspection.network), part)
+    before = headline(run, measured(run, inspection.base), part)
+    figure = f"**{plain(now.text)}**"
+    if now.text != before.text:
+        colour = "red" if now.error > before.error else "green"
+        figure = f":{colour}[{figure}] (was {plain(before.text)})"
+    return f"{plain(now.name)} {figure}"
