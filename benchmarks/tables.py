@@ -58,13 +58,15 @@ def load(name: str) -> tuple[pd.DataFrame, tuple[str, ...], bool]:
 
 
 def folds(name: str, repeats: int, seed: int = 0) -> Iterator[Problem]:
+    """Repeated 5-fold cross-validation, by the papers' protocol: every row counts, and sets the scale."""
     table, targets, classify = load(name)
     splitter = (RepeatedStratifiedKFold if classify else RepeatedKFold)(
         n_splits=5, n_repeats=repeats, random_state=seed
     )
     for training, test in splitter.split(table, table[targets[0]]):
         shuffled = np.random.default_rng(seed).permutation(training)
-        yield fit_problem(Table(table), assign_roles(Table(table), targets), Split(shuffled, test), classify=classify)
+        roles = assign_roles(Table(table), targets)
+        yield fit_problem(Table(table), roles, Split(shuffled, test), classify=classify, as_is=True)
 
 
 def unseen_tables() -> dict[str, bool]:

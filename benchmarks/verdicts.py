@@ -14,7 +14,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from neuro.data.choice import DataChoice
-from neuro.data.split import Split, fold_in_order, fold_rows, split_rows
+from neuro.data.split import Fold, Split, Splitter
 from neuro.experiments.plan import Contestant, Key, Plan, make_plan
 from neuro.experiments.replicate import Outcome
 from neuro.experiments.statistics import Results
@@ -108,16 +108,12 @@ def groups_of(design: Design) -> np.ndarray:
 
 def split_for(design: Design, number: int, seed: int, classes: np.ndarray | None) -> Split:
     """One replicate's rows, from the functions that experiments use."""
-    repeat, fold = divmod(number, design.folds)
-    if design.rows == "ordered":
-        return fold_in_order(design.n_rows, design.folds, fold, seed + number)
+    repeat, place = divmod(number, design.folds)
+    fold = Fold(place, design.folds, (seed, repeat)) if design.folds > 1 else None
+    splitter = Splitter("ordered" if design.rows == "ordered" else "shuffled", design.test_share, seed + number, fold)
     if design.rows == "grouped":
-        groups = split_for(design._replace(rows="shuffled", n_rows=design.n_groups), number, seed, None)
-        is_test = np.isin(groups_of(design), groups.test)
-        return Split(np.flatnonzero(~is_test), np.flatnonzero(is_test))
-    if design.folds == 1:
-        return split_rows(design.n_rows, design.test_share, seed + number, classes)
-    return fold_rows(design.n_rows, design.folds, fold, [seed, repeat], classes)
+        return splitter.split_groups(groups_of(design), classes)
+    return splitter.split(design.n_rows, classes)
 
 
 def predict(learner: Learner, inputs: np.ndarray, target: np.ndarray, split: Split) -> np.ndarray:
