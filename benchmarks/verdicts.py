@@ -143,6 +143,9 @@ def draw_errors(design: Design, classifies: bool, learner: Learner, random: np.r
     errors = []
     for number in range(n_replicates):
         split = split_for(design, number, seed, target.astype(int) if classifies else None)
+        if not len(split.test):
+            # Compare refuses a fold whose only group must train. Leaving it out also leads to no verdict.
+            continue
         predicted = predict(learner, inputs, target, split)
         if classifies:
             predicted = predicted > 0.5

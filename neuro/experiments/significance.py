@@ -57,7 +57,7 @@ def corrected_t_test(differences: np.ndarray, test_to_training: float, most_degr
     from scipy.special import stdtr
 
     count = len(differences)
-    if count < LEAST_PAIRS:
+    if count < LEAST_PAIRS or not np.isfinite(differences).all():
         return None
     degrees = min(count - 1, most_degrees)
     mean = abs(differences.mean())
