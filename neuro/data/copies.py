@@ -12,6 +12,7 @@ import pandas as pd
 from neuro.data.table import kind_of
 
 _LEAST_DISTINCT_ROWS = 5
+_LEAST_PASTED_ROWS = 100
 _FEW_VALUES = 20
 _MOST_COUNTED_REPEATS = 4
 _MARGIN = 4
@@ -19,13 +20,16 @@ _MARGIN = 4
 
 
 def find_copies(frame: pd.DataFrame, targets: Sequence[str]) -> np.ndarray:
-    """Return whether each row is a copy of an earlier one. None is, if chance explains the table's repeats."""
+    """Return whether each row is a copy of an earlier one. Repeats that chance explains are no copies."""
     first_equal = _first_equal_rows(frame)
     is_repeat = first_equal != np.arange(len(frame))
-    n_repeats = np.bincount(first_equal, minlength=len(frame))[~is_repeat] - 1
-    if not is_repeat.any() or _chance_explains(frame[~is_repeat], targets, n_repeats):
-        return np.zeros_like(is_repeat)
-    return is_repeat
+    counts = np.bincount(first_equal, minlength=len(frame))[~is_repeat]
+    if not is_repeat.any() or not _chance_explains(frame[~is_repeat], targets, counts - 1):
+        return is_repeat
+    # Chance does not make every count a multiple of one number, but pasting a table several times does.
+    n_pastes = np.gcd.reduce(counts) if len(counts) >= _LEAST_PASTED_ROWS else 1
+    rows = pd.Series(first_equal).groupby(first_equal)
+    return (rows.cumcount() >= rows.transform("size") // n_pastes).to_numpy()
 
 
 def _chance_explains(distinct: pd.DataFrame, targets: Sequence[str], n_repeats: np.ndarray) -> bool:

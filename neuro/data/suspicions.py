@@ -92,7 +92,9 @@ def suspected_group(problem: Problem) -> str | None:
     for name, column in sample.items():
         if _TIME_NAME.search(name) or not _could_be_ids(column, _LEAST_UNNAMED_GROUPS) or not _are_labels(column):
             continue
-        stand_together = (np.diff(codes[name]) >= 0).all()
+        # A sorted measurement stands together too, but it seldom starts where a count does, at 0, 1 or 101.
+        is_counted = kind_of(column) == "category" or column.min() % 100 <= 1
+        stand_together = is_counted and (np.diff(codes[name]) >= 0).all()
         if stand_together or any(_is_attribute(other, codes[name]) for other in codes.values()):
             return name
     return None

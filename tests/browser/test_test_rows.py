@@ -24,7 +24,7 @@ def test_subjects_are_kept_together_and_numbered_classes_become_classes(page):
     expect(page.get_by_text("Rows with the same 'cage' stay together, in 5 groups.")).to_be_visible()
     page.get_by_role("button", name="Evolve on this table").click()
     assert generation(page) == 0
-    expect(page.locator(".input")).to_have_count(3)
+    expect(page.locator(".input")).to_contain_text(["mouse", "dose"])
 
 
 def test_copies_can_be_kept_and_set_aside_again(page):

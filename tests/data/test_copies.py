@@ -83,6 +83,11 @@ def test_a_few_rows_copied_many_times_show_among_rounded_values():
     assert find_copies(repeated(iris, [10] * 8 + [1] * (len(iris) - 8)), [iris.columns[-1]]).sum() == 72
 
 
+def test_a_table_of_small_numbers_that_was_pasted_twice_keeps_its_own_repeats():
+    once = next(chance_tables(np.random.default_rng(0), 500))
+    assert find_copies(pd.concat([once, once]), ["y"]).tolist() == [False] * 500 + [True] * 500
+
+
 def test_a_measurement_shows_copies_among_a_few_categories():
     random = np.random.default_rng(0)
     once = pd.DataFrame({"site": random.choice(["a", "b", "c"], 100), "y": random.normal(size=100)})
