@@ -1,6 +1,8 @@
 """scikit-learn estimators for every algorithm."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -14,11 +16,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
-from neuro.data.frames import as_table, conform
+from neuro.data.frames import read_frame, read_new_frame
 from neuro.data.problem import fit_problem
 from neuro.data.roles import MAX_CLASSES, Roles
 from neuro.data.split import split_rows
-from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.export import export
 from neuro.runs.model import Model
@@ -77,7 +78,8 @@ class _NeuroEstimator(BaseEstimator):
         return (X if isinstance(X, pd.DataFrame) else pd.DataFrame(array)).set_axis(names, axis=1)
 
     def _evolve(self, inputs: pd.DataFrame, targets: Sequence[tuple[str, Any]], *, classify: bool) -> None:
-        columns = dict(as_table(inputs).items())
+        read = read_frame(inputs)
+        columns = dict(read.frame.items())
         for name, values in targets:
             check_consistent_length(inputs, values)
             while name in columns:
@@ -88,7 +90,7 @@ class _NeuroEstimator(BaseEstimator):
         recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
         recipe = recipe.with_budget(self.generations, self.max_seconds)
         roles, split = Roles(tuple(names), tuple(inputs.columns), {}), split_rows(len(table), 0, recipe.seed)
-        run = Run(recipe, fit_problem(Table(table), roles, split, classify=classify))
+        run = Run(recipe, fit_problem(replace(read, frame=table), roles, split, classify=classify))
         run.finish(self.max_seconds)
         self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()
         self.generations_, self.evolve_seconds_ = run.generation, run.evolve_seconds
@@ -99,7 +101,11 @@ class _NeuroEstimator(BaseEstimator):
     def _predict(self, X: Any, *, probabilities: bool = False) -> np.ndarray:
         check_is_fitted(self)
         model = Model(self.network_, self.encoder_)
-        frame = conform(self._inputs(X, reset=False), [column for column, _ in model.used_inputs])
+        formats = {column.name: model.formats[column.name] for column, _ in model.used_inputs}
+        frame = read_new_frame(self._inputs(X, reset=False), formats)
+        # Gaps are an everyday part of an estimator's input.
+        if sentences := model.unfamiliar(frame)._replace(gaps={}).sentences:
+            warnings.warn(" ".join(sentences), stacklevel=3)
         return model.scaled_predictions(frame, probabilities=probabilities)
 
 

@@ -31,10 +31,10 @@ def test_text_columns_gaps_and_probabilities():
     model = NeuroClassifier(generations=30, random_state=0).fit(X, y)
     assert model.score(X, y) > 0.98
     assert (model.classes_[model.predict_proba(X).argmax(axis=1)] == model.predict(X)).all()
-    assert model.predict(X.iloc[[3]].assign(sex=np.nan, island="Atlantis")).shape == (1,)
+    assert model.predict(X.iloc[[3]].assign(sex=np.nan)).shape == (1,)
     as_array = NeuroClassifier(generations=30, random_state=0).fit(X.to_numpy(), y.to_numpy())
     assert np.array_equal(as_array.predict_proba(X.to_numpy()), model.predict_proba(X))
-    with pytest.raises(ValueError, match="'body_mass_g' held numbers"):
+    with pytest.raises(ValueError, match=r"'body_mass_g', 'heavy' .* is no number"):
         model.predict(X.assign(body_mass_g="heavy"))
 
 
@@ -83,3 +83,26 @@ def test_bad_parameters_are_refused_on_fit(options, message):
 def test_importing_them_does_not_import_streamlit():
     script = "import sys; from neuro import NeuroClassifier, NeuroRegressor; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_text_among_numbers_is_read_as_a_file_is():
+    x = np.linspace(1, 9, 40).round(3)
+    as_text, mixed = pd.Series(x).astype(str), pd.Series(x, dtype=object)
+    as_text[7] = mixed[7] = "?"
+    clean = pd.DataFrame({"x": pd.Series(x).mask(np.arange(40) == 7)})
+    expected = NeuroRegressor(generations=10, random_state=0).fit(clean, 2 * x).predict(clean)
+    assert np.ptp(expected) > 15
+    for X in (as_text.to_frame("x"), mixed.to_frame("x")):
+        model = NeuroRegressor(generations=10, random_state=0).fit(X, 2 * x)
+        assert np.array_equal(model.predict(X), expected)
+        assert np.array_equal(model.predict(clean), expected)
+
+
+def test_unseen_labels_are_counted_and_a_column_of_them_is_refused():
+    X = pd.DataFrame({"zone": pd.Categorical(["01", "02", "03"] * 10)})
+    model = NeuroRegressor(generations=10, random_state=0).fit(X, [10, 50, 90] * 10)
+    assert model.predict(pd.DataFrame({"zone": [3, 1.0, 2]})) == pytest.approx([90, 10, 50], abs=0.5)
+    with pytest.warns(UserWarning, match="never saw: 1 in 'zone'"):
+        model.predict(pd.DataFrame({"zone": ["01", "07"]}))
+    with pytest.raises(ValueError, match=r"'07' .* is not a label that the network knows"):
+        model.predict(pd.DataFrame({"zone": ["07"]}))

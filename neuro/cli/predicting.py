@@ -1,22 +1,34 @@
 """The `predict` command."""
 
+import sys
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from neuro.cli.options import DataArgument, RunPath, reading_options, taking
 from neuro.cli.printing import tell
 from neuro.data.reading.options import Reading
+from neuro.writing import Output
 
 
 @taking(reading=reading_options)
-def predict(run: RunPath, data: DataArgument, reading: Reading) -> None:
-    """Print a saved run's predictions for a table, as CSV."""
+def predict(
+    run: RunPath,
+    data: DataArgument,
+    reading: Reading,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+    keep_columns: Annotated[bool, typer.Option("--keep-columns", help="Also write the table's own columns.")] = False,
+) -> None:
+    """Write a saved run's predictions for a table, as CSV."""
     from neuro.data.choice import DataChoice
-    from neuro.export.spreadsheet import to_csv
+    from neuro.export.spreadsheet import write_csv
     from neuro.runs.run_file import read_run_file
 
+    output = Output(out, [run, Path(data)]) if out else None
     model, choice = read_run_file(run, run.name).model, DataChoice(data)
-    table = model.conform(choice.table(), data) if choice.built_in else model.read(Path(data), choice.label, reading)
-    tell(*table.notes)
-    typer.echo(to_csv(model.predictions(table)), nl=False)
+    rows = model.read_frame(choice.table().frame) if choice.built_in else model.read(Path(data), choice.label, reading)
+    tell(*rows.notes, *model.unfamiliar(rows.inputs).sentences)
+    with output.open() if output else nullcontext(sys.stdout.buffer) as file:
+        write_csv(model.predictions(rows, with_given=keep_columns), file)

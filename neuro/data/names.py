@@ -1,26 +1,16 @@
 """Matching the names and labels that people type."""
 
 import difflib
-import math
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
+from neuro.data.cells.labels import label_key
+from neuro.data.reading.grid import listed
 from neuro.errors import UserError
 
-
-def label_key(label: str) -> str:
-    """The same for labels that differ only in case, width or spacing, or as 2.0 does from 2."""
-    if len(label) == 2 and label[0].lower() == label[1].lower():
-        return label  # AA, Aa and aa are three genotypes.
-    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-    with suppress(ValueError):
-        if "." in key and math.isfinite(number := float(key)) and number.is_integer():
-            return f"{number:.15g}"
-    return key
+_NAMED_COLUMNS = 8
 
 
 def as_labels(column: pd.Series) -> pd.Series:
@@ -49,6 +39,16 @@ def find_name(name: str, names: Collection[str], noun: str = "column") -> str:
     raise UserError(f"There is no {noun} {name!r}. The nearest name is {by_key[nearest]!r}.")
 
 
+def find_columns(wanted: Iterable[str], names: Collection[str]) -> dict[str, str]:
+    """Return the name that each of a network's inputs has in a new table."""
+    matches = {name: matching_name(name, names) for name in wanted}
+    if missing := [repr(name) for name, match in matches.items() if match is None]:
+        if len(missing) > _NAMED_COLUMNS:
+            missing[_NAMED_COLUMNS:] = [f"{len(missing) - _NAMED_COLUMNS:,} more"]
+        raise UserError(f"It has no column {listed(missing)}, which the network was trained with.")
+    return {name: match for name, match in matches.items() if match is not None}
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """A name that comes again gets a number: a, a (2)."""
     given = list(names)
@@ -59,12 +59,6 @@ def distinct_names(names: Iterable[str]) -> list[str]:
             counts[name] += 1
         result.append(name if counts[name] == 1 else f"{name} ({counts[name]})")
     return result
-
-
-def numeric_codes(codes: Iterable[str]) -> list[float]:
-    """Those of a column's codes for gaps that are numbers."""
-    numbers = pd.to_numeric(pd.Series([code.replace(",", ".") for code in codes], dtype=object), errors="coerce")
-    return [float(number) for number in numbers if math.isfinite(number)]
 
 
 def level_positions(column: pd.Series, levels: Sequence[str | None]) -> np.ndarray:

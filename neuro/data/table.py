@@ -1,13 +1,16 @@
 """A table with typed columns, and an account of how it was read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from neuro.data.reading.grid import SetAsideRow
 from neuro.data.reading.options import CellFormat, Kind, Reading
+from neuro.data.reading.questions import Question
+
+MAX_LISTED_LABELS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +27,24 @@ class Table:
     lines: np.ndarray | None = None
     """Each row's line in the file that it was just read from."""
     set_aside: tuple[SetAsideRow, ...] = ()
+    questions: Mapping[str, Question] = field(default_factory=dict)
+    """About the columns that are left out until they are answered."""
 
     @property
     def units(self) -> dict[str, str]:
         return {name: format.unit for name, format in self.formats.items() if format.unit}
 
     def format_of(self, name: str) -> CellFormat:
-        """Return how a column's cells were written. A table that came from no file has plain ones."""
-        return self.formats.get(name) or CellFormat(kind_of(self.frame[name]))
+        """Return how a column's cells were written, with its labels if it is a category."""
+        column = self.frame[name]
+        format = self.formats.get(name) or CellFormat(kind_of(column))
+        if format.kind != "category":
+            return format
+        labels = sorted(column.dropna().unique()[: MAX_LISTED_LABELS + 1])
+        gap = [None] if column.hasnans else []
+        return replace(
+            format, labels=(*labels[:MAX_LISTED_LABELS], *gap), has_more_labels=len(labels) > MAX_LISTED_LABELS
+        )
 
     @property
     def names(self) -> list[str]:

@@ -1,37 +1,54 @@
 """CSV in which users' words stay words when a spreadsheet opens it."""
 
 import io
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from neuro.runs.history import Champion
 from neuro.views.summary import activation_counts
 
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]*$))|[\t\r]")
+_FORMULA = r"^(?:\s*[-+=@]|[\t\r])"
+_SIGNED_NUMBER = r"^ *[-+](?:[\d.,]+(?:[eE][-+]?\d+)?)?$"
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
-
-
-def to_csv(frame: pd.DataFrame) -> bytes:
+def _as_text(cells: pa.Array) -> pa.Array:
     """A cell that would start a formula gets an apostrophe before it."""
+    is_formula = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER))
+    return pc.if_else(is_formula, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def write_csv(pieces: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    """Write frames with the same columns under one header."""
+    for number, frame in enumerate(pieces):
+        if number == 0:
+            names = _as_text(pa.array(list(frame.columns), pa.string())).to_pylist()
+            file.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
+        file.write(_rows(frame))
+
+
+def _rows(frame: pd.DataFrame) -> bytes:
     columns, needs_quotes = [], False
     for _, column in frame.items():
         if pd.api.types.is_numeric_dtype(column):
             columns.append(pa.array(column))
-            continue
-        codes, labels = pd.factorize(column)
-        columns.append(pa.array(map(_as_text, labels), pa.string()).take(pa.array(codes, mask=codes < 0)))
-        needs_quotes |= any(re.search('[,;"\r\n]', label) for label in labels)
+        else:
+            columns.append(_as_text(pa.array(column.astype("str")).cast(pa.string())))
+            needs_quotes |= bool(pc.any(pc.match_substring_regex(columns[-1], '[,;"\r\n]')).as_py())
     buffer = io.BytesIO()
-    pd.DataFrame(columns=[_as_text(name) for name in frame.columns]).to_csv(buffer, index=False, lineterminator="\n")
     options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
     pyarrow.csv.write_csv(pa.table(columns, list(frame.columns)), buffer, options)
+    return buffer.getvalue()
+
+
+def to_csv(frames: pd.DataFrame | Iterable[pd.DataFrame]) -> bytes:
+    """Return a frame, or its pieces, as CSV."""
+    buffer = io.BytesIO()
+    write_csv([frames] if isinstance(frames, pd.DataFrame) else frames, buffer)
     return buffer.getvalue()
 
 

@@ -1,69 +1,95 @@
-"""Functions whose source is copied into every Python export. They use only what its heading imports."""
+"""The functions that every Python export calls. Their source is copied into it, after that of `data.cells`."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from neuro.data.names import label_key
-from neuro.data.reading.spelling import GAPS
+from neuro.data.cells.dates import order_for, read_dates
+from neuro.data.cells.format import CellError, CellFormat, check_some_value
+from neuro.data.cells.labels import label_key, read_labels
+from neuro.data.cells.numbers import check_percentages, read_numbers, shown_decimals
 from neuro.network.activations import LIMIT
 
-__all__ = ["find_columns", "is_gap", "levels", "node", "numbers", "scaled", "seconds"]
 
-
-def find_columns(columns: Any, names: list[str]) -> dict[str, Any]:
-    """Case, spaces and underscores in names do not matter."""
+def find_columns(columns: Any, names: list[str]) -> dict[str, np.ndarray]:
+    """Return these columns as arrays. Case, spaces and underscores in names do not matter."""
     alike = {label_key(str(name).replace("_", " ")): name for name in columns}
     found = {name: name if name in columns else alike.get(label_key(name.replace("_", " "))) for name in names}
-    if None in found.values():
-        raise KeyError(f"These columns are missing: {[name for name in names if found[name] is None]}")
-    cells = {name: columns[own] for name, own in found.items()}
+    if missing := [name for name in names if found[name] is None]:
+        raise KeyError(f"These columns are missing: {missing}")
+    given = {name: columns[match] for name, match in found.items()}
     return {
-        name: np.atleast_1d(np.asarray(own, None if hasattr(own, "dtype") else object)) for name, own in cells.items()
+        name: np.atleast_1d(np.asarray(cells, None if hasattr(cells, "dtype") else object))
+        for name, cells in given.items()
     }
 
 
-def is_gap(cell: Any) -> bool:
-    return cell is None or str(cell).strip() in GAPS
+def read_column(columns: dict[str, np.ndarray], name: str, format: CellFormat) -> np.ndarray:
+    """Return a column's numbers, seconds since 1970 or labels, read as they were in training."""
+    try:
+        if format.kind == "category":
+            return _each_text(columns[name], lambda texts: read_labels(texts, format), object)
+        return _numbers(columns[name], format) if format.kind == "number" else _seconds(columns[name], format)
+    except CellError as error:
+        raise ValueError(f"In column {name!r}, {error}.") from None
 
 
-def numbers(cells: np.ndarray, codes: list[float]) -> np.ndarray:
+def _each_text(cells: np.ndarray, read: Callable[[list[str]], list[Any]], dtype: type) -> np.ndarray:
+    """Each different text is read once."""
+    texts = ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
+    distinct = list(dict.fromkeys(texts))
+    values = dict(zip(distinct, read(distinct), strict=True))
+    return np.array([values[text] for text in texts], dtype)
+
+
+def _numbers(cells: np.ndarray, format: CellFormat) -> np.ndarray:
+    def read(texts: list[str]) -> list[float]:
+        shown = shown_decimals(texts)
+        decimal = shown.pop() if len(shown) == 1 else format.decimal or "point"
+        numbers = read_numbers(texts, replace(format, decimal=decimal))
+        if np.isnan(numbers).all():
+            check_some_value(texts, format)
+        return numbers
+
+    is_number = np.ones(len(cells), bool)
     if cells.dtype.kind not in "biuf":
-        cells = np.array([np.nan if is_gap(cell) else float(cell) for cell in cells])
-    return np.where(np.isin(cells, codes) | np.isinf(cells), np.nan, cells.astype(np.float64))
+        is_number[:] = [isinstance(cell, int | float | np.number) for cell in cells]
+    values = np.empty(len(cells))
+    values[is_number] = cells[is_number]
+    if format.unit == "%":
+        check_percentages(values[is_number].tolist(), cells[is_number].tolist())
+    values[~is_number] = _each_text(cells[~is_number], read, float)
+    return np.where(np.isin(values, format.numeric_gap_codes) | np.isinf(values), np.nan, values)
 
 
-def seconds(cells: np.ndarray) -> np.ndarray:
-    """Since 1970. A time without an offset is in UTC."""
+def _seconds(cells: np.ndarray, format: CellFormat) -> np.ndarray:
+    def read(texts: list[str]) -> list[float]:
+        seconds = read_dates(texts, replace(format, order=order_for(texts, format.order)))
+        if np.isnan(seconds).all():
+            check_some_value(texts, format)
+        return seconds
+
     if cells.dtype.kind == "M":
         return (cells.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
-    dates = [
-        None if is_gap(cell) else datetime.fromisoformat(str(cell).strip().replace("Z", "+00:00")) for cell in cells
-    ]
-    return np.array([date.replace(tzinfo=date.tzinfo or UTC).timestamp() if date else np.nan for date in dates])
+    return _each_text(cells, read, float)
 
 
 def scaled(values: np.ndarray, low: float, span: float, fill: float) -> np.ndarray:
+    """Return a number input: -1 to 1 over the training range, with `fill` for a gap."""
     values = np.where(np.isnan(values), fill, values)
     return np.clip(2 * ((values - low) / span) - 1, -LIMIT, LIMIT).astype(np.float32)
 
 
-def levels(cells: np.ndarray, known: list[Any], codes: list[str]) -> np.ndarray:
-    """Each cell's place among the known levels, or -1. None is the level of a gap."""
-    exact, gaps = {level: place for place, level in enumerate(known)}, set(map(label_key, codes))
-    alike = {label_key(level): place for level, place in reversed(exact.items()) if level is not None}
-    labels = [None if is_gap(cell) else str(cell).strip() for cell in cells]
-    places: dict[Any, int] = {None: exact.get(None, -1)}
-    for label in filter(None, set(labels)):
-        key = label_key(label)
-        places[label] = places[None] if key in gaps else exact.get(label, alike.get(key, -1))
-    return np.array([places[label] for label in labels])
+def levels(labels: np.ndarray, known: list[Any]) -> np.ndarray:
+    """Return each label's place among the known levels, or -1. None is the level of a gap."""
+    places = {level: place for place, level in enumerate(known)}
+    return np.array([places.get(label, -1) for label in labels])
 
 
 def node(function: Callable[[Any], Any], one: np.ndarray, *links: tuple[float, np.ndarray]) -> np.ndarray:
-    """In float32, rounded once for each link, as a fused multiply-add does."""
+    """Return a node's output. Its sum is in float32, rounded once for each link, as a fused multiply-add does."""
     total = np.zeros_like(one)
     for weight, source in links:
         total = (float(np.float32(weight)) * source.astype(np.float64) + total).astype(np.float32)

@@ -11,7 +11,10 @@ def write(model: Model) -> str:
     network, encoder = model.network, model.encoder
     document = {
         "bias_id": 0,
-        "inputs": [asdict(column) | {"kind": column.kind, "ids": list(slots)} for column, slots in encoder.slots],
+        "inputs": [
+            asdict(column) | {"kind": column.kind, "ids": list(slots), "format": asdict(model.formats[column.name])}
+            for column, slots in encoder.slots
+        ],
         "gap_codes": dict(encoder.gap_codes),
         "limit": LIMIT,
         "functions": {ACTIVATIONS[code].name: ACTIVATIONS[code].text for code in sorted(set(network.functions))},

@@ -1,15 +1,14 @@
 """One Python file that needs only NumPy. Users' words appear in it only through `ascii`, as literals."""
 
-import inspect
 import textwrap
 from collections.abc import Iterator
 
 import numpy as np
 
+from neuro.data.cells import dates, format, labels, numbers, units
 from neuro.data.encoder import CategoryInput, ClassTarget, Input
-from neuro.data.names import label_key, numeric_codes
-from neuro.data.reading.spelling import GAPS
 from neuro.export import standalone
+from neuro.export.copying import joined_source
 from neuro.export.tracing import trace
 from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO
 from neuro.network.evaluator import THRESHOLD
@@ -29,39 +28,30 @@ _SYMBOLS = {
 }
 _HEADING = '''"""A network evolved with Neuro.
 
-`predict(columns)` takes a mapping from column name to raw values, such as a DataFrame. It returns an array with a
-column for each of TARGETS. Gaps are None or NaN. Dates are datetimes, or text such as 2024-01-31.
-"""
-
-import math
-import unicodedata
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime, timezone
-from typing import Any
-
-import numpy as np'''
+`predict(columns)`, at the end of this file, takes a mapping from column name to raw values, such as a DataFrame. It
+returns an array with a column for each of TARGETS. Text is read as it was in the training table. Gaps are None or NaN.
+"""'''
 
 
 def write(model: Model) -> str:
+    """Return the source of the file."""
     encoder, network = model.encoder, model.network
+    imports, definitions = joined_source([format, units, numbers, dates, labels, standalone])
+    formats = "".join(f"    {column.name!a}: {model.formats[column.name]!a},\n" for column, _ in model.used_inputs)
     constants = [
         f"INPUTS = {[column.name for column in encoder.inputs]!a}",
         f"TARGETS = {encoder.target_names!a}",
-        f"GAPS = {GAPS!a}",
+        f"FORMATS = {{\n{formats}}}",
         f"LIMIT = {LIMIT}",
-        "UTC = timezone.utc",
     ]
-    helpers = [label_key, *(getattr(standalone, name) for name in standalone.__all__)]
     codes = np.unique(network.functions[network.wiring.needed[network.first_node :]])
+    functions = [ACTIVATIONS[code] for code in codes]
     parts = [
-        _HEADING + "\n\n" + "\n".join(constants),
+        f"{_HEADING}\n\n{imports}",
+        definitions,
+        "# The network.\n\n" + "\n".join(constants),
+        *(f"def {function.name}(x):\n    return {trace(function.formula, 'x', _source)}" for function in functions),
         "def predict(columns):\n" + textwrap.indent("\n".join(_body(model)), "    "),
-        *(
-            f"def {ACTIVATIONS[code].name}(x):\n    return {trace(ACTIVATIONS[code].formula, 'x', _source)}"
-            for code in codes
-        ),
-        *(inspect.getsource(helper).strip() for helper in helpers),
     ]
     return "\n\n\n".join(parts) + "\n"
 
@@ -73,11 +63,11 @@ def _source(operation: str, *operands: object) -> str:
 
 
 def _body(model: Model) -> Iterator[str]:
-    network, targets, gap_codes = model.network, model.encoder.targets, dict(model.encoder.gap_codes)
+    network, targets = model.network, model.encoder.targets
     yield "columns = find_columns(columns, INPUTS)"
     yield "one = np.ones(len(columns[INPUTS[0]]), np.float32)"
     for column, slots in model.used_inputs:
-        yield from _encoding(column, slots, network, gap_codes.get(column.name, ()))
+        yield from _encoding(column, slots, network)
     names = {BIAS: "one"} | {slot: f"x{slot}" for slot in range(1, network.first_node)} | node_names(network)
     for node, is_needed in zip(network.nodes(), network.wiring.needed[network.first_node :], strict=True):
         links = [] if node.function == ZERO else node.links
@@ -94,12 +84,12 @@ def _body(model: Model) -> Iterator[str]:
     yield f"return classes[{chosen}, None]"
 
 
-def _encoding(column: Input, slots: range, network: Network, codes: tuple[str, ...]) -> Iterator[str]:
-    cells = f"columns[{column.name!a}]"
-    if isinstance(column, CategoryInput):
-        yield f"level = levels({cells}, {[*column.levels, *column.unmarked]!a}, {list(codes)!a})"
-        for slot, code in zip(slots, column.codes, strict=True):
-            yield from [f"x{slot} = level == {code}"] * bool(network.live_slots[slot])
+def _encoding(column: Input, slots: range, network: Network) -> Iterator[str]:
+    values = f"read_column(columns, {column.name!a}, FORMATS[{column.name!a}])"
+    if not isinstance(column, CategoryInput):
+        yield f"x{slots[0]} = scaled({values}, low={column.low!r}, span={column.span!r}, fill={column.fill!r})"
         return
-    values = f"seconds({cells})" if column.is_date else f"numbers({cells}, {numeric_codes(codes)})"
-    yield f"x{slots[0]} = scaled({values}, low={column.low!r}, span={column.span!r}, fill={column.fill!r})"
+    yield f"level = levels({values}, {[*column.levels, *column.unmarked]!a})"
+    for slot, code in zip(slots, column.codes, strict=True):
+        if network.live_slots[slot]:
+            yield f"x{slot} = level == {code}"

@@ -1,33 +1,48 @@
 """A network with its encoder: from a user's columns to predictions in the user's units or labels."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from neuro.data.encoder import ClassTarget, Encoder, Input
-from neuro.data.names import matching_name
-from neuro.data.reading.grid import listed
-from neuro.data.reading.options import Expectation, Reading
-from neuro.data.reading.reader import read_table
-from neuro.data.table import Table
-from neuro.errors import UserError
+from neuro.data.cells.format import CellFormat
+from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, Input
+from neuro.data.frames import read_new_frame
+from neuro.data.names import distinct_names, find_columns
+from neuro.data.reading.options import Reading
+from neuro.data.reading.reader import NewRows, read_new_rows
+from neuro.data.unfamiliar import Unfamiliar, count_unfamiliar
 from neuro.network.graph import Network
 from neuro.network.lanes import allocate
 from neuro.network.rows import BIAS, Rows, write_column
 from neuro.network.vector_math import LANES
 
 _CHUNK_CELLS = 2**19
+_PIECE_CELLS = 2**20
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A network with the encoder that it was trained with."""
+
     network: Network
     encoder: Encoder
     found: Reading = field(default_factory=Reading)
     """How the training table was read."""
+
+    @cached_property
+    def formats(self) -> dict[str, CellFormat]:
+        """How each input column's cells are read."""
+        formats = {}
+        for column, format in zip_longest(self.encoder.inputs, self.encoder.formats):
+            formats[column.name] = format or CellFormat(column.kind)
+            if isinstance(column, CategoryInput) and not formats[column.name].labels:
+                formats[column.name] = replace(formats[column.name], labels=(*column.levels, *column.unmarked))
+        return formats
 
     @cached_property
     def used_inputs(self) -> list[tuple[Input, range]]:
@@ -55,26 +70,45 @@ class Model:
             results.append(network.probabilities(rows) if probabilities else network.predict(rows))
         return np.concatenate(results)
 
-    def read(self, content: bytes | Path, name: str, reading: Reading) -> Table:
-        """A new table, with its columns named and typed as they were in training."""
-        kinds = {column.name: column.kind for column in self.encoder.inputs}
-        table = read_table(
-            content, name, reading, Expectation(kinds, dict(self.encoder.gap_codes), self.found, tuple(kinds))
+    def read(self, content: bytes | Path, name: str, reading: Reading) -> NewRows:
+        """Return a file's rows, read as the training table was."""
+        return read_new_rows(content, name, reading, self.formats, self.found)
+
+    def read_frame(self, frame: pd.DataFrame) -> NewRows:
+        """Return a DataFrame's rows, read as the training table was. Only the columns that are used are read."""
+        frame = frame.set_axis(distinct_names(map(str, frame.columns)), axis=1).reset_index(drop=True)
+        matches = find_columns(self.formats, list(frame.columns))
+        used = {column.name: self.formats[column.name] for column, _ in self.used_inputs}
+        return NewRows(
+            read_new_frame(frame[[matches[name] for name in used]].set_axis(list(used), axis=1), used), frame
         )
-        return self.conform(table, name)
 
-    def conform(self, table: Table, name: str) -> Table:
-        matches = {column.name: matching_name(column.name, table.names) for column in self.encoder.inputs}
-        if missing := [repr(wanted) for wanted, match in matches.items() if match is None]:
-            more = [f"{len(missing) - 8:,} more"] * (len(missing) > 8)
-            raise UserError(f"{name} has no column {listed(missing[:8] + more)}, which the network was trained with.")
-        return Table(pd.DataFrame({wanted: table.frame[match] for wanted, match in matches.items()}), notes=table.notes)
+    def unfamiliar(self, frame: pd.DataFrame) -> Unfamiliar:
+        """Return counts of the gaps, unseen labels and far values in rows that have been read."""
+        return count_unfamiliar(frame, [column for column in self.encoder.inputs if column.name in frame], self.formats)
 
-    def predictions(self, table: Table) -> pd.DataFrame:
-        """The targets, and then each class's probability if the network gives them."""
+    @property
+    def probability_names(self) -> list[str]:
+        """The headings of the classes' probabilities, if the network gives them."""
         targets = self.encoder.targets
-        predicted = pd.DataFrame(self.predict(table.frame), columns=self.encoder.target_names)
         if isinstance(targets, ClassTarget) and self.network.rule in ("logistic", "softmax"):
-            chances = self.scaled_predictions(table.frame, probabilities=True).round(6)
-            predicted[[f"P({targets.name} = {label})" for label in targets.classes]] = chances
-        return predicted
+            return [f"P({targets.name} = {label})" for label in targets.classes]
+        return []
+
+    def predictions(
+        self, rows: NewRows, *, with_given: bool = False, with_probabilities: bool = True
+    ) -> Iterator[pd.DataFrame]:
+        """Yield the targets, then any probabilities, then the given columns, for some thousand rows at a time."""
+        chances = self.probability_names if with_probabilities else []
+        given = rows.given if with_given else rows.given.iloc[:, :0]
+        taken = {*self.encoder.target_names, *chances}
+        names = [*self.encoder.target_names, *chances]
+        names = distinct_names([*names, *(f"{name} (given)" if name in taken else name for name in given.columns)])
+        n_rows = max(_PIECE_CELLS // len(names), 1)
+        for start in range(0, len(rows.inputs), n_rows):
+            inputs = rows.inputs.iloc[start : start + n_rows]
+            parts = [pd.DataFrame(self.predict(inputs))]
+            if chances:
+                parts.append(pd.DataFrame(self.scaled_predictions(inputs, probabilities=True).round(6)))
+            parts.append(given.iloc[start : start + n_rows].reset_index(drop=True))
+            yield pd.concat(parts, axis=1).set_axis(names, axis=1)

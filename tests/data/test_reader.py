@@ -89,7 +89,7 @@ def test_the_header_is_found(content, names, n_rows):
         ("x,y,z\n" + ROWS + "1,2,5,a\n" + ROWS, "not having 3 cells: line 42.", 80),
         ("x,y,z\n" + ROWS + "1,a\n" + ROWS, "not having 3 cells: line 42.", 80),
         ("x,y,z\n" + ROWS.replace(",a", ""), "end of lines 3, 5, 7 and 17 more", 40),
-        ('x,y,z\n1,2,"a\nb"\n\n' + ROWS + "1,about 3,a\n", "'about 3' is not a number. Read as gaps: line 45.", 42),
+        ('x,y,z\n1,2,"a\nb"\n\n' + ROWS + "1,absent,a\n", "'absent' is not a number. Read as gaps: line 45.", 42),
         ("x,y,z\n" + ROWS + "1,inf,a\n", "'inf' is not a number", 41),
         ("x,y,z\n" + ROWS + "Mean,4,\n", "totals: line 42.", 40),
         ("doors,y\n" + "2,1\n4,2\nmore,3\n" * 5, "mixes numbers with words such as 'more'", 15),

@@ -45,7 +45,7 @@ def by_python(model, frame):
     module = {}
     source = export(model, "python").decode("ascii")
     assert not re.search(
-        r"^(import|from) (?!math|unicodedata|collections|contextlib|datetime|typing|numpy)", source, re.M
+        r"^(import|from) (?!math|re\b|unicodedata|collections|contextlib|dat|functools|typing|numpy)", source, re.M
     )
     exec(source, module)
     return module["predict"](frame)
@@ -76,7 +76,7 @@ def test_python_and_onnx_predict_as_the_evolved_network_does(algorithm, targets)
     )
     run = finished_run(data, algorithm, 3000 if algorithm == "vafnn" else 60)
     model, new = Model(run.champion.network, run.problem.encoder), mixed_table(3000, 1)
-    expected = model.predict(model.read(new.to_csv(index=False).encode(), "new.csv", Reading()).frame)
+    expected = model.predict(model.read(new.to_csv(index=False).encode(), "new.csv", Reading()).inputs)
     as_lists = {name.upper() if name == "town" else name: column.tolist() for name, column in new.items()}
     for found in (by_python(model, new), by_python(model, as_lists), by_onnx(model, new)):
         assert_same_predictions(found, expected, model)

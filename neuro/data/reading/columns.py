@@ -1,182 +1,177 @@
-"""From named columns of cells to numbers, categories and dates."""
+"""From a training table's raw columns to numbers, categories and dates, each with the format that it was read by.
 
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any, Literal
+Each column is first surveyed alone. The user's corrections and the other columns then settle what that leaves open.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neuro.data.names import label_key, numeric_codes
-from neuro.data.reading import dates, numbers
-from neuro.data.reading.grid import Grid
-from neuro.data.reading.numbers import Unit
-from neuro.data.reading.options import DateOrder, Decimal, Kind
-from neuro.data.reading.spelling import DATE, GAPS, TIME, is_gap, plain_digits, tidy
+from neuro.data.cells.dates import likely_orders
+from neuro.data.cells.format import GAPS, CellError, CellFormat, DateOrder, Kind, is_gap
+from neuro.data.reading.date_columns import as_plain_dates, read_date_column, telling_cell
+from neuro.data.reading.decimals import DecimalEvidence, agreed_decimal, customary_decimal, decimal_evidence
+from neuro.data.reading.grid import in_threads
+from neuro.data.reading.kinds import find_content
+from neuro.data.reading.label_columns import is_na_a_label, merged_labels
+from neuro.data.reading.number_columns import as_plain_numbers, has_accountants_style, number_notes, read_number_column
+from neuro.data.reading.options import Reading, Separator
+from neuro.data.reading.questions import Question, cell_question, decimal_question, order_question
+from neuro.data.reading.raw_column import RawColumn, distinct_cells
 from neuro.errors import UserError
 
-_SAMPLED_CELLS = 120
-_FEW_LEVELS = 12
-_GAPS = pa.array(GAPS)
+_MOST_GAP_WORDS = 100
 
-Form = Literal["number", "time", "date", "words"]
+
+class Column(NamedTuple):
+    """A column that has been read."""
+
+    values: pd.Series
+    format: CellFormat
+    notes: list[str]
+    question: Question | None = None
+    """Why it could not be read. Its values are then its text."""
 
 
 @dataclass
-class Draft:
-    """A column while it is being read. What its own cells leave open, the other columns may settle."""
+class _Survey:
+    """What a column's own cells show."""
 
-    name: str
-    cells: pa.ChunkedArray
-    chosen: Kind | None
-    sample: list[str] = field(default_factory=list)
-    form: Form = "words"
-    unit: Unit = field(default_factory=Unit)
-    decimal: Decimal | None = None
-    order: DateOrder | None = None
-    needs_order_at: int = -1
+    raw: RawColumn
+    column: RawColumn
+    """With its gaps blanked, and as floats or timestamps if it is plain."""
+    format: CellFormat
+    decimals: DecimalEvidence = field(default_factory=DecimalEvidence)
+    orders: list[DateOrder] = field(default_factory=list)
+    has_na: bool = False
     notes: list[str] = field(default_factory=list)
-    unusable: str = ""
-
-    @property
-    def is_text(self) -> bool:
-        return bool(pa.types.is_string(self.cells.type))
 
 
-def draft_column(name: str, cells: pa.ChunkedArray, chosen: Kind | None, codes: list[str]) -> Draft:
-    draft = Draft(name, cells, chosen)
-    if draft.is_text and chosen in (None, "number") and (plain := numbers.parse_plain(cells)):
-        draft.cells, draft.decimal = plain
-    if not draft.is_text:
-        draft.form = "date" if pa.types.is_timestamp(cells.type) else "number"
-        return draft
-    is_missing = pc.is_in(cells, pa.array([*GAPS, *codes]) if codes else _GAPS)
-    draft.cells = pc.if_else(is_missing, None, cells) if pc.any(is_missing).as_py() else cells
-    draft.sample = _sample(draft.cells)
-    draft.form = _form(draft)
-    if draft.form == "number":
-        draft.cells = numbers.bare(draft.cells, draft.unit)
-        draft.sample = _sample(draft.cells)
-        draft.decimal = numbers.shown_decimal(draft.cells, draft.sample)
-    elif draft.form == "date":
-        draft.order, draft.needs_order_at = dates.shown_order(draft.cells)
-    return draft
-
-
-def _sample(cells: pa.ChunkedArray) -> list[str]:
-    filled = cells.drop_null() if cells.null_count else cells
-    # A prime stride does not fall into step with a pattern in the rows.
-    picks = np.arange(min(len(filled), _SAMPLED_CELLS)) * (104_729 if len(filled) > _SAMPLED_CELLS else 1)
-    return filled.take(np.sort(picks % max(len(filled), 1))).to_pylist()
-
-
-def _form(draft: Draft) -> Form:
-    if draft.chosen == "category":
-        return "words"
-    if draft.chosen == "date":
-        return "date"
-    sample = [cell for cell in draft.sample if not is_gap(cell)]
-    draft.unit, numeric = numbers.commonest_unit(sample)
-    if len(numeric) < len(sample):
-        times = [cell for cell in sample if TIME.fullmatch(cell)]
-        days = [cell for cell in sample if DATE.fullmatch(plain_digits(cell))]
-        # 18.00.00 is a time and 18.10.04 a date.
-        if 2 * len(times) > len(sample) and (len(times) > len(days) or any(".00." in cell for cell in times)):
-            return "time"
-        if 2 * len(days) > len(sample) and not draft.chosen:
-            return "date"
-    return "number" if draft.chosen or not draft.sample or _are_measurements(draft, sample, numeric) else "words"
-
-
-def _are_measurements(draft: Draft, sample: list[str], numeric: list[str]) -> bool:
-    """A few levels that recur, such as 2, 4 and "more", or "2 doors" and "4 doors", are a category."""
-    levels, numeric_levels = Counter(sample), set(numeric)
-    n_words = len(sample) - len(numeric)
-    words_recur = n_words > max(len(sample) / 20, len(levels) - len(numeric_levels))
-    are_levels = len(levels) <= _FEW_LEVELS and (
-        words_recur or (draft.unit.after.isalpha() and 2 * len(levels) <= len(sample))
+def read_columns(
+    columns: Sequence[RawColumn],
+    kinds: Mapping[str, Kind],
+    gap_codes: Mapping[str, tuple[str, ...]],
+    reading: Reading,
+    separator: Separator | None,
+) -> tuple[list[Column], Reading]:
+    """Return the columns, and `reading` with the decimal mark and the date order that the table has as a whole."""
+    n_rows = len(columns[0].cells)
+    surveys = in_threads(lambda raw: _survey(raw, kinds.get(raw.name), gap_codes.get(raw.name, ())), columns, n_rows)
+    orders = {survey.orders[0] for survey in surveys if len(survey.orders) == 1}
+    found = replace(
+        reading,
+        separator=separator,
+        decimal=reading.decimal or agreed_decimal(survey.decimals for survey in surveys),
+        dates=reading.dates or (orders.pop() if len(orders) == 1 else None),
     )
-    are_codes = len(levels) - len(numeric_levels) > _FEW_LEVELS / 2 and n_words > len(sample) / 5
-    are_mostly_numbers = len(numeric) > n_words or len(numeric_levels) > max(0.8 * len(levels), _FEW_LEVELS)
-    is_measured = are_mostly_numbers and not (are_levels or are_codes)
-    if numeric and n_words and not is_measured:
-        word = next(cell for cell in sample if cell not in numeric_levels)
-        draft.notes.append(
-            f"Column {draft.name!r} mixes numbers with words such as {word[:40]!r}, so it is a category."
-        )
-    return is_measured
+    na_means_gap = any(survey.has_na for survey in surveys if survey.format.kind != "category")
+
+    def read(survey: _Survey) -> Column:
+        try:
+            if survey.format.kind == "category":
+                return _labels(survey, na_means_gap)
+            return (
+                _numbers(survey, reading, found) if survey.format.kind == "number" else _dates(survey, reading, found)
+            )
+        except CellError as error:
+            return _unread(survey, cell_question(survey.column, error, reading, is_training=True))
+
+    return in_threads(read, surveys, n_rows), found
 
 
-def finish_column(draft: Draft, grid: Grid, codes: list[str], decimal: Decimal | None, order: DateOrder | None) -> Any:
-    """The column's values. `decimal` and `order` are what the rest of the file shows."""
-    if not draft.is_text:
-        values = draft.cells.to_numpy() if draft.form == "date" else numbers.finite(draft.cells)
-    elif draft.form == "words":
-        return _labels(draft, codes)
-    elif draft.form == "time":
-        values, draft.unit = dates.parse_hours(draft.cells), Unit(after="hours")
-    elif draft.form == "number":
-        values = numbers.parse_numbers(draft.cells, draft.sample, draft.decimal or _decimal(draft, grid, decimal))
-    elif draft.needs_order_at >= 0 and not (draft.order or order):
-        at = draft.needs_order_at
-        draft.unusable = (
-            f"{draft.cells[at].as_py()!r} in {grid.name_lines([grid.lines[at]])} could have the day or the month "
-            "first (set the date order, or --dates)"
-        )
-        return _labels(draft, codes)
-    else:
-        values = dates.parse_dates(draft.cells, draft.order or order)
-    _note_unread_cells(draft, grid, values)
-    return (
-        np.where(np.isin(values, numeric_codes(codes)), np.nan, values)
-        if codes and values.dtype.kind == "f"
-        else values
+def _survey(raw: RawColumn, chosen: Kind | None, gap_codes: tuple[str, ...]) -> _Survey:
+    if not raw.is_text:
+        kind: Kind = "date" if pa.types.is_timestamp(raw.cells.type) else "number"
+        if chosen not in (None, "category", kind):
+            raise UserError(f"Column {raw.name!r} holds no {chosen}s.")
+        return _Survey(raw, raw, CellFormat(chosen or kind, gap_codes=gap_codes))
+    if chosen in (None, "number") and (plain := as_plain_numbers(raw)):
+        numbers, decimal = plain
+        shown = frozenset([decimal] if decimal else [])
+        return _Survey(raw, numbers, CellFormat(gap_codes=gap_codes), DecimalEvidence(shown))
+    column = raw.without((*GAPS, *gap_codes))
+    content = find_content(column, chosen)
+    survey = _Survey(raw, column, CellFormat(content.kind, unit=content.unit, gap_codes=gap_codes))
+    survey.has_na = column is not raw and pc.index(raw.cells, "NA").as_py() >= 0
+    if content.note:
+        survey.notes.append(content.note)
+    if content.kind == "number":
+        survey.decimals = decimal_evidence(column)
+    elif content.kind == "date":
+        survey.column = as_plain_dates(column)
+        survey.orders = likely_orders(distinct_cells(column.cells)[0]) if survey.column.is_text else []
+    return survey
+
+
+def _numbers(survey: _Survey, reading: Reading, found: Reading) -> Column:
+    column, cell, notes = survey.column, survey.decimals.ambiguous_cell, survey.notes
+    decimal = reading.decimal or survey.decimals.decimal(found.decimal)
+    if cell and not decimal and not survey.decimals.shown:
+        decimal = customary_decimal(cell, found.separator)
+    if cell and not decimal:
+        return _unread(survey, decimal_question(column, cell, reading))
+    if cell and not reading.decimal and not survey.decimals.shown and (decimal == "comma" or "," in cell):
+        is_decimal = ("," in cell) == (decimal == "comma")
+        notes.append(f"{column.quote(cell)} was read as having a {'decimal' if is_decimal else 'thousands'} mark.")
+    format = replace(survey.format, decimal=decimal, dash_is_zero=column.is_text and has_accountants_style(column))
+    values, odd_cells = read_number_column(column, format)
+    return _with_gaps_noted(column, values, format, notes + number_notes(column, odd_cells, format))
+
+
+def _dates(survey: _Survey, reading: Reading, found: Reading) -> Column:
+    column, orders = survey.column, survey.orders
+    order = orders[0] if len(orders) == 1 and not reading.dates else found.dates
+    if len(orders) > 1 and not reading.dates and order not in orders:
+        return _unread(survey, order_question(column, telling_cell(column), orders, reading))
+    format = replace(survey.format, order=order)
+    return _with_gaps_noted(column, read_date_column(column, format), format, survey.notes)
+
+
+def _with_gaps_noted(column: RawColumn, values: np.ndarray, format: CellFormat, notes: list[str]) -> Column:
+    """Words such as "absent" join the column's gap codes, so that they are gaps in new rows too."""
+    unread = np.flatnonzero(pd.isna(values) & ~column.cells.is_null(nan_is_null=True).to_numpy())
+    cells = (
+        [str(cell) for cell in column.cells.take(unread).unique()[:_MOST_GAP_WORDS].to_pylist()] if len(unread) else []
     )
-
-
-def _decimal(draft: Draft, grid: Grid, of_file: Decimal | None) -> Decimal:
-    """For a column whose numbers, such as 1,234, can all be read either way."""
-    found = None if of_file else numbers.first_with_mark(draft.cells)
-    if not found:
-        return of_file or "point"
-    (at, cell), separator = found, grid.found.separator
-    all_have_points = "." in cell and pc.all(pc.match_substring(draft.cells, ".")).as_py()
-    if "." in cell and (separator != "semicolon" or all_have_points):
-        return "point"
-    if "," in cell and separator in ("comma", "semicolon"):
-        meaning = "a decimal mark" if separator == "semicolon" else "a thousands mark"
-        draft.notes.append(f"In column {draft.name!r}, the comma in {cell!r} was read as {meaning}.")
-        return "comma" if separator == "semicolon" else "point"
-    raise UserError(
-        f"In column {draft.name!r}, {cell!r} in {grid.name_lines([grid.lines[at]])} could be about "
-        f"{cell.replace(',', '.').partition('.')[0]} or a thousand times that. Set the decimal mark, or --decimal."
-    )
-
-
-def _note_unread_cells(draft: Draft, grid: Grid, values: np.ndarray) -> None:
-    is_empty = draft.cells.is_null(nan_is_null=True).to_numpy()
-    if len(unread := np.flatnonzero(pd.isna(values) & ~is_empty)):
-        example = str(draft.cells[unread[0]].as_py())[:40]
-        draft.notes.append(
-            f"In column {draft.name!r}, {example!r} is not a {draft.form}. "
-            f"Read as gaps: {grid.name_lines(grid.lines[unread])}."
+    if words := [cell for cell in cells if not _is_gap_code(cell, format)]:
+        if len(unread) == len(values) - column.cells.null_count and not all(map(is_gap, words)):
+            raise UserError(f"Column {column.name!r} holds no {format.kind}s.")
+        rows = unread[pc.is_in(column.cells.take(unread).cast(pa.string()), pa.array(words)).to_numpy()]
+        notes.append(
+            f"In column {column.name!r}, {words[0][:40]!r} is not a {format.kind}. "
+            f"Read as gaps: {column.name_rows(rows)}."
         )
+        format = replace(format, gap_codes=(*format.gap_codes, *words))
+    return Column(pd.Series(values, copy=False), format, notes)
 
 
-def _labels(draft: Draft, codes: list[str]) -> pd.Series:
-    """Spellings that differ only in case or spacing become the commonest of them."""
-    encoded = draft.cells.combine_chunks().dictionary_encode()
-    if len(encoded.dictionary) > max(len(encoded) // 2, 10_000):
-        return draft.cells.to_pandas().astype("str")
-    spellings = [tidy(cell) for cell in encoded.dictionary.to_pylist()]
-    keys, counts = list(map(label_key, spellings)), np.bincount(encoded.indices.drop_null(), minlength=len(spellings))
-    commonest: dict[str, str | None] = dict.fromkeys(map(label_key, codes))
-    for at in np.argsort(-counts, kind="stable"):
-        commonest.setdefault(keys[at], spellings[at])
-    if merged := [
-        (own, commonest[key]) for own, key in zip(spellings, keys, strict=True) if commonest[key] not in (own, None)
-    ]:
-        draft.notes.append(f"In column {draft.name!r}, labels such as {merged[0][0]!r} and {merged[0][1]!r} are one.")
-    return pa.array([commonest[key] for key in keys], pa.string()).take(encoded.indices).to_pandas().astype("str")
+def _is_gap_code(cell: str, format: CellFormat) -> bool:
+    return bool(format.numeric_gap_codes) and any(map(str.isdecimal, cell))
+
+
+def _labels(survey: _Survey, na_means_gap: bool) -> Column:
+    column, codes, notes = survey.column, survey.format.gap_codes, survey.notes
+    kept = set(column.levels)
+    if "" in codes:
+        kept.update(GAPS)
+    elif survey.has_na and "NA" not in (*codes, *kept):
+        if not na_means_gap and is_na_a_label(column):
+            kept.add("NA")
+            notes.append(f"In column {column.name!r}, NA was read as a label. --missing NA makes it a gap.")
+        else:
+            notes.append(
+                f"In column {column.name!r}, NA was read as a gap. --missing '{column.name}=' makes it a label."
+            )
+    if column.is_text and kept.intersection(GAPS):
+        column = survey.raw.without((*(set(GAPS) - kept), "", *codes))
+    labels, merging = merged_labels(column, codes)
+    return Column(labels, survey.format, notes + merging)
+
+
+def _unread(survey: _Survey, question: Question) -> Column:
+    return Column(survey.column.cells.cast(pa.string()).to_pandas().astype("str"), CellFormat("category"), [], question)

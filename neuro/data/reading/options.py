@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["number", "category", "date"]
+from neuro.data.cells.format import CellFormat, DateOrder, Decimal, Kind
+
+__all__ = ["CellFormat", "DateOrder", "Decimal", "Expectation", "Kind", "Reading", "Separator"]
+
 Separator = Literal["tab", "semicolon", "comma", "bar", "gaps", "spaces"]
 """With `spaces` any run of blanks separates cells, and with `gaps` it takes two, so that a cell can hold words."""
-Decimal = Literal["point", "comma"]
-DateOrder = Literal["day-first", "month-first"]
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,3 @@ class Expectation:
     """How the training file was read."""
     names: tuple[str, ...]
     """The columns that the new table must have."""
-
-
-@dataclass(frozen=True)
-class CellFormat:
-    """How the cells of one column are written. New rows are read by the format of the training rows."""
-
-    kind: Kind = "number"
-    decimal: Decimal | None = None
-    unit: str = ""
-    order: DateOrder | None = None
-    gap_codes: tuple[str, ...] = ()

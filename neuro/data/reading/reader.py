@@ -1,92 +1,105 @@
 """Reading a file into a table. The page, the data folder and the commands all come through here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neuro.data.names import as_labels, distinct_names, find_name, matching_name
-from neuro.data.reading.columns import Draft, draft_column, finish_column
+from neuro.data.cells.format import CellFormat
+from neuro.data.names import distinct_names, find_columns, find_name, matching_name
+from neuro.data.reading.columns import Column, read_columns
 from neuro.data.reading.files import read_grid
 from neuro.data.reading.grid import Grid, in_threads
 from neuro.data.reading.layout import find_table
 from neuro.data.reading.limits import check_shape
-from neuro.data.reading.options import CellFormat, Expectation, Reading
+from neuro.data.reading.new_columns import read_new_columns
+from neuro.data.reading.options import Expectation, Reading
+from neuro.data.reading.raw_column import RawColumn
 from neuro.data.reading.relevance import reason_to_leave_out
 from neuro.data.reading.spelling import tidy
-from neuro.data.table import Table, kind_of
+from neuro.data.table import Table
 from neuro.errors import UserError
 
-Choice = TypeVar("Choice")
+
+class NewRows(NamedTuple):
+    """Rows to predict."""
+
+    inputs: pd.DataFrame
+    """Named and typed as in training."""
+    given: pd.DataFrame
+    """Every column as it came."""
+    notes: tuple[str, ...] = ()
 
 
 def read_table(
-    content: bytes | Path, name: str, reading: Reading | None = None, expected: Expectation | None = None
+    content: bytes | Path, name: str, reading: Reading | None = None, ignored: Collection[str] = ()
 ) -> Table:
+    """Return a file's table. A column that cannot be read with certainty is asked about, unless it is `ignored`."""
     reading = reading or Reading()
+    with _reading(name):
+        grid = find_table(read_grid(content, reading, None), reading, None)
+        return _typed(grid, reading, ignored)
+
+
+def read_new_rows(
+    content: bytes | Path, name: str, reading: Reading, formats: Mapping[str, CellFormat], found: Reading
+) -> NewRows:
+    """Return a file's rows, read as a training table was. `formats` and `found` say how that was."""
+    with _reading(name):
+        expected = Expectation({}, {}, found, tuple(formats))
+        grid = find_table(read_grid(content, reading, expected), reading, expected)
+        columns = {column.name: column for column in _raw_columns(grid).values()}
+        matches, codes = find_columns(formats, columns), _gap_codes(reading.missing, list(columns))
+        inputs = read_new_columns(
+            [replace(columns[match], name=wanted) for wanted, match in matches.items()],
+            {
+                wanted: replace(format, gap_codes=(*format.gap_codes, *codes[matches[wanted]]))
+                for wanted, format in formats.items()
+            },
+            reading,
+            grid.found.separator,
+        )
+        given = pa.table([column.cells for column in columns.values()], list(columns))
+        return NewRows(pd.DataFrame(inputs, copy=False), given.to_pandas(types_mapper=pd.ArrowDtype), grid.notes)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Put the file's name before any message, and give Arrow's spare memory back afterwards."""
     try:
-        grid = read_grid(content, reading, expected)
-        grid = find_table(grid, reading, expected)
-        return _typed(grid, reading, expected or Expectation({}, {}, Reading(), ()))
+        yield
     except UserError as error:
-        raise UserError(f"{name}: {error}") from None
+        error.args = (f"{name}: {error}",)
+        raise
     finally:
         pa.default_memory_pool().release_unused()
 
 
-def _typed(grid: Grid, reading: Reading, expected: Expectation) -> Table:
+def _raw_columns(grid: Grid) -> dict[int, RawColumn]:
+    """By position, each with a name of its own. Those with neither a name nor a cell are skipped."""
     check_shape(len(grid.lines), len(grid.columns))
-    given = {at: tidy(name) for at, name in enumerate(grid.names or ()) if name or _has_cells(grid, at)}
+    given = {
+        position: tidy(name) for position, name in enumerate(grid.names or ()) if name or _has_cells(grid, position)
+    }
     if not given or not len(grid.lines):
         raise UserError("It has no rows of data.")
-    names = distinct_names(name or f"column {place}" for place, name in enumerate(given.values(), 1))
-    kinds = {find_name(name, names): kind for name, kind in reading.kinds}
-    codes = _codes_by_column(reading.missing, names)
-    for wanted, kind in expected.kinds.items():
-        if (match := matching_name(wanted, names)) is not None:
-            kinds[match], codes[match] = kind, [*codes[match], *expected.gap_codes.get(wanted, ())]
-    positions, n_rows = dict(zip(names, given, strict=True)), len(grid.lines)
-
-    def start(name: str) -> Draft:
-        at = positions[name]
-        return draft_column(name, grid.columns[at], kinds.get(name) or grid.kinds.get(at), codes[name])
-
-    drafts = in_threads(start, names, n_rows)
-    decimal = reading.decimal or _agreed(draft.decimal for draft in drafts)
-    order = reading.dates or _agreed(draft.order for draft in drafts) or expected.found.dates
-
-    def finish(draft: Draft) -> tuple[pd.Series, str]:
-        draft.decimal, draft.order = reading.decimal or draft.decimal, reading.dates or draft.order
-        values = _as_chosen(pd.Series(finish_column(draft, grid, codes[draft.name], decimal, order), copy=False), draft)
-        if draft.unusable and expected.kinds and draft.name in kinds:
-            raise UserError(f"In column {draft.name!r}, {draft.unusable}.")
-        if draft.unusable or draft.name in kinds:
-            return values, draft.unusable
-        return values, reason_to_leave_out(values, given[positions[draft.name]], is_first=draft is drafts[0])
-
-    finished = dict(zip(names, in_threads(finish, drafts, n_rows), strict=True))
-    renamed = [name for name, own in zip(names, given.values(), strict=True) if own and name != own]
-    notes = [f"Columns that shared a name were numbered, as in {name!r}." for name in renamed[:1]]
-    return Table(
-        pd.DataFrame({name: values for name, (values, _) in finished.items()}, copy=False),
-        left_out={name: reason for name, (_, reason) in finished.items() if reason},
-        formats={draft.name: _format(draft, finished[draft.name][0], codes[draft.name]) for draft in drafts},
-        notes=(*grid.notes, *notes, *(note for draft in drafts for note in draft.notes)),
-        format=grid.format,
-        found=replace(grid.found, decimal=decimal, dates=order),
-        sheets=grid.sheets,
-        lines=grid.lines,
-        set_aside=grid.set_aside,
-    )
-
-
-def _format(draft: Draft, values: pd.Series, codes: list[str]) -> CellFormat:
-    unit = "" if draft.form == "words" else "".join(draft.unit)
-    return CellFormat(kind_of(values), draft.decimal, unit, draft.order, tuple(codes))
+    names = distinct_names(name or f"column {number}" for number, name in enumerate(given.values(), 1))
+    columns = {}
+    for position, name in zip(given, names, strict=True):
+        stored = None if grid.stored_numbers is None else grid.stored_numbers[grid.lines, position]
+        columns[position] = RawColumn(
+            name,
+            grid.columns[position],
+            lambda rows: grid.name_lines(grid.lines[rows]),
+            stored if stored is not None and stored.any() else None,
+            grid.levels.get(position, ()),
+        )
+    return columns
 
 
 def _has_cells(grid: Grid, position: int) -> bool:
@@ -94,25 +107,57 @@ def _has_cells(grid: Grid, position: int) -> bool:
     return column.type != "string" or bool(pc.max(pc.binary_length(column)).as_py())
 
 
-def _codes_by_column(missing: tuple[str, ...], names: list[str]) -> dict[str, list[str]]:
-    codes: dict[str, list[str]] = {name: [] for name in names}
+def _typed(grid: Grid, reading: Reading, ignored: Collection[str]) -> Table:
+    raw = _raw_columns(grid)
+    names = [column.name for column in raw.values()]
+    headings = {column.name: tidy((grid.names or ())[position]) for position, column in raw.items()}
+    chosen = {find_name(name, names): kind for name, kind in reading.kinds}
+    kinds = {raw[position].name: kind for position, kind in grid.kinds.items() if position in raw} | chosen
+    codes = _gap_codes(reading.missing, names)
+    read, found = read_columns(list(raw.values()), kinds, codes, reading, grid.found.separator)
+    columns = dict(zip(names, read, strict=True))
+    unneeded = {matching_name(name, names) for name in ignored}
+    questions = {name: column.question for name, column in columns.items() if column.question}
+    for name, question in questions.items():
+        if question.is_pressing and name not in unneeded:
+            raise question
+
+    def reason(name: str) -> str:
+        if name in questions:
+            return str(questions[name]).removesuffix(".").removeprefix(f"In column {name!r}, ")
+        if name in chosen:
+            return ""
+        return reason_to_leave_out(columns[name].values, headings[name], is_first=name == names[0])
+
+    reasons = in_threads(reason, names, len(grid.lines))
+    return Table(
+        pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False),
+        left_out={name: why for name, why in zip(names, reasons, strict=True) if why},
+        formats={name: column.format for name, column in columns.items()},
+        notes=(*grid.notes, *_notes(columns, headings)),
+        format=grid.format,
+        found=replace(grid.found, decimal=found.decimal, dates=found.dates),
+        sheets=grid.sheets,
+        lines=grid.lines,
+        set_aside=grid.set_aside,
+        questions=questions,
+    )
+
+
+def _notes(columns: Mapping[str, Column], headings: Mapping[str, str]) -> Iterator[str]:
+    if renamed := [name for name, heading in headings.items() if heading and name != heading]:
+        yield f"Columns that shared a name were numbered, as in {renamed[0]!r}."
+    for column in columns.values():
+        yield from column.notes
+
+
+def _gap_codes(missing: tuple[str, ...], names: list[str]) -> dict[str, tuple[str, ...]]:
+    """Each column's codes, from entries such as `-200` and `age=0`."""
+    codes: dict[str, tuple[str, ...]] = dict.fromkeys(names, ())
     for entry in missing:
-        column, _, code = entry.rpartition("=")
+        # A name or a code may itself have an equals sign.
+        splits = [(entry[:place], entry[place + 1 :]) for place, character in enumerate(entry) if character == "="]
+        column, code = next((split for split in splits if matching_name(split[0], names)), entry.rpartition("=")[::2])
         for name in [find_name(column, names)] if column else names:
-            codes[name].append(code.strip())
+            codes[name] += (code.strip(),)
     return codes
-
-
-def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
-    shown = set(choices) - {None}
-    return shown.pop() if len(shown) == 1 else None
-
-
-def _as_chosen(values: pd.Series, draft: Draft) -> pd.Series:
-    """Parquet's typed columns can be made categories, but a number is no date and a date no number."""
-    if draft.chosen == "category" and not draft.is_text:
-        return as_labels(values)
-    is_other_type = not draft.is_text and draft.chosen not in (None, draft.form)
-    if is_other_type or (draft.chosen in ("number", "date") and draft.sample and values.isna().all()):
-        raise UserError(f"Column {draft.name!r} holds no {draft.chosen}s.")
-    return values
