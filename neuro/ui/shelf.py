@@ -10,6 +10,7 @@ from neuro.runs.listing import Listing
 from neuro.runs.live import new_run_id
 from neuro.runs.run_file import RunFile, read_run_file
 from neuro.runs.store import upload_id
+from neuro.ui.limits import check_record
 
 MAX_UNSAVED_UPLOADS = 3
 
@@ -61,7 +62,11 @@ class Shelf:
         return self.store.find(self.visitor, run_id).owner == self.visitor.id
 
     def add_run_file(self, name: str, content: bytes) -> None:
-        self.store.add_file(self.visitor.id, new_run_id(), read_run_file(content, name))
+        """Store an uploaded run file, unless it is larger than this visitor may open."""
+        file = read_run_file(content, name)
+        if not self.visitor.sees_all:
+            check_record(file.record)
+        self.store.add_file(self.visitor.id, new_run_id(), file)
 
     def delete_runs(self, ids: list[str]) -> None:
         allowed = sorted({listing.id for listing in self.runs()} & set(ids))
