@@ -1,6 +1,8 @@
 """The commands."""
 
 import os
+import signal
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,6 +66,9 @@ def app(
         options.append(f"--server.port={port}")
     if no_browser:
         options.append("--server.headless=true")
+    # The server stops itself, and then raises the signal again.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))
     streamlit(["run", str(WEB / "app.py"), *options], prog_name="neuro")
 
 

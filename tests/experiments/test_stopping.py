@@ -70,7 +70,7 @@ def test_a_busy_server_stops_quietly_with_its_work_saved(home, send, number):
         wait_until(lambda: has_workers(server))
         send(server.pid, number)
         errors = error_output(server)
-    assert not any(word in errors for word in ("Traceback", "died")), errors
+    assert not any(word in errors for word in ("Traceback", "Warning", "Aborted", "died")), errors
     assert len(Store(home).runs(EVERYONE)) == 1
     assert len(ExperimentStore(Store(home)).listings(EVERYONE)) == 2
 
