@@ -17,9 +17,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
 from neuro.data.frames import read_frame, read_new_frame
-from neuro.data.problem import fit_problem
-from neuro.data.roles import MAX_CLASSES, Roles
-from neuro.data.split import split_rows
+from neuro.data.problem import make_problem
+from neuro.data.roles import MAX_CLASSES, Roles, Task
 from neuro.errors import UserError
 from neuro.export import export
 from neuro.runs.model import Model
@@ -78,6 +77,8 @@ class _NeuroEstimator(BaseEstimator):
         return (X if isinstance(X, pd.DataFrame) else pd.DataFrame(array)).set_axis(names, axis=1)
 
     def _evolve(self, inputs: pd.DataFrame, targets: Sequence[tuple[str, Any]], *, classify: bool) -> None:
+        if len(inputs) < 2:
+            raise UserError("Evolving needs at least 2 rows, but X has 1 sample.")
         read = read_frame(inputs)
         columns = dict(read.frame.items())
         for name, values in targets:
@@ -89,8 +90,9 @@ class _NeuroEstimator(BaseEstimator):
         seed = self.random_state if isinstance(self.random_state, Integral) else self._draw_seed()
         recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
         recipe = recipe.with_budget(self.generations, self.max_seconds)
-        roles, split = Roles(tuple(names), tuple(inputs.columns), {}), split_rows(len(table), 0, recipe.seed)
-        run = Run(recipe, fit_problem(replace(read, frame=table), roles, split, classify=classify))
+        roles = Roles(tuple(names), tuple(inputs.columns), {})
+        task: Task = "classification" if classify else "regression"
+        run = Run(recipe, make_problem(replace(read, frame=table), roles, seed=recipe.seed, task=task, test_share=0))
         run.finish(self.max_seconds)
         self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()
         self.generations_, self.evolve_seconds_ = run.generation, run.evolve_seconds

@@ -143,7 +143,7 @@ def test_predict_matches_columns_by_name_and_handles_gaps_and_new_levels(neuro, 
     assert neuro("predict", run, new) == (
         2,
         "",
-        "Error: new.csv has no column 'island', which the network was trained with.\n",
+        "Error: new.csv: It has no column 'island', which the network was trained with.\n",
     )
 
 

@@ -1,6 +1,5 @@
 """The `predict` command."""
 
-import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 
 from neuro.cli.options import DataArgument, RunPath, reading_options, taking
-from neuro.cli.printing import tell
+from neuro.cli.printing import print_content, tell
 from neuro.data.reading.options import Reading
 from neuro.writing import Output
 
@@ -23,12 +22,16 @@ def predict(
 ) -> None:
     """Write a saved run's predictions for a table, as CSV."""
     from neuro.data.choice import DataChoice
-    from neuro.export.spreadsheet import write_csv
+    from neuro.export.spreadsheet import csv_pieces
     from neuro.runs.run_file import read_run_file
 
     output = Output(out, [run, Path(data)]) if out else None
     model, choice = read_run_file(run, run.name).model, DataChoice(data)
     rows = model.read_frame(choice.table().frame) if choice.built_in else model.read(Path(data), choice.label, reading)
     tell(*rows.notes, *model.unfamiliar(rows.inputs).sentences)
-    with output.open() if output else nullcontext(sys.stdout.buffer) as file:
-        write_csv(model.predictions(rows, with_given=keep_columns), file)
+    with output.open() if output else nullcontext() as file:
+        for piece in csv_pieces(model.predictions(rows, with_given=keep_columns)):
+            if file:
+                file.write(piece)
+            else:
+                print_content(piece)

@@ -42,6 +42,8 @@ def _scaled(graph: Graph, column: NumberInput, format: CellFormat) -> str:
     for code in format.numeric_gap_codes:
         is_gap = graph.add("Or", is_gap, graph.add("Equal", column.name, np.float64(code)))
     value = graph.add("Where", is_gap, np.float64(column.fill), column.name)
+    if column.bounds:
+        value = graph.add("Clip", value, *map(np.float64, column.bounds))
     for operator, number in (("Sub", column.low), ("Div", column.span / 2), ("Sub", 1)):
         value = graph.add(operator, value, np.float64(number))
     return graph.add("Clip", graph.add("Cast", value, to=TensorProto.FLOAT), -LIMIT, LIMIT)

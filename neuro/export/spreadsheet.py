@@ -1,8 +1,7 @@
 """CSV in which users' words stay words when a spreadsheet opens it."""
 
 import io
-from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -22,13 +21,13 @@ def _as_text(cells: pa.Array) -> pa.Array:
     return pc.if_else(is_formula, pc.binary_join_element_wise("'", cells, ""), cells)
 
 
-def write_csv(pieces: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    """Write frames with the same columns under one header."""
-    for number, frame in enumerate(pieces):
+def csv_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    """Yield a header, and then the rows of each of these frames, which have the same columns."""
+    for number, frame in enumerate(frames):
         if number == 0:
             names = _as_text(pa.array(list(frame.columns), pa.string())).to_pylist()
-            file.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
-        file.write(_rows(frame))
+            yield pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode()
+        yield _rows(frame)
 
 
 def _rows(frame: pd.DataFrame) -> bytes:
@@ -47,9 +46,7 @@ def _rows(frame: pd.DataFrame) -> bytes:
 
 def to_csv(frames: pd.DataFrame | Iterable[pd.DataFrame]) -> bytes:
     """Return a frame, or its pieces, as CSV."""
-    buffer = io.BytesIO()
-    write_csv([frames] if isinstance(frames, pd.DataFrame) else frames, buffer)
-    return buffer.getvalue()
+    return b"".join(csv_pieces([frames] if isinstance(frames, pd.DataFrame) else frames))
 
 
 def history_csv(champions: Sequence[Champion]) -> bytes:

@@ -76,9 +76,11 @@ def _seconds(cells: np.ndarray, format: CellFormat) -> np.ndarray:
     return _each_text(cells, read, float)
 
 
-def scaled(values: np.ndarray, low: float, span: float, fill: float) -> np.ndarray:
+def scaled(values: np.ndarray, low: float, span: float, fill: float, bounds: Any = None) -> np.ndarray:
     """Return a number input: -1 to 1 over the training range, with `fill` for a gap."""
     values = np.where(np.isnan(values), fill, values)
+    if bounds:
+        values = values.clip(*bounds)
     return np.clip(2 * ((values - low) / span) - 1, -LIMIT, LIMIT).astype(np.float32)
 
 

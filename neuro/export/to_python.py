@@ -87,7 +87,8 @@ def _body(model: Model) -> Iterator[str]:
 def _encoding(column: Input, slots: range, network: Network) -> Iterator[str]:
     values = f"read_column(columns, {column.name!a}, FORMATS[{column.name!a}])"
     if not isinstance(column, CategoryInput):
-        yield f"x{slots[0]} = scaled({values}, low={column.low!r}, span={column.span!r}, fill={column.fill!r})"
+        scale = f"low={column.low!r}, span={column.span!r}, fill={column.fill!r}, bounds={column.bounds!r}"
+        yield f"x{slots[0]} = scaled({values}, {scale})"
         return
     yield f"level = levels({values}, {[*column.levels, *column.unmarked]!a})"
     for slot, code in zip(slots, column.codes, strict=True):

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.layout import find_table
-from neuro.data.reading.options import Expectation, Reading
-from neuro.data.reading.reader import read_table
-from neuro.data.table import kind_of
+from neuro.data.reading.options import Reading
+from neuro.data.reading.reader import read_new_rows, read_table
 from neuro.errors import UserError
 
 X, Y = np.random.default_rng(0).uniform(2, 9, (2, 30)).round(2)
@@ -27,14 +26,15 @@ def read(text, **reading):
     return read_table(text.encode(), "table.csv", Reading(**reading))
 
 
-def expectation(trained, names):
-    kinds = {name: kind_of(trained.frame[name]) for name in names}
-    return Expectation(kinds=kinds, gap_codes={}, found=trained.found, names=tuple(names))
+def read_as(trained, new, names):
+    return read_new_rows(
+        new.encode(), "new.csv", Reading(), {name: trained.formats[name] for name in names}, trained.found
+    )
 
 
 def read_new(training, new, names=None):
     trained = read(training)
-    return read_table(new.encode(), "new.csv", Reading(), expectation(trained, names or trained.names[:-1]))
+    return read_as(trained, new, names or trained.names[:-1])
 
 
 def summary(label, statistic):
@@ -132,7 +132,7 @@ def test_group_names_join_the_names_below_them():
     merged = sheet(title, "Site,Inlet,Inlet,Outlet,Outlet,", "Site,pH,Temp,pH,Flow,y", *rows[:3], remark, *rows[3:])
     assert (merged.names, merged.lines.tolist()) == (names, [4, 5, 6, 8, 9, 10])
     text = "\n".join(["Site,Inlet,,Outlet,,", ",pH,Temp,pH,Flow,y", *rows])
-    assert read(text).names == read(text, header=2).names == read_new(text, text).names == names
+    assert read(text).names == read(text, header=2).names == list(read_new(text, text).given) == names
 
 
 def test_a_merged_title_is_no_header():
@@ -211,9 +211,9 @@ def test_impossible_lines_are_refused(reading, message):
     ],
 )
 def test_a_table_to_predict_has_the_trained_names_and_all_its_rows(training, new, lines):
-    table = read_new(training, new)
-    assert table.lines.tolist() == lines
-    assert {name.lower() for name in table.names} == set(read(training).names[:-1])
+    given = read_new(training, new).given
+    assert given.index.tolist() == lines
+    assert {name.lower() for name in given} == set(read(training).names[:-1])
 
 
 @st.composite
@@ -260,8 +260,8 @@ def test_any_rows_of_a_training_file_are_read_alone_as_they_were_in_it(file, cho
     trained_lines = [len(above) + 1 + row for row in chosen]
     names = trained.names[:-1]
     new = "".join(above + [rows[row] for row in chosen] + below)
-    table = read_table(new.encode(), "new.csv", Reading(), expectation(trained, names))
-    assert table.lines.tolist() == [len(above) + 1 + row for row in range(len(chosen))]
+    rows = read_as(trained, new, names)
+    assert rows.given.index.tolist() == [len(above) + 1 + row for row in range(len(chosen))]
     # Training leaves out the rows that are empty.
     expected = trained.frame[names].set_axis(trained.lines).reindex(trained_lines).reset_index(drop=True)
-    pd.testing.assert_frame_equal(table.frame[names], expected)
+    pd.testing.assert_frame_equal(rows.inputs, expected)

@@ -141,3 +141,13 @@ def test_spreadsheets_get_text_and_never_a_formula(run):
     ]
     history = pd.read_csv(io.BytesIO(history_csv(run.champions.items)))
     assert history["test_error"].tolist() == pytest.approx([kept.test_error for kept in run.champions.items])
+
+
+def test_python_and_onnx_clip_an_input_that_had_far_values():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(0, 9, (60, 3)), columns=["a", "b", "y"])
+    frame.loc[:2, "a"] = 9999
+    encoder = uploaded(frame, test_share=0).problem(0).encoder
+    model = Model(make_network({3: ("identity", {1: 1.0})}), encoder)
+    assert model.predict(frame).max() < 100
+    for found in (by_python(model, frame), by_onnx(model, frame)):
+        assert_same_predictions(found, model.predict(frame), model)

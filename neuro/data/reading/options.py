@@ -1,6 +1,5 @@
 """What a user can correct about how a file is read."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -34,10 +33,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Expectation:
-    """What a network's training table says about a new one. Each of its rows needs a prediction, so none is dropped."""
+    """What a network's training table says about the layout of a new one."""
 
-    kinds: Mapping[str, Kind]
-    gap_codes: Mapping[str, tuple[str, ...]]
     found: Reading
     """How the training file was read."""
     names: tuple[str, ...]

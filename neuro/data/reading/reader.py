@@ -32,7 +32,7 @@ class NewRows(NamedTuple):
     inputs: pd.DataFrame
     """Named and typed as in training."""
     given: pd.DataFrame
-    """Every column as it came."""
+    """Every column as it came. A file's rows are indexed by their lines."""
     notes: tuple[str, ...] = ()
 
 
@@ -51,7 +51,7 @@ def read_new_rows(
 ) -> NewRows:
     """Return a file's rows, read as a training table was. `formats` and `found` say how that was."""
     with _reading(name):
-        expected = Expectation({}, {}, found, tuple(formats))
+        expected = Expectation(found, tuple(formats))
         grid = find_table(read_grid(content, reading, expected), reading, expected)
         columns = {column.name: column for column in _raw_columns(grid).values()}
         matches, codes = find_columns(formats, columns), _gap_codes(reading.missing, list(columns))
@@ -65,7 +65,8 @@ def read_new_rows(
             grid.found.separator,
         )
         given = pa.table([column.cells for column in columns.values()], list(columns))
-        return NewRows(pd.DataFrame(inputs, copy=False), given.to_pandas(types_mapper=pd.ArrowDtype), grid.notes)
+        as_given = given.to_pandas(types_mapper=pd.ArrowDtype).set_axis(grid.lines)
+        return NewRows(pd.DataFrame(inputs, copy=False), as_given, grid.notes)
 
 
 @contextmanager
