@@ -65,10 +65,10 @@ class Preview:
         details = [f"sheet {found.sheet!r}" if found.sheet else self.table.format]
         if found.separator:
             details.append(f"separated by {found.separator.removesuffix('s')}s")
-        if found.encoding:
-            details.append(f"encoded as {found.encoding}")
         if found.decimal == "comma":
             details.append("decimal commas")
+        if found.encoding:
+            details.append(f"encoded as {found.encoding}")
         if found.header:
             details.append(f"names on {'row' if found.sheet else 'line'} {found.header}")
         return f"{counted(rows, 'row')}, {counted(columns, 'column')} ({', '.join(details)})"
