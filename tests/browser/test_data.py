@@ -76,7 +76,7 @@ def type_option(page, label, text):
     field = page.get_by_role("combobox", name=label)
     field.fill(text)
     page.get_by_role("option", name=text).first.click()
-    page.keyboard.press("Escape")
+    page.get_by_text("How it is read", exact=True).click()
 
 
 def test_any_row_can_be_set_aside_and_brought_back(page):
@@ -108,3 +108,15 @@ def test_skipping_a_broken_line_opens_the_file(page):
     expect(page.get_by_role("combobox", name="Encoding")).to_be_visible()
     type_option(page, "Lines to skip", "3")
     expect(page.get_by_text("3 rows, 2 columns")).to_be_visible()
+
+
+def test_the_encoding_is_shown_and_can_be_corrected(page):
+    go_to(page, "Data")
+    rows = "".join(f"{row % 7},{row % 5}\n" for row in range(30))
+    upload(page, "sizes.csv", f"Größe,y\n{rows}".encode("cp437"))
+    expect(page.get_by_text("30 rows, 2 columns")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Encoding")).not_to_have_attribute("placeholder", "utf-8")
+    type_option(page, "Encoding", "no such code")
+    expect(page.get_by_role("alert").filter(has_text="no such code")).to_be_visible()
+    type_option(page, "Encoding", "cp437")
+    expect(card(page, "Größe")).to_be_visible()

@@ -86,10 +86,14 @@ def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expect
         if match and chosen in (None, start + match[0][-1]):
             header = range(start + match[0].start, start + match[0].stop)
             return Top(header, match[1], _count_expected_subheaders(grid, rows[header.stop :], expected))
-    if expected and (header_line == 0 or (header_line is None and expected.found.header == 0)):
-        return Top(range(0), ())
 
     shape = Shape(sample_of(grid, rows[len(rows) // 2 :]))
+    if expected and header_line is None and expected.found.header == 0:
+        # A header that training did not have is found below, so that the names are refused and not read as a row.
+        if len(set(shape.words(cells[0]))) < 2 or shape.n_values(cells[0]):
+            header_line = 0
+    if expected and header_line == 0:
+        return Top(range(0), ())
     follows_blank = (np.diff(lines, prepend=lines[0]) > 1).tolist()
     if header_line:
         return top_with_header(cells, lines.index(header_line), follows_blank, shape)

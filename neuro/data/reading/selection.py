@@ -77,6 +77,6 @@ def _check_lines(grid: Grid, reading: Reading) -> None:
             raise UserError(f"{noun.capitalize()} {line:,} is the header, so it cannot be skipped or kept as a row.")
     if both := set(reading.skip_rows) & set(reading.keep_rows):
         raise UserError(f"{noun.capitalize()} {min(both):,} cannot be both skipped and kept.")
-    for line, is_row in zip(reading.keep_rows, np.isin(reading.keep_rows, grid.lines), strict=True):
-        if not is_row:
+    for line in reading.keep_rows:
+        if grid.lines[grid.lines.searchsorted(line)] != line:
             raise UserError(f"No row starts on {noun} {line:,}, so it cannot be kept.")

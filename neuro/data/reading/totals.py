@@ -50,18 +50,17 @@ class _Label(Enum):
 
 def find_totals(grid: Grid, rows: np.ndarray, *, predicts: bool) -> np.ndarray:
     """Return those of the rows that sum up others. In a table to predict, only a row with a label can."""
-    none = rows[:0]
     n_footnotes = len(list(takewhile(is_one_text, reversed(cells_of(grid, rows[-_MOST_CLOSING_ROWS:])))))
     rows = rows[: len(rows) - n_footnotes]
     if len(rows) < 2:
-        return none
+        return rows[:0]
     sample = sample_of(grid, rows[: max(len(rows) - _MOST_CLOSING_ROWS, (len(rows) + 1) // 2)])
     numeric = Shape(sample).numeric
-    closing = cells_of(grid, rows[-min(_MOST_CLOSING_ROWS, len(rows) - 1) :])
+    closing = cells_of(grid, rows[-2:])
     # Adding up a large table takes time, so its last rows must stand out first.
     if not numeric or (len(rows) > _MANY_ROWS and not _stands_out(closing[-1], sample, numeric)):
-        return none
-    judged = sorted(numeric, key=lambda at: not any(is_value(row[at]) for row in closing[-2:]))[:_MOST_COLUMNS]
+        return rows[:0]
+    judged = sorted(numeric, key=lambda at: not any(is_value(row[at]) for row in closing))[:_MOST_COLUMNS]
     numbers = read_numbers([grid.columns[at].take(rows) for at in judged])
     is_subtotal = _find_subtotals(grid, rows, numbers)
     others = rows[~is_subtotal]
@@ -162,7 +161,8 @@ def _is_sure(label: _Label, fit: Fit, n_above: int, predicts: bool) -> bool:
     """Whether a row sums up those above it, whatever the rows around it are."""
     if label is _Label.STATISTIC_AMONG_VALUES:
         return True
-    fits = fit.share == 1 or (fit.has_sums and fit.share >= 0.5)
+    # Beside sums there may be a year, or a ratio of sums.
+    fits = fit.share == 1 or (fit.has_sums and fit.share >= 0.5 and n_above >= _FEW_ROWS)
     if label is _Label.MEAN and fit.is_near_means and n_above >= _ENOUGH_ROWS and not predicts:
         return True
     if label in (_Label.STATISTIC, _Label.MEAN):

@@ -16,7 +16,7 @@ from neuro.ui.workbench import Workbench
 
 _SEPARATORS = {"gaps": "two or more spaces", "spaces": "any spaces"}
 _DATES = {"day-first": "31/01", "month-first": "01/31"}
-_ENCODINGS = ("utf-8", "windows-1252", "windows-1250", "windows-1251", "gbk", "big5", "shift_jis", "euc-kr", "utf-16")
+_ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac-roman", "gbk", "big5", "shift_jis", "euc_kr", "utf-16")
 
 
 def reading_corrections(workbench: Workbench, table: Table | None) -> None:
