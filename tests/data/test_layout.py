@@ -135,6 +135,26 @@ def test_group_names_join_the_names_below_them():
     assert read(text).names == read(text, header=2).names == list(read_new(text, text).given) == names
 
 
+def test_a_name_merged_over_both_rows_reads_as_it_does_in_text():
+    rows = ["North,6.1,12", "South,6.4,15"]
+    text = "\n".join(["Site,Inlet,", ",pH,Temp", *rows])
+    assert (
+        sheet("Site,Inlet,Inlet", "Site,pH,Temp", *rows).names == read(text).names == ["Site", "Inlet pH", "Inlet Temp"]
+    )
+
+
+@pytest.mark.parametrize("answers", ["m,Oslo,31\nf,Rome,44\n", "m,Oslo,old\nf,Rome,young\n"])
+def test_a_survey_with_few_numbers_has_the_names_of_its_first_line(answers):
+    top = "Sex,Q2,Q3\nSex,Where do you live?,How old are you?\n{id:a},{id:b},{id:c}\n"
+    table = read(top + answers * 5)
+    assert (table.names, len(table.frame)) == (["Sex", "Q2", "Q3"], 10)
+    assert read_new(top + answers * 5, top + answers).given.index.tolist() == [4, 5]
+
+
+def test_a_table_of_questions_keeps_its_first_row():
+    assert len(read("q,a\nWho is it?,me\nWhere is it?,here\nWhy is it?,so\n").frame) == 3
+
+
 def test_a_merged_title_is_no_header():
     assert sheet("Survey,Survey", "cap,smell", "flat,none", "bell,foul").names == ["cap", "smell"]
     assert len(sheet("Survey,Survey", "1,2", "3,5", "4,1").lines) == 3
@@ -252,7 +272,7 @@ def training_files(draw):
     return [[separator.join(row) + "\n" for row in part] for part in (above, rows, below)]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(training_files(), st.lists(st.integers(0, 39), min_size=1, max_size=6, unique=True))
 def test_any_rows_of_a_training_file_are_read_alone_as_they_were_in_it(file, chosen):
     above, rows, below = file

@@ -42,7 +42,8 @@ def needs_groups(groups: Row, names: Row) -> bool:
     joined = [name for name in joined_names(groups, names) if name]
     if count_distinct(groups) < 2 or any(group.endswith(":") for group in groups):
         return False
-    return max(count_distinct(names), count_distinct(groups)) < len(set(joined)) == len(joined)
+    below = [name for group, name in zip_longest(groups, names, fillvalue="") if name != group]
+    return max(count_distinct(below), count_distinct(groups)) < len(set(joined)) == len(joined)
 
 
 def has_names(row: Row, wanted: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from neuro.data.reading.cells import Row, Shape, count_distinct, count_filled, is_word
@@ -44,8 +44,8 @@ def find_top(rows: Sequence[Row], follows_blank: Sequence[bool], shape: Shape) -
     first = headerless.start
     row, later = rows[first], rows[first + 1 :]
     if not shape.numeric:
-        is_header = not later or not _recurs_below(row, later)
-        return top_with_header(rows, first, follows_blank, shape) if is_header else headerless
+        top = top_with_header(rows, first, follows_blank, shape)
+        return headerless if _recurs_below(row, rows[top.start :]) else top
     counts_on = _counts_on(row, shape) and not (later and _counts_on(later[0], shape))
     words = ["" if is_value(cell) else cell for cell in row]
     if counts_on or (shape.words(row) and not _recurs_below(words, later)):
@@ -64,9 +64,12 @@ def top_with_header(rows: Sequence[Row], header: int, follows_blank: Sequence[bo
         ):
             top = Top(range(lower - 1, lower + 1), joined_names(rows[lower - 1], rows[lower]))
             break
-    below = rows[top.start : top.start + MOST_SUBHEADERS]
-    subheaders = takewhile(lambda row: _is_dashes(row) or _describes_values(row, shape), below)
-    return top._replace(n_subheaders=len(list(subheaders)))
+    for at, row in enumerate(rows[top.start : top.start + MOST_SUBHEADERS], top.start):
+        is_wording = _is_wording(row, top.names) and not _is_like_any(row, rows[at + 1 :])
+        if not (is_wording or _is_dashes(row) or _describes_values(row, shape)):
+            break
+        top = top._replace(n_subheaders=top.n_subheaders + 1)
+    return top
 
 
 def top_without_header(rows: Sequence[Row], shape: Shape) -> Top:
@@ -78,7 +81,7 @@ def top_without_header(rows: Sequence[Row], shape: Shape) -> Top:
     return Top(range(0), ())
 
 
-def count_subheaders(below: Sequence[Row], shape: Shape, n_in_training: int) -> int:
+def count_subheaders(below: Sequence[Row], names: Row, shape: Shape, n_in_training: int) -> int:
     """Return how many rows under the header of a table to predict are not data.
 
     Such a table may be too short to show which columns hold numbers, so the training file settles the doubtful rows.
@@ -86,7 +89,8 @@ def count_subheaders(below: Sequence[Row], shape: Shape, n_in_training: int) -> 
     for at, row in enumerate(below):
         if at < n_in_training:
             has_units = sum(len(cell) > 1 and is_word(cell) for cell in _units(row)) > 1
-            is_subheader = _is_dashes(row) or _describes_values(row, shape) or (has_units and _holds_units(row))
+            is_described = _describes_values(row, shape) or _is_wording(row, names)
+            is_subheader = _is_dashes(row) or is_described or (has_units and _holds_units(row))
         else:
             is_varied = len(set(shape.words(row))) > 1 or _holds_units(row)
             is_subheader = is_rule(row) or (_describes_values(row, shape) and is_varied)
@@ -116,6 +120,29 @@ def _describes_values(row: Row, shape: Shape) -> bool:
     """Whether it has units, or only words, where the body has values."""
     n_words = len(shape.words(row))
     return (n_words > 0 and _holds_units(row)) or (n_words > 1 and not shape.n_values(row))
+
+
+def _is_wording(row: Row, names: Row) -> bool:
+    """Whether a row words the names at length, or gives their codes in braces, as the exports of surveys do."""
+    if any(map(is_value, row)) or count_filled(row) < max(count_filled(names), 2):
+        return False
+    if all(cell.startswith("{") for cell in row if cell):
+        return True
+    is_longer = sum(map(len, row)) > 1.5 * sum(map(len, names))
+    asks = any(cell.endswith("?") and " " in cell for cell in row)
+    return is_longer and (asks or (_shares_a_name(row, names) and any(" " in cell for cell in row)))
+
+
+def _shares_a_name(row: Row, names: Row) -> bool:
+    pairs = zip(row, names, strict=True)
+    return any(name and cell.replace(" ", "").lower() == name.replace(" ", "").lower() for cell, name in pairs)
+
+
+def _is_like_any(row: Row, later: Sequence[Row]) -> bool:
+    """Whether later rows share one of its cells, or also have questions or braces where it has them."""
+    marked = [(at, cell[-1]) for at, cell in enumerate(row) if cell.endswith(("?", "}"))]
+    has_marks = any(other[at].endswith(mark) and is_word(other[at]) for other in later for at, mark in marked)
+    return has_marks or _recurs_below(row, later)
 
 
 def _is_two_row_header(groups: Row, names: Row, shape: Shape) -> bool:
@@ -151,11 +178,11 @@ def _describes_names(row: Row, names: Row, shape: Shape) -> bool:
     """Whether a row gives the types or longer wording of the complete names above it, as surveys do."""
     if count_distinct(names) < max(shape.n_used, count_filled(row)) or names[0].endswith(":"):
         return False
-    pairs = zip(row, names, strict=True)
-    shares_a_name = any(name and cell.replace(" ", "").lower() == name.replace(" ", "").lower() for cell, name in pairs)
     n_words, n_words_above = (len(" ".join(cells).split()) for cells in (row, names))
     is_wordier = n_words >= 2 * n_words_above and sum(map(len, row)) >= 2 * sum(map(len, names))
-    return shares_a_name or is_wordier or count_distinct(row) < count_filled(row)
+    return (
+        _shares_a_name(row, names) or _is_wording(row, names) or is_wordier or count_distinct(row) < count_filled(row)
+    )
 
 
 def _outranks(row: Row, earlier: Row, data_between: list[int], follows_blank: bool, shape: Shape) -> bool:

@@ -85,15 +85,14 @@ def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expect
         match = find_names(cells if chosen is None else cells[start : chosen + 1], expected.names)
         if match and chosen in (None, start + match[0][-1]):
             header = range(start + match[0].start, start + match[0].stop)
-            return Top(header, match[1], _count_expected_subheaders(grid, rows[header.stop :], expected))
+            return Top(header, match[1], _count_expected_subheaders(grid, rows[header.stop :], match[1], expected))
 
     shape = Shape(sample_of(grid, rows[len(rows) // 2 :]))
-    if expected and header_line is None and expected.found.header == 0:
-        # A header that training did not have is found below, so that the names are refused and not read as a row.
-        if len(set(shape.words(cells[0]))) < 2 or shape.n_values(cells[0]):
-            header_line = 0
-    if expected and header_line == 0:
-        return Top(range(0), ())
+    if expected and (header_line == 0 or (header_line is None and expected.found.header == 0)):
+        # Names that training did not have must not be read as a row.
+        has_other_names = header_line is None and len(set(shape.words(cells[0]))) > 1 and not shape.n_values(cells[0])
+        if not has_other_names:
+            return Top(range(0), ())
     follows_blank = (np.diff(lines, prepend=lines[0]) > 1).tolist()
     if header_line:
         return top_with_header(cells, lines.index(header_line), follows_blank, shape)
@@ -113,10 +112,10 @@ def _with_titles_unmerged(rows: list[Row]) -> list[Row]:
     return unmerged
 
 
-def _count_expected_subheaders(grid: Grid, rows: np.ndarray, expected: Expectation) -> int:
+def _count_expected_subheaders(grid: Grid, rows: np.ndarray, names: Row, expected: Expectation) -> int:
     below = cells_of(grid, rows[:MOST_SUBHEADERS])
     shape = Shape([row for row in sample_of(grid, rows[len(rows) // 2 :]) if any(map(is_value, row))])
-    return count_subheaders(below, shape, len(expected.found.skip_rows))
+    return count_subheaders(below, names, shape, len(expected.found.skip_rows))
 
 
 def _is_row_of_gaps(grid: Grid, is_one_column: bool, predicts: bool) -> np.ndarray:
