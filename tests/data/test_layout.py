@@ -93,6 +93,7 @@ def test_the_total_of_a_large_table_is_set_aside():
         "x,y\n" + NUMBERS + "n.d.,3.5\n",
         "x,y\n1,100\n1,100\n2,200\n4,400\n8,800\n16,1600\n",
         "x,y\n1,10\n2,20\n3,30\n",
+        "name,x,y\na,3,2\nb,76,5\nMax,79,2\nMax,91,1\n",
         "name,x,y\na,1,2\nb,2,3\nc,3,5\n",
         "rating,x\nGood,5\nPoor,1\nAverage,3\n",
         "a,b,y\n100,20,3.1\n200,20,4.7\n100,50,2.2\n200,50,9.3\n150,35,5.9\n",

@@ -132,7 +132,8 @@ def _label_of(row: Row, grid: Grid, above: np.ndarray, sample: list[Row], numeri
     words = [at for at, cell in enumerate(row) if is_word(cell)][:_LABEL_COLUMNS]
     for at in words:
         column = grid.columns[at].slice(above[0], above[-1] - above[0] + 1)
-        if pc.any(pc.equal(column, row[at])).as_py():
+        is_repeated_below = pc.sum(pc.equal(grid.columns[at][above[-1] :], row[at])).as_py() > 1
+        if is_repeated_below or pc.any(pc.equal(column, row[at])).as_py():
             continue
         cells = [other[at] for other in sample if other[at]]
         # Where many labels have such a word, as the names of measures do, it says nothing.
