@@ -2,15 +2,16 @@
 
 import streamlit as st
 
+from neuro.errors import UserError
 from neuro.ui.server import my_workbench
 from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
-from neuro.ui.table.overview import heading, preview_of, remarks
+from neuro.ui.table.overview import heading, preview_of, refusal, remarks
 from neuro.ui.table.rows import table_rows
 from neuro.ui.table.sources import DRAW, table_source
 from neuro.ui.table.task_controls import task_controls
-from neuro.ui.widgets import plain, show_refusal
+from neuro.ui.widgets import show_refusal
 from neuro.ui.workbench import DRAWING
 
 workbench = my_workbench()
@@ -20,12 +21,11 @@ shown = preview_of(workbench.draft, workbench.recipe.seed)
 
 if is_drawing:
     drawing_pad(workbench)
-    if workbench.draft.source == DRAWING and not isinstance(shown, str):
+    if workbench.draft.source == DRAWING and not isinstance(shown, UserError):
         heading(workbench, shown)
         remarks(workbench, shown)
-elif isinstance(shown, str):
-    st.error(plain(shown))
-    st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
+elif isinstance(shown, UserError):
+    refusal(workbench, shown)
 else:
     heading(workbench, shown)
     task_controls(workbench, shown)
@@ -40,5 +40,5 @@ else:
 
 if not is_drawing and workbench.draft.is_file:
     with st.sidebar:
-        reading_corrections(workbench, None if isinstance(shown, str) else shown.table)
+        reading_corrections(workbench, None if isinstance(shown, UserError) else shown.table)
 show_refusal()

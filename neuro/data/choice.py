@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
+from neuro.data.names import matching_name
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
 from neuro.data.reading.files import SUFFIXES
 from neuro.data.reading.options import Reading
+from neuro.data.reading.questions import Question
 from neuro.data.reading.reader import read_table
 from neuro.data.roles import Roles, Task, assign_roles, check_targets_vary
 from neuro.data.split import Fold, SplitOrder
@@ -84,7 +86,18 @@ class DataChoice:
             size = check_range("size", self.size, SIZE_RANGE) or built_in.size or 0
             noise = check_range("noise", self.noise, NOISE_RANGE)
             return Table(built_in.make(size, built_in.noise if noise is None else noise, np.random.default_rng(seed)))
-        return _read(self.upload or _version_of(self.source), self.label, self.reading)
+        table = _read(self.upload or _version_of(self.source), self.label, self.reading)
+        self._ask_about(table)
+        return table
+
+    def _ask_about(self, table: Table) -> None:
+        """Raise the first pressing question about a column that may be used."""
+        ignored = {matching_name(name, table.names) for name in self.ignored}
+        named = {matching_name(name, table.names) for name in (*self.targets, *self.inputs)}
+        for name, question in table.questions.items():
+            is_unused = name in ignored or (self.targets and self.inputs and name not in named)
+            if question.is_pressing and not is_unused:
+                raise Question(f"{self.label}: {question.cause}", question.advice, question.answers)
 
     def roles(self, table: Table) -> Roles:
         """Return what each of the table's columns is used for."""
@@ -140,4 +153,14 @@ def _version_of(source: str) -> Upload:
 
 @lru_cache(maxsize=3)
 def _read(file: Upload, name: str, reading: Reading) -> Table:
+    is_stored = isinstance(file.content, Path) and file.content.name == file.digest
+    if is_stored and not _is_intact(file):
+        raise UserError(f"{name} is damaged in the store. Upload it again.")
     return read_table(file.content, name, reading)
+
+
+def _is_intact(file: Upload) -> bool:
+    try:
+        return Upload.of(file.read()).digest == file.digest
+    except OSError:
+        return False

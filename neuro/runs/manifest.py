@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from neuro.algorithms.catalogue import find_algorithm
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
-from neuro.data.encoder import ClassTarget, Encoder, Scale
+from neuro.data.encoder import ClassTarget, Encoder, NumberInput, Scale
 from neuro.data.reading.options import CellFormat, Reading
 from neuro.data.roles import MAX_CLASSES, Task
 from neuro.data.split import SplitOrder
@@ -150,4 +150,6 @@ def _is_sound(encoder: Encoder, rule: OutputRule) -> bool:
     names = [column.name for column in encoder.inputs] + encoder.target_names
     are_spans = all(0 < scale.span < math.inf for scale in scales)
     fits &= [format.kind for format in encoder.formats] == [column.kind for column in encoder.inputs]
+    bounds = [column.bounds for column in encoder.inputs if isinstance(column, NumberInput) and column.bounds]
+    fits &= all(low < high for low, high in bounds)
     return fits and are_spans and len(set(names)) == len(names) and bool(encoder.input_labels)

@@ -139,6 +139,7 @@ def _wrapped(left: str, pieces: list[str], width: int) -> list[str]:
     for piece in pieces:
         length = len(re.sub(r"\\[a-z]+|[{}_^\\,]", "", piece))
         if used and used + length > width:
-            lines, used = [*lines, r"&\qquad"], 0
+            lines.append(r"&\qquad")
+            used = 0
         lines[-1], used = f"{lines[-1]} {piece}", used + length
     return lines

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neuro.data.cells.numbers import read_numbers
+from neuro.data.choice import DataChoice, Upload
 from neuro.data.reading.options import Reading
 from neuro.data.reading.questions import Question
 from neuro.data.reading.reader import read_table
@@ -19,7 +20,8 @@ MANY = list(range(20, 40))
 
 def table_of(cells, separator="\t", ignored=(), **reading):
     frame = pd.DataFrame({"x": cells, "n": [row * 7 % 5 for row in range(len(cells))]})
-    return read_table(frame.to_csv(sep=separator, index=False).encode(), "table.csv", Reading(**reading), ignored)
+    upload = Upload.of(frame.to_csv(sep=separator, index=False).encode())
+    return DataChoice("table.csv", upload=upload, reading=Reading(**reading), ignored=ignored).table()
 
 
 def values_of(cells, **options):
@@ -128,7 +130,7 @@ def workbook(rows):
 def test_a_workbooks_real_numbers_stay_numbers_and_say_nothing_about_its_text():
     content = workbook([("heat", "density"), (29.3, "2,377"), (1.234, 1.125), (18.8, "1,128")])
     with pytest.raises(Question, match="'2,377' in row 2"):
-        read_table(content, "lab.xlsx")
+        DataChoice("lab.xlsx", upload=Upload.of(content)).table()
     frame = read_table(content, "lab.xlsx", Reading(decimal="comma")).frame
     assert frame.to_numpy().tolist() == [[29.3, 2.377], [1.234, 1.125], [18.8, 1.128]]
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from neuro.data.choice import DataChoice, Upload
 from neuro.data.reading.options import Reading
 from neuro.data.reading.reader import read_table
 from neuro.data.table import kind_of
@@ -14,7 +15,8 @@ ROWS = "".join(f"{row},{row * row}.5,{'ab'[row % 2]}\n" for row in range(3, 43))
 
 
 def read(content, **reading):
-    return read_table(content if isinstance(content, bytes) else content.encode(), "table.csv", Reading(**reading))
+    upload = Upload.of(content if isinstance(content, bytes) else content.encode())
+    return DataChoice("table.csv", upload=upload, reading=Reading(**reading)).table()
 
 
 def cells(table):

@@ -17,9 +17,10 @@ class Question(UserError):
     def __init__(
         self, cause: str, advice: str = "", answers: Mapping[str, Reading] | None = None, *, is_pressing: bool = True
     ) -> None:
-        """A table is refused until a pressing question is answered. Another only leaves its column out."""
+        """A table is refused until a pressing question is answered, or its column is ignored."""
         super().__init__(f"{cause}. {advice}".strip())
         self.cause = cause
+        self.advice = advice
         self.is_pressing = is_pressing
         self.answers = answers or {}
 

@@ -1,6 +1,6 @@
 """Reading a file into a table. The page, the data folder and the commands all come through here."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -36,14 +36,11 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def read_table(
-    content: bytes | Path, name: str, reading: Reading | None = None, ignored: Collection[str] = ()
-) -> Table:
-    """Return a file's table. A column that cannot be read with certainty is asked about, unless it is `ignored`."""
+def read_table(content: bytes | Path, name: str, reading: Reading | None = None) -> Table:
+    """Return a file's table. A column that cannot be read with certainty is left out, with a question about it."""
     reading = reading or Reading()
     with _reading(name):
-        grid = find_table(read_grid(content, reading, None), reading, None)
-        return _typed(grid, reading, ignored)
+        return _typed(find_table(read_grid(content, reading, None), reading, None), reading)
 
 
 def read_new_rows(
@@ -108,7 +105,7 @@ def _has_cells(grid: Grid, position: int) -> bool:
     return column.type != "string" or bool(pc.max(pc.binary_length(column)).as_py())
 
 
-def _typed(grid: Grid, reading: Reading, ignored: Collection[str]) -> Table:
+def _typed(grid: Grid, reading: Reading) -> Table:
     raw = _raw_columns(grid)
     names = [column.name for column in raw.values()]
     headings = {column.name: tidy((grid.names or ())[position]) for position, column in raw.items()}
@@ -117,15 +114,12 @@ def _typed(grid: Grid, reading: Reading, ignored: Collection[str]) -> Table:
     codes = _gap_codes(reading.missing, names)
     read, found = read_columns(list(raw.values()), kinds, codes, reading, grid.found.separator)
     columns = dict(zip(names, read, strict=True))
-    unneeded = {matching_name(name, names) for name in ignored}
     questions = {name: column.question for name, column in columns.items() if column.question}
-    for name, question in questions.items():
-        if question.is_pressing and name not in unneeded:
-            raise question
 
     def reason(name: str) -> str:
         if name in questions:
-            return str(questions[name]).removesuffix(".").removeprefix(f"In column {name!r}, ")
+            cause, advice = questions[name].cause.removeprefix(f"In column {name!r}, "), questions[name].advice
+            return f"{cause} ({advice[0].lower()}{advice[1:-1]})"
         if name in chosen:
             return ""
         return reason_to_leave_out(columns[name].values, headings[name], is_first=name == names[0])

@@ -7,6 +7,7 @@ from functools import lru_cache
 import streamlit as st
 
 from neuro.data.choice import DataChoice
+from neuro.data.reading.questions import Question
 from neuro.errors import UserError
 from neuro.ui.shelf import is_unsaved
 from neuro.ui.table.cards import leave_out
@@ -24,12 +25,31 @@ def _preview_of_version(data: DataChoice, seed: int, table: object) -> Preview:
     return preview(data, seed)
 
 
-def preview_of(data: DataChoice, seed: int) -> Preview | str:
+def preview_of(data: DataChoice, seed: int) -> Preview | UserError:
     """Return the preview, or why the file cannot be read."""
     try:
         return _preview_of_version(data, seed, None if data.built_in else data.table())
     except UserError as error:
-        return str(error)
+        return error
+
+
+def refusal(workbench: Workbench, error: UserError) -> None:
+    """Show why the file cannot be read, with a button for each answer if that is a question."""
+    if isinstance(error, Question):
+        _question(workbench, error)
+        st.caption("The table is shown once this is settled. You can also mend the file and bring it again.")
+    else:
+        st.error(plain(str(error)))
+        st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
+
+
+def _question(workbench: Workbench, question: Question) -> None:
+    key = abs(hash(question.cause))
+    with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{key}"):
+        st.markdown(f":material/help: {plain(question.cause)}.", width="stretch")
+        for words, reading in question.answers.items():
+            answer = attempting(workbench.prepare, replace(workbench.draft, reading=reading))
+            st.button(words, key=f"answer-{key}-{words}", on_click=answer, size="small")
 
 
 def heading(workbench: Workbench, shown: Preview) -> None:
@@ -52,6 +72,8 @@ def remarks(workbench: Workbench, shown: Preview) -> None:
         st.warning("This table could not be stored, so it is here only until the server stops.")
     if shown.obstacle:
         st.error(plain(shown.obstacle))
+    for question in list(shown.table.questions.values())[:_MOST_DOUBTS]:
+        _question(workbench, question)
     for code, text in list(gap_code_texts(shown.gap_codes if workbench.draft.is_file else {}).items())[:_MOST_DOUBTS]:
         codes = tuple(f"{name}={code}" for name, found in shown.gap_codes.items() if found == code)
         codes = (*workbench.draft.reading.missing, *(codes if len(codes) < 4 else [code]))
