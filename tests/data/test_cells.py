@@ -139,11 +139,13 @@ def test_a_workbooks_real_numbers_stay_numbers_and_say_nothing_about_its_text():
     st.lists(st.integers(-(10**9), 10**9), min_size=5, max_size=30),
     st.sampled_from(["{}", "${}", "{} €", "{} kg", "{}%"]),
     st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'")]),
+    st.sampled_from(["-{}", "−{}", "–{}", "({})", "{}-"]),
 )
-def test_the_quick_reader_and_the_plain_one_agree_with_what_was_written(cents, spelling, marks):
+def test_the_quick_reader_and_the_plain_one_agree_with_what_was_written(cents, spelling, marks, negative):
     marks_by_character = {ord("."): marks[0], ord(","): marks[1]}
-    numbers = [amount / 100 for amount in (*cents, *range(1, 1400, 99))]
-    cells = [spelling.format(f"{number:,.2f}".translate(marks_by_character)) for number in numbers]
+    numbers = [amount / 100 for amount in (*cents, *range(1, 1400, 99), *range(-2000, 0, 99))]
+    sizes = [spelling.format(f"{abs(number):,.2f}".translate(marks_by_character)) for number in numbers]
+    cells = [negative.format(size) if number < 0 else size for number, size in zip(numbers, sizes, strict=True)]
     table = table_of(cells)
     assert table.frame["x"].tolist() == read_numbers(cells, table.formats["x"]) == numbers
 

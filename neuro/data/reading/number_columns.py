@@ -18,7 +18,7 @@ _PLAIN_CELLS = 60
 _PLAIN = re.compile(r"(?: *+-?\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?(?= |$))++ *")
 _SURE_POINT = re.compile(r"\.(?!\d{3}(?: |$))|(?<!\d)0\.|\d{4}\.")
 _UNGROUPED = {"point": re.compile(r"[-+\d.eE]+"), "comma": re.compile(r"[-+\d,eE]+")}
-_AFFIXES = re.compile(r"([^\d.,()<>+-]*)-?[\d.,]+([^\d.,()+-]*)")
+_AFFIXES = re.compile(r"([^\d.,+-]*)[\d.,]+([^\d.,]*)")
 
 
 def as_plain_numbers(column: RawColumn) -> tuple[RawColumn, Decimal | None] | None:
@@ -97,7 +97,10 @@ def _read_usual_cells(column: RawColumn, format: CellFormat) -> np.ndarray:
 
 
 def _commonest_affixes(sample: list[str]) -> tuple[str, str]:
-    found = Counter((match[1], match[2]) for match in map(_AFFIXES.fullmatch, sample) if match)
+    """A sign or a limit, such as − or ≤, is part of the number and no affix."""
+    numbers = {cell: split_number(cell) for cell in sample}
+    plain = [cell for cell, number in numbers.items() if number and not (number.is_negative or number.is_bound)]
+    found = Counter((match[1], match[2]) for match in map(_AFFIXES.fullmatch, plain) if match)
     return found.most_common(1)[0][0] if found else ("", "")
 
 
