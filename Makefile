@@ -20,10 +20,11 @@ lint: .venv/tools-installed
 benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/neat_speed.py --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/vafnn_speed.py
-	$(BIN)/python benchmarks/accuracy.py paper others operon --peer-python .peers/bin/python
+	$(BIN)/python benchmarks/accuracy.py unseen paper others operon --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/keeping.py
-	$(BIN)/python benchmarks/reproduction.py full claims quick workers
+	$(BIN)/python benchmarks/reproduction.py full claims seeds quick workers
+	$(BIN)/python benchmarks/verdicts.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/classroom.py
 	$(BIN)/python benchmarks/corners.py command estimator page

@@ -96,14 +96,6 @@ class Plan(BaseModel):
         """Fold by fold, so that an unfinished experiment is still a fair one."""
         return [Key(place, number) for number in range(self.n_replicates) for place in range(len(self.contestants))]
 
-    @property
-    def test_to_training(self) -> float:
-        """How much two replicates' rows overlap, as the corrected t-test measures it."""
-        if not self.has_test_rows:
-            return 0
-        share = 1 / self.folds if self.folds > 1 else self.data.choice().share_tested
-        return share / (1 - share)
-
     def dressed(self, table: Table) -> Table:
         """A stored table's cells, with what was known of them."""
         facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "formats", "found")}

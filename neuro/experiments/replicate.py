@@ -17,6 +17,7 @@ from neuro.experiments.plan import Key, Plan
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.archive import SPLIT, zipped
 from neuro.runs.baseline import boosted_baseline, linear_baseline
+from neuro.runs.commonest_class import commonest_class
 from neuro.runs.run import Run
 from neuro.runs.run_file import checkpoint, data_part, describe_rows, remember_digest
 
@@ -117,6 +118,7 @@ def _summary(run: Run, seconds: float) -> Outcome:
         "all_nodes": len(network.slot_ids),
         "all_connections": len(network.weights),
         "generations": run.generation,
+        "commonest_class_error": commonest_class(run.problem).error if run.problem.classifies else None,
         "fitness": run.algorithm.census().gauges.get("fitness"),
     }
     spacing = np.geomspace if run.recipe.entry.steps_by_improvement else np.linspace
