@@ -128,7 +128,7 @@ def _correct(workbench: Workbench, name: str, value: Any) -> None:
     if name in ("sheet", "separator", "header", "encoding"):
         # The columns change, so whatever names one is void.
         reading = replace(reading, kinds=(), missing=tuple(code for code in reading.missing if "=" not in code))
-        data = replace(data, targets=(), task=None, inputs=(), ignored=())
+        data = replace(data, targets=(), task=None, inputs=(), ignored=(), group=None)
     workbench.prepare(replace(data, reading=reading))
 
 
