@@ -3,11 +3,11 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from neuro.ui.origins import KnownOrigins
-from neuro.ui.owner import VisitorCookies
-from neuro.ui.routes import LiveRoutes, routes
+from neuro.server.origins import KnownOrigins
+from neuro.server.owner import VisitorCookies
+from neuro.server.routes import LiveRoutes, routes
+from neuro.server.start_up import start_engine
 from neuro.ui.shell import open_page
-from neuro.ui.start_up import start_engine
 
 
 def main() -> None:

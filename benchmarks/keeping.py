@@ -18,12 +18,12 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.export import export
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network, Node
-from neuro.network.thinning import thinning_path
+from neuro.network.lossy_pruning import thinning_path
 from neuro.runs.model import Model
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.runs.run_file import portable_file, read_run_file
-from neuro.runs.store import Store
+from neuro.storage.run_file import portable_file, read_run_file
+from neuro.storage.store import Store
 
 CLICK = """async ([clicked, index, awaited]) => {
   const read = () => document.querySelector(awaited)?.outerHTML;

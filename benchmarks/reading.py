@@ -13,7 +13,7 @@ import pandas as pd
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.views.preview import description, distribution, preview
+from neuro.views.text.preview import description, distribution, preview
 
 
 def numbers(rows: int, columns: int) -> pd.DataFrame:

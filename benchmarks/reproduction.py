@@ -12,7 +12,6 @@ import psutil
 from harness import NEURO, SHARED_DATA
 
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.storage import pack_frame
 from neuro.experiments import significance
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key
@@ -22,9 +21,10 @@ from neuro.experiments.statistics import Results, Standing
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.editing import serving, shared_nodes
-from neuro.runs.store import Store
-from neuro.views.contest import median_curves
-from neuro.views.standings import summary_table, verdict_sentences
+from neuro.storage.store import Store
+from neuro.storage.tables import pack_frame
+from neuro.views.charts.comparison import median_curves
+from neuro.views.text.standings import summary_table, verdict_sentences
 
 
 def timed(home: Path, *arguments: str) -> str:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from neuro.ui.compare.results import experiment_bar, live_results
 from neuro.ui.compare.setup import experiment_setup, paper_cards
-from neuro.ui.server import my_desk, my_workbench
+from neuro.ui.visitor import my_desk, my_workbench
 from neuro.ui.widgets import show_refusal
 
 workbench, desk = my_workbench(), my_desk()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from neuro.errors import UserError
-from neuro.ui.server import my_workbench
+from neuro.server.session import DRAWING
 from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
@@ -11,8 +11,8 @@ from neuro.ui.table.overview import heading, preview_of, refusal, remarks
 from neuro.ui.table.rows import table_rows
 from neuro.ui.table.sources import DRAW, table_source
 from neuro.ui.table.task_controls import task_controls
+from neuro.ui.visitor import my_workbench
 from neuro.ui.widgets import show_refusal
-from neuro.ui.workbench import DRAWING
 
 workbench = my_workbench()
 with st.sidebar:

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from neuro.server.state import find_watched
 from neuro.ui.data_picker import data_picker
 from neuro.ui.live_view import live_view, watched_view
-from neuro.ui.server import find_watched, my_workbench
 from neuro.ui.settings_panel import algorithm_picker, earlier_runs, seed_and_budget, settings_panel
 from neuro.ui.sharing import follow_address, share_dialog, watcher_panel, write_address
+from neuro.ui.visitor import my_workbench
 from neuro.ui.widgets import complain, show_refusal
 
 workbench, token = my_workbench(), st.query_params.get("watch")

@@ -9,7 +9,7 @@ from neuro.ui.inspect.predict_tab import predict_tab
 from neuro.ui.inspect.prune_tab import prune_tab
 from neuro.ui.inspect.reading_tabs import errors_tab, formula_tab, genome_tab, history_tab, inputs_tab
 from neuro.ui.inspect.sidebar import edit_list, heading, network_picker, run_picker
-from neuro.ui.server import my_workbench
+from neuro.ui.visitor import my_workbench
 from neuro.ui.widgets import show_refusal
 
 TABS = {

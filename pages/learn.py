@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from neuro.lessons.catalogue import LESSONS
+from neuro.experiments.lessons import LESSONS
 from neuro.ui.learn.experiments import experiment
-from neuro.ui.server import my_workbench
+from neuro.ui.visitor import my_workbench
 
 workbench, titles = my_workbench(), {f"{place}\\. {own.title}": own for place, own in enumerate(LESSONS.values(), 1)}
 names = list(LESSONS)

@@ -5,7 +5,7 @@ import streamlit as st
 from neuro.errors import UserError
 from neuro.ui.runs.listing import actions, overlay, run_table
 from neuro.ui.runs.storage_panel import storage_panel
-from neuro.ui.server import my_workbench
+from neuro.ui.visitor import my_workbench
 from neuro.ui.widgets import plain, show_refusal
 
 workbench = my_workbench()

@@ -5,10 +5,10 @@ from dataclasses import replace
 from neuro.data.choice import DataChoice, Upload
 from neuro.network.activations import CODES
 from neuro.network.graph import Network, Node
-from neuro.runs.live import LiveRun
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.runs.run_file import portable_file, read_run_file
+from neuro.server.live import LiveRun
+from neuro.storage.run_file import portable_file, read_run_file
 
 
 def make_run(data="moons", algorithm="ha-neat", generations=100, seed=0, **settings):

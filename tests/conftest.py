@@ -5,13 +5,13 @@ from hypothesis import settings
 
 from benchmarks.harness import SHARED_DATA
 from neuro.cli import main
-from neuro.runs.home import Visitor
-from neuro.runs.keeper import Keeper
-from neuro.runs.scheduler import Scheduler
-from neuro.runs.store import Store
 from neuro.runs.warm_up import compile_in_other_processes
-from neuro.ui.shelf import Shelf
-from neuro.ui.workbench import Workbench
+from neuro.server.autosave import Keeper
+from neuro.server.scheduler import Scheduler
+from neuro.server.session import Workbench
+from neuro.server.user_store import Shelf
+from neuro.storage.database import Visitor
+from neuro.storage.store import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -79,7 +79,7 @@ def test_ctrl_c_reports_and_saves_what_it_has(neuro):
 
 
 def test_evolving_does_not_import_streamlit():
-    script = "import sys, neuro.cli, neuro.runs.warm_up, neuro.views.summary; print('streamlit' in sys.modules)"
+    script = "import sys, neuro.cli, neuro.runs.warm_up, neuro.views.text.summary; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

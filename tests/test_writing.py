@@ -10,7 +10,7 @@ import pytest
 from benchmarks.harness import NEURO
 from neuro.errors import UserError
 from neuro.runs.run import Run
-from neuro.runs.run_file import read_run_file
+from neuro.storage.run_file import read_run_file
 from neuro.writing import Output
 
 RUN = Path(__file__).parent / "runs" / "version-1" / "neat.neuro"

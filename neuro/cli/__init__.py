@@ -6,8 +6,8 @@ import sys
 import typer
 
 from neuro.cli.commands import cli
-from neuro.collecting import collect_seldom
 from neuro.errors import UserError
+from neuro.gc_tuning import collect_seldom
 
 MISTAKE = 2
 

@@ -31,7 +31,7 @@ from neuro.writing import Output
 
 if TYPE_CHECKING:
     from neuro.data.choice import DataChoice
-    from neuro.runs.run_file import RunFile
+    from neuro.storage.run_file import RunFile
 
 
 cli = typer.Typer(
@@ -76,8 +76,8 @@ def app(
 @taking(data=data_options)
 def describe(data: "DataChoice", as_json: AsJson = False) -> None:
     """Show how a table is read, and what would be learnt from it."""
-    from neuro.views.preview import description, extent_text, preview
-    from neuro.views.words import aligned
+    from neuro.views.text.preview import description, extent_text, preview
+    from neuro.words import aligned
 
     shown = preview(data)
     result = description(shown)
@@ -110,7 +110,7 @@ def evolve(
     from neuro.cli.evolving import compile_first, finish, run_output
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
-    from neuro.views.preview import Preview, doubts
+    from neuro.views.text.preview import Preview, doubts
 
     output = run_output(out, _files_of(data)) if out else None
     recipe = Recipe.create(data, algorithm or DEFAULT_ALGORITHM, named_values(settings), seed)
@@ -243,6 +243,6 @@ def _files_of(data: "DataChoice") -> list[Path]:
 
 
 def _read(run: Path) -> "RunFile":
-    from neuro.runs.run_file import read_run_file
+    from neuro.storage.run_file import read_run_file
 
     return read_run_file(run, run.name)

@@ -11,7 +11,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from neuro.cli.evolving import INTERRUPTED, compile_first
 from neuro.cli.printing import report, tell
 from neuro.data.choice import Upload
-from neuro.data.storage import pack_frame
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
@@ -22,9 +21,16 @@ from neuro.experiments.statistics import Results
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.export.spreadsheet import to_csv
 from neuro.paths import home
-from neuro.runs.store import Store
-from neuro.views.standings import failure_sentences, replicate_table, results_json, summary_table, verdict_sentences
-from neuro.views.words import aligned, duration_text
+from neuro.storage.store import Store
+from neuro.storage.tables import pack_frame
+from neuro.views.text.standings import (
+    failure_sentences,
+    replicate_table,
+    results_json,
+    summary_table,
+    verdict_sentences,
+)
+from neuro.words import aligned, duration_text
 from neuro.writing import Output
 
 

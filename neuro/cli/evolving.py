@@ -18,7 +18,7 @@ from neuro.errors import UserError
 from neuro.paths import home
 from neuro.runs.run import Run
 from neuro.runs.warm_up import is_compiled, warm_up
-from neuro.views.summary import summary, summary_lines
+from neuro.views.text.summary import summary, summary_lines
 from neuro.writing import Output
 
 INTERRUPTED = 130
@@ -81,7 +81,7 @@ def finish(run: Run, seconds: float | None, output: Output | None, as_json: bool
 
 
 def _save(run: Run, output: Output) -> Path:
-    from neuro.runs.run_file import portable_file
+    from neuro.storage.run_file import portable_file
 
     output.write(portable_file(run.record(), run.problem))
     return output.path

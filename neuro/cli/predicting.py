@@ -23,7 +23,7 @@ def predict(
     """Write a saved run's predictions for a table, as CSV."""
     from neuro.data.choice import DataChoice
     from neuro.export.spreadsheet import csv_pieces
-    from neuro.runs.run_file import read_run_file
+    from neuro.storage.run_file import read_run_file
 
     output = Output(out, [run, Path(data)]) if out else None
     model, choice = read_run_file(run, run.name).model, DataChoice(data)

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from neuro.errors import UserError
-from neuro.views.words import printable
+from neuro.words import printable
 
 
 def report(as_json: bool, result: dict[str, Any], lines: Callable[[], Iterable[str]]) -> None:

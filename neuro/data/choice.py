@@ -11,10 +11,10 @@ import numpy as np
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
 from neuro.data.names import matching_name
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
+from neuro.data.reader import read_table
 from neuro.data.reading.files import SUFFIXES
 from neuro.data.reading.options import Reading
 from neuro.data.reading.questions import Question
-from neuro.data.reading.reader import read_table
 from neuro.data.roles import Roles, Task, assign_roles, check_targets_vary
 from neuro.data.split import Fold, SplitOrder
 from neuro.data.table import Table

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from neuro.data.cells.labels import label_key
-from neuro.data.reading.grid import listed
 from neuro.errors import UserError
+from neuro.words import listed
 
 _NAMED_COLUMNS = 8
 

@@ -8,10 +8,10 @@ from typing import Literal
 import pandas as pd
 
 from neuro.data.names import find_name
-from neuro.data.reading.grid import listed
 from neuro.data.reading.relevance import EMPTY, REASONS, ROW_NUMBERS
 from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
+from neuro.words import listed
 
 Task = Literal["regression", "classification"]
 MAX_CLASSES = 100

@@ -8,7 +8,7 @@ import pandas as pd
 
 from neuro.data.cells.format import CellFormat
 from neuro.data.encoder import CategoryInput, Input, NumberInput, as_numbers
-from neuro.data.reading.grid import listed
+from neuro.words import listed
 
 _NAMED_COLUMNS = 4
 

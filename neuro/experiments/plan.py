@@ -18,8 +18,8 @@ from neuro.data.roles import Roles, classifies
 from neuro.data.split import Fold
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
-from neuro.runs.manifest import Source
 from neuro.runs.recipe import Recipe
+from neuro.storage.manifest import Source
 
 BASELINES = {"linear": "Linear model", "trees": "Boosted trees"}
 FOLDS_RANGE, REPEATS_RANGE = (1, 20), (1, 100)

@@ -10,16 +10,16 @@ import numpy as np
 
 from neuro.data.choice import Upload
 from neuro.data.problem import Problem
-from neuro.data.storage import unpack_frame
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.plan import Key, Plan
 from neuro.network.activations import ACTIVATIONS
-from neuro.runs.archive import SPLIT, zipped
-from neuro.runs.baseline import boosted_baseline, linear_baseline
-from neuro.runs.commonest_class import commonest_class
 from neuro.runs.run import Run
-from neuro.runs.run_file import checkpoint, data_part, describe_rows, remember_digest
+from neuro.storage.archive import SPLIT, zipped
+from neuro.storage.run_file import checkpoint, data_part, describe_rows, remember_digest
+from neuro.storage.tables import unpack_frame
+from neuro.tasks.table.baselines import boosted_baseline, linear_baseline
+from neuro.tasks.table.commonest_class import commonest_class
 
 CURVE_MEASURES = ("train_error", "test_error", "hidden_nodes", "connections")
 _CURVE_POINTS = 40

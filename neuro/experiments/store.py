@@ -9,15 +9,15 @@ import numpy as np
 
 from neuro.data.choice import Upload
 from neuro.data.problem import Problem
-from neuro.data.storage import unpack_frame
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome
-from neuro.runs.archive import TABLE
-from neuro.runs.home import Home, Visitor
-from neuro.runs.migrations import upgraded_plan
-from neuro.runs.run_file import RunFile, read_run_file
+from neuro.storage.archive import TABLE
+from neuro.storage.database import Home, Visitor
+from neuro.storage.migrations import upgraded_plan
+from neuro.storage.run_file import RunFile, read_run_file
+from neuro.storage.tables import unpack_frame
 
 COMMAND_LINE = Visitor("command line")
 

@@ -11,8 +11,8 @@ from multiprocessing import active_children, resource_tracker
 import joblib
 import psutil
 
-from neuro.collecting import collect_seldom
 from neuro.errors import UserError
+from neuro.gc_tuning import collect_seldom
 from neuro.runs.processes import exit_with_parent
 
 _NICENESS = 19

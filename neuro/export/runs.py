@@ -4,7 +4,7 @@ from neuro.errors import UserError
 from neuro.export import FORMATS, export
 from neuro.export.command import NO_COMMAND, repeating_command
 from neuro.export.spreadsheet import history_csv
-from neuro.runs.run_file import RunFile
+from neuro.storage.run_file import RunFile
 
 RUN_FORMATS = (*FORMATS, "csv", "command")
 

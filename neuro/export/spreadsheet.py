@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from neuro.runs.history import Champion
-from neuro.views.summary import activation_counts
+from neuro.views.text.summary import activation_counts
 
 _FORMULA = r"^(?:\s*[-+=@]|[\t\r])"
 _SIGNED_NUMBER = r"^ *[-+](?:[\d.,]+(?:[eE][-+]?\d+)?)?$"

@@ -7,8 +7,8 @@ import networkx as nx
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.rows import BIAS
 from neuro.runs.model import Model
-from neuro.views.naming import slot_labels
-from neuro.views.words import printable
+from neuro.views.text.naming import slot_labels
+from neuro.words import printable
 
 
 def write(model: Model) -> bytes:

@@ -1,7 +1,7 @@
 """The formula, as a LaTeX document."""
 
 from neuro.runs.model import Model
-from neuro.views.formula import formula_lines
+from neuro.views.text.formula import formula_lines
 
 
 def write(model: Model) -> str:

@@ -15,7 +15,7 @@ from neuro.network.evaluator import THRESHOLD
 from neuro.network.graph import Network
 from neuro.network.rows import BIAS
 from neuro.runs.model import Model
-from neuro.views.naming import node_names
+from neuro.views.text.naming import node_names
 
 _SYMBOLS = {
     "add": "+",

@@ -2,7 +2,7 @@
 
 from neuro.runs.model import Model
 from neuro.views import svg
-from neuro.views.diagram import diagram
+from neuro.views.diagram.drawing import diagram
 
 _SIZE = (760, 400)
 

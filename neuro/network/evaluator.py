@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.core import cgutils
 
-from neuro.network import vector_math
-from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO, Activation
-from neuro.network.compiling import compiled, entry_point, inlined
-from neuro.network.lanes import (
+from neuro.jit import vector_math
+from neuro.jit.decorators import compiled, entry_point, inlined
+from neuro.jit.lanes import (
     LANES_TYPE,
     Lanes,
     allocate,
@@ -23,8 +22,9 @@ from neuro.network.lanes import (
     store,
     total,
 )
+from neuro.jit.vector_math import FLOATS, Vector
+from neuro.network.activations import ACTIVATIONS, LIMIT, ZERO, Activation
 from neuro.network.rows import BIAS, Rows
-from neuro.network.vector_math import FLOATS, Vector
 
 THRESHOLD = 0.5
 """With two classes and one output, an output above this means the second class."""

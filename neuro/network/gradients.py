@@ -4,11 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neuro.network import vector_math
-from neuro.network.activations import LIMIT
-from neuro.network.compiling import compiled, entry_point, inlined, summing
-from neuro.network.evaluator import Wiring, node_sum, switch_on_function
-from neuro.network.lanes import (
+from neuro.jit import vector_math
+from neuro.jit.decorators import compiled, entry_point, inlined, summing
+from neuro.jit.lanes import (
     LANES_TYPE,
     Lanes,
     allocate,
@@ -20,9 +18,11 @@ from neuro.network.lanes import (
     square_root,
     store,
 )
+from neuro.jit.vector_math import LANES, Vector
+from neuro.network.activations import LIMIT
+from neuro.network.evaluator import Wiring, node_sum, switch_on_function
 from neuro.network.losses import predict_tile
 from neuro.network.rows import BIAS, Rows
-from neuro.network.vector_math import LANES, Vector
 
 BATCH_TILES = 8
 """Tiles whose Jacobian is held at once."""

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from neuro.jit.lanes import allocate
 from neuro.network.activations import ACTIVATIONS, ZERO
 from neuro.network.evaluator import (
     THRESHOLD,
@@ -16,7 +17,6 @@ from neuro.network.evaluator import (
     record_last_nodes,
     slot_values,
 )
-from neuro.network.lanes import allocate
 from neuro.network.rows import BIAS, Rows, untile
 
 OutputRule = Literal["value", "threshold", "largest", "logistic", "softmax"]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from neuro.network.compiling import compiled, entry_point
+from neuro.jit.decorators import compiled, entry_point
+from neuro.jit.lanes import exponential, larger, load, logarithm, multiply_add, repeated, store, total
 from neuro.network.evaluator import Wiring, evaluate_tile
-from neuro.network.lanes import exponential, larger, load, logarithm, multiply_add, repeated, store, total
 from neuro.network.rows import BIAS, Rows
 
 

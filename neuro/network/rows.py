@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neuro.jit.lanes import allocate
+from neuro.jit.vector_math import LANES
 from neuro.network.activations import LIMIT
-from neuro.network.lanes import allocate
-from neuro.network.vector_math import LANES
 
 BIAS = 0
 """The slot that is always 1. Inputs take the slots after it, and nodes the slots after those."""

@@ -13,13 +13,13 @@ from neuro.data.cells.format import CellFormat
 from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, Input
 from neuro.data.frames import read_new_frame
 from neuro.data.names import distinct_names, find_columns
+from neuro.data.reader import NewRows, read_new_rows
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import NewRows, read_new_rows
 from neuro.data.unfamiliar import Unfamiliar, count_unfamiliar
+from neuro.jit.lanes import allocate
+from neuro.jit.vector_math import LANES
 from neuro.network.graph import Network
-from neuro.network.lanes import allocate
 from neuro.network.rows import BIAS, Rows, write_column
-from neuro.network.vector_math import LANES
 
 _CHUNK_CELLS = 2**19
 _PIECE_CELLS = 2**20

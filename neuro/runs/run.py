@@ -14,10 +14,10 @@ from neuro.network.activations import CODES
 from neuro.network.graph import Network
 from neuro.network.packing import Unpacker
 from neuro.network.rows import Rows, tile_rows
-from neuro.runs.baseline import Baseline, linear_baseline
+from neuro.runs.checkpoint import Record
 from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedCensus, Thinned, next_census
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
-from neuro.runs.record import Record
+from neuro.tasks.table.baselines import Baseline, linear_baseline
 
 FOREVER = GENERATIONS_RANGE[1]
 

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.choice import DataChoice
-from neuro.network.cache import has_valid_receipt, write_receipt
+from neuro.jit.cache import has_valid_receipt, write_receipt
 from neuro.paths import PACKAGE
 from neuro.runs.processes import exit_with_parent
 from neuro.runs.recipe import Recipe

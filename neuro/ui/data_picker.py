@@ -9,12 +9,12 @@ from neuro.data.builtin import BUILT_INS, NOISE_RANGE, BuiltIn
 from neuro.data.choice import DataChoice
 from neuro.data.problem import Problem
 from neuro.errors import UserError
+from neuro.server.session import Workbench
 from neuro.ui.table.corrections import with_targets
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
-from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
-from neuro.views.words import counted
+from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
+from neuro.words import counted
 
 _DATA_PAGE = "pages/data.py"
 _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from neuro.paths import ASSETS
-from neuro.ui.routes import PREFIX
+from neuro.server.routes import PREFIX
+from neuro.server.session import Workbench
 from neuro.ui.sharing import Staging
-from neuro.ui.workbench import Workbench
 
 
 @cache

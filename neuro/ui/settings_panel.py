@@ -9,10 +9,10 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.server.session import MAX_EARLIER_RUNS, Workbench
 from neuro.ui.widgets import attempting, bound, picture, plain
-from neuro.ui.workbench import MAX_EARLIER_RUNS, Workbench
-from neuro.views.summary import run_label
-from neuro.views.words import counted
+from neuro.views.text.summary import run_label
+from neuro.words import counted
 
 _SLIDER_STEP = 0.01
 

@@ -5,12 +5,12 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from neuro.ui.addresses import class_addresses
-from neuro.ui.links import HIDEABLE, PAGE_OPTIONS, Query, link_of, recipe_of
+from neuro.server.addresses import class_addresses
+from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of, recipe_of
+from neuro.server.session import FIRST_RECIPE, Workbench
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
-from neuro.ui.workbench import FIRST_RECIPE, Workbench
-from neuro.views.summary import run_label
+from neuro.views.text.summary import run_label
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from neuro.paths import ASSETS
-from neuro.ui import start_up
+from neuro.server import start_up
 
 
 def open_page() -> None:

@@ -6,8 +6,8 @@ import streamlit as st
 from pydantic_core import to_json
 
 from neuro.paths import ASSETS
-from neuro.ui.routes import PREFIX
-from neuro.views.figures import Figure
+from neuro.server.routes import PREFIX
+from neuro.views.charts.figures import Figure
 from neuro.views.palette import DARK, LIGHT, Ink
 
 # After every change, a Streamlit tab measures each element in it up to the first that can take the focus.

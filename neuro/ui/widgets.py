@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from neuro.errors import UserError
-from neuro.ui.routes import PREFIX
+from neuro.server.routes import PREFIX
 
 
 def plain(words: str) -> str:

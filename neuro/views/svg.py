@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from neuro.views.words import printable
+from neuro.words import printable
 
 FONT_FAMILY = "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"
 FONT_SIZE = 13
@@ -47,11 +47,6 @@ def document(width: float, height: float, *children: str, label: str) -> str:
         role="img",
         aria_label=label,
     )
-
-
-def shortened(words: str, most: int) -> str:
-    """The end is kept too, because that is where a category's level is."""
-    return words if len(words) <= most else f"{words[: most // 2]}…{words[-((most - 1) // 2) :]}"
 
 
 def _repeat_for_points(pattern: str, x: np.ndarray, y: np.ndarray) -> str:

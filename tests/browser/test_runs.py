@@ -3,9 +3,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.harness import generation, go_to, open_app, press, serve, tick_run, upload
-from neuro.runs.home import Visitor
-from neuro.runs.run_file import portable_file, read_run_file
-from neuro.runs.store import Store
+from neuro.storage.database import Visitor
+from neuro.storage.run_file import portable_file, read_run_file
+from neuro.storage.store import Store
 from tests.builders import finished_run, wait_until
 
 

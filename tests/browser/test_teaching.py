@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import choose, free_port, generation, go_to, new_run, open_app, press, upload, wait_for
-from neuro.lessons.catalogue import LESSONS
+from neuro.experiments.lessons import LESSONS
 from neuro.paths import WEB
 
 

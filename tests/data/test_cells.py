@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from neuro.data.cells.numbers import read_numbers
 from neuro.data.choice import DataChoice, Upload
+from neuro.data.reader import read_table
 from neuro.data.reading.options import Reading
 from neuro.data.reading.questions import Question
-from neuro.data.reading.reader import read_table
 
 MANY = list(range(20, 40))
 

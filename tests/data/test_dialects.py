@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neuro.data.reading.reader import read_table
+from neuro.data.reader import read_table
 from neuro.errors import UserError
 
 NAMES = ["mass", "Größe (cm)", "a, b", "x;y", 'the "best"', "=SUM(A1)", "<b>t</b>", "**bold**", "Na", "cost €", "y"]

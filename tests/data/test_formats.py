@@ -12,11 +12,11 @@ import pyarrow.parquet
 import pytest
 import xlwt
 
+from neuro.data.reader import read_table
 from neuro.data.reading.decoding import decode
 from neuro.data.reading.files import read_grid
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import read_table
 from neuro.errors import UserError
 
 TABLE = pd.DataFrame(

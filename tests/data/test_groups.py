@@ -9,8 +9,8 @@ from neuro.errors import UserError
 from neuro.experiments.plan import Contestant, make_plan
 from neuro.export.command import repeating_command
 from neuro.runs.recipe import Recipe
-from neuro.ui.links import link_of, recipe_of
-from neuro.views.preview import doubts, preview
+from neuro.server.links import link_of, recipe_of
+from neuro.views.text.preview import doubts, preview
 from tests.builders import uploaded
 
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from neuro.data.reader import read_new_rows, read_table
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.layout import find_table
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import read_new_rows, read_table
 from neuro.errors import UserError
 
 X, Y = np.random.default_rng(0).uniform(2, 9, (2, 30)).round(2)

@@ -10,7 +10,7 @@ from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.runs.model import Model
 from neuro.runs.run import Run
-from neuro.views.formula import formula_lines
+from neuro.views.text.formula import formula_lines
 from tests.builders import make_network, make_run, reopened, uploaded
 
 

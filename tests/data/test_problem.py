@@ -4,15 +4,15 @@ import pytest
 
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
+from neuro.data.data_checks import leaking_inputs, suspected_gap_codes
 from neuro.data.encoder import fit_encoder
 from neuro.data.problem import make_problem
 from neuro.data.split import split_rows
-from neuro.data.suspicions import leaking_inputs, suspected_gap_codes
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.plan import Contestant, make_plan
 from neuro.experiments.presets import preset_plan
-from neuro.views.preview import doubts, preview
+from neuro.views.text.preview import doubts, preview
 from tests.builders import uploaded
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from neuro.data.choice import DataChoice, Upload
+from neuro.data.reader import read_table
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import read_table
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 

@@ -12,16 +12,16 @@ import pytest
 
 from benchmarks.harness import NEURO
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.storage import pack_frame
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Contestant, Key, make_plan
 from neuro.experiments.presets import PRESETS, preset_plan
 from neuro.experiments.statistics import Results
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
-from neuro.runs.home import Visitor
-from neuro.runs.store import Store
-from neuro.views.standings import results_json
+from neuro.storage.database import Visitor
+from neuro.storage.store import Store
+from neuro.storage.tables import pack_frame
+from neuro.views.text.standings import results_json
 from tests.builders import uploaded, wait_until
 
 PAIR = [Contestant.of("ha-neat", {"population": 20}), Contestant.of("memetic")]

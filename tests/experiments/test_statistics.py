@@ -8,9 +8,9 @@ from neuro.experiments.plan import Contestant, Key, make_plan
 from neuro.experiments.replicate import Outcome
 from neuro.experiments.significance import SAFETY_FACTOR, corrected_t_test
 from neuro.experiments.statistics import Results
-from neuro.views import contest
+from neuro.views.charts import comparison
 from neuro.views.palette import LIGHT
-from neuro.views.standings import replicate_table, results_json, summary_table, verdict_sentences
+from neuro.views.text.standings import replicate_table, results_json, summary_table, verdict_sentences
 
 DIFFERENCES = np.random.default_rng(0).normal(0.4, 1, 50)
 
@@ -118,14 +118,20 @@ def test_a_clear_gap_is_called_real_and_a_slight_one_noise():
     results = Results.of(plan, outcomes)
     _, real, noise = verdict_sentences(results)
     assert ("by more than noise" in real, real.count("p < 0.001"), "Noise could explain" in noise) == (True, 2, True)
-    assert np.array(contest.heat_map(results, LIGHT)["data"][0]["z"]) == pytest.approx(
+    assert np.array(comparison.heat_map(results, LIGHT)["data"][0]["z"]) == pytest.approx(
         np.array([[1, 0.1], [0.104, 3]]), rel=0.1
     )
 
 
 @pytest.mark.parametrize(
     "chart",
-    [contest.curves_chart, contest.boxes_chart, contest.size_chart, contest.activations_chart, contest.heat_map],
+    [
+        comparison.curves_chart,
+        comparison.boxes_chart,
+        comparison.size_chart,
+        comparison.activations_chart,
+        comparison.heat_map,
+    ],
 )
 def test_an_experiment_with_no_results_yet_can_be_shown(chart):
     results = Results.of(sweep(), {})

@@ -11,8 +11,8 @@ import pytest
 
 from benchmarks.harness import NEURO, free_port
 from neuro.experiments.store import ExperimentStore
-from neuro.runs.home import Visitor
-from neuro.runs.store import Store
+from neuro.storage.database import Visitor
+from neuro.storage.store import Store
 from tests.builders import wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="It signals process groups.")
@@ -21,12 +21,12 @@ EVERYONE = Visitor("owner", sees_all=True)
 BUSY_SERVER = """
 import threading
 from neuro.cli import main
-from neuro.ui import start_up
+from neuro.server import start_up
 
 def visit():
     start_up.ready.wait()
-    from neuro.runs.home import Visitor
-    from neuro.ui import server
+    from neuro.storage.database import Visitor
+    from neuro.server import state
     from tests.experiments.test_experiment import PAIR, experiment
 
     workbench = server.Workbench(server._scheduler, server.Shelf(server._keeper, Visitor("me")))

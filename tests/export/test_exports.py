@@ -19,7 +19,7 @@ from neuro.export import export
 from neuro.export.spreadsheet import history_csv, to_csv
 from neuro.network.activations import CODES
 from neuro.runs.model import Model
-from neuro.views.formula import formula_lines
+from neuro.views.text.formula import formula_lines
 from tests.builders import finished_run, make_network, uploaded
 
 HOSTILE = "\"'''\\ <b>$x_1$</b> %} ü"

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 
 from neuro.network.editing import knocked_out, serving, shared_nodes, with_weight
+from neuro.network.lossy_pruning import thinning_path
 from neuro.network.rows import tile_rows
-from neuro.network.thinning import thinning_path
 from tests.builders import finished_run, make_network
 from tests.oracle import networks
 

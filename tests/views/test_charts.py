@@ -4,9 +4,9 @@ import plotly.graph_objects as go
 import pytest
 
 from neuro.algorithms.catalogue import ALGORITHMS
-from neuro.views import curves
-from neuro.views.charts import Charts
-from neuro.views.front import front_chart
+from neuro.views.charts import curves
+from neuro.views.charts.front import front_chart
+from neuro.views.charts.live import Charts
 from neuro.views.palette import LIGHT
 from tests.builders import finished_run, make_run, snapshot_of
 

@@ -4,11 +4,12 @@ import pytest
 
 from neuro.network.rows import tile_rows
 from neuro.runs.history import Champion
-from neuro.runs.inspection import Inspection
-from neuro.runs.live import LiveRun
 from neuro.runs.model import Model
-from neuro.views import genome, influence
-from neuro.views.neuron import received_sums
+from neuro.server.inspection import Inspection
+from neuro.server.live import LiveRun
+from neuro.views.charts import influence
+from neuro.views.pictures.neuron import received_sums
+from neuro.views.text import genome
 from tests.builders import finished_run, make_network, uploaded
 
 

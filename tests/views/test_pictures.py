@@ -12,12 +12,12 @@ from neuro.data.problem import make_problem
 from neuro.data.table import Table
 from neuro.network.rows import BIAS
 from neuro.runs.run import Run
-from neuro.views.confusion import confusion_counts
-from neuro.views.diagram import MAX_DRAWN_EDGES, diagram
-from neuro.views.icons import thumbnail
-from neuro.views.layout import Structure, lay_out
-from neuro.views.prediction import node_picture, prediction
-from neuro.views.scene import Scene
+from neuro.views.diagram.drawing import MAX_DRAWN_EDGES, diagram
+from neuro.views.diagram.icons import thumbnail
+from neuro.views.diagram.layout import Structure, lay_out
+from neuro.views.pictures.confusion import confusion_counts
+from neuro.views.pictures.prediction import node_picture, prediction
+from neuro.views.pictures.scene import Scene
 from tests.builders import finished_run, make_run
 from tests.oracle import networks
 

@@ -7,8 +7,8 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.data.encoder import class_indices
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.views.scores import area_under_roc, headline, headline_to_beat, headlines_text, scores
-from neuro.views.summary import summary_lines
+from neuro.views.text.scores import area_under_roc, headline, headline_to_beat, headlines_text, scores
+from neuro.views.text.summary import summary_lines
 
 X = np.random.default_rng(0).normal(size=200)
 NOISE = np.random.default_rng(1).normal(size=200)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuro.network.compiling import compiled, entry_point, summing
+from neuro.jit.decorators import compiled, entry_point, summing
 
 
 @summing

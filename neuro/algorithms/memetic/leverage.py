@@ -5,10 +5,10 @@ A node that exists to fit one outlier lowers the training error a lot, and this 
 
 import numpy as np
 
-from neuro.network.compiling import entry_point
+from neuro.jit.decorators import entry_point
+from neuro.jit.lanes import larger, load, multiply_add, repeated, total
 from neuro.network.evaluator import Wiring
 from neuro.network.gradients import Tape, record_tile, write_jacobian
-from neuro.network.lanes import larger, load, multiply_add, repeated, total
 from neuro.network.rows import BIAS, Rows
 
 _TRUSTED_LEVERAGE = 0.85

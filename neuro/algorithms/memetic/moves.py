@@ -9,9 +9,9 @@ from neuro.algorithms.memetic.algebra import Posterior, drop_weight, find_worth
 from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.parent import Parent
 from neuro.algorithms.memetic.screening import offers
+from neuro.jit.vector_math import LANES
 from neuro.network.evaluator import Wiring
 from neuro.network.rows import BIAS, untile
-from neuro.network.vector_math import LANES
 
 MAX_NEW_LINKS = 40
 """The most connections that one move adds."""

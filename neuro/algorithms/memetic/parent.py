@@ -9,8 +9,8 @@ from neuro.algorithms.memetic.algebra import Posterior
 from neuro.algorithms.memetic.fitting import Fitted, Fitter
 from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.screening import Probe, offers, probe
+from neuro.jit.lanes import allocate
 from neuro.network.evaluator import Wiring, record_last_nodes, slot_values
-from neuro.network.lanes import allocate
 from neuro.network.rows import BIAS, Rows, first_rows, untile
 
 PROBED_ROWS = 4096

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from neuro.algorithms.memetic.genome import Genome
-from neuro.network.compiling import entry_point
+from neuro.jit.decorators import entry_point
+from neuro.jit.lanes import allocate, load, multiply_add, repeated, store, total
 from neuro.network.evaluator import Wiring
 from neuro.network.gradients import Tape, output_curvature, record_tile, trace_influence
-from neuro.network.lanes import allocate, load, multiply_add, repeated, store, total
 from neuro.network.rows import BIAS, Rows
 
 

@@ -15,10 +15,10 @@ from neuro.algorithms.memetic.moves import MAX_NEW_LINKS
 from neuro.algorithms.memetic.parent import Parent
 from neuro.algorithms.memetic.settings import MAX_HIDDEN, MemeticSettings
 from neuro.errors import UserError
+from neuro.jit.vector_math import LANES
 from neuro.network.activations import CODES
 from neuro.network.gradients import empty_tape
 from neuro.network.rows import BIAS, Rows, first_rows, tile_rows, untile
-from neuro.network.vector_math import LANES
 
 FIRST_ROWS = 4096
 """On a longer table the search starts on this many rows, and takes four times as many whenever it outgrows them."""

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from neuro.algorithms.chance import generator
 from neuro.algorithms.neat.expression import count_functions, express_member
 from neuro.algorithms.neat.generation import evolve
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.state import GENE, INNOVATION, LEDGER, MEMBER, NODE, RULES, SPECIES, Context, Genomes, State
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
 from neuro.algorithms.protocol import SLICE_WORK, Census, Gene, Origin, Specimen
+from neuro.jit.decorators import new_record
+from neuro.jit.random import generator
 from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
-from neuro.network.compiling import new_record
 from neuro.network.evaluator import empty_wiring, slot_values
 from neuro.network.graph import Network, rule_for
 from neuro.network.packing import Arrays, Unpacker

@@ -3,8 +3,8 @@
 import numpy as np
 
 from neuro.algorithms.neat.state import Genome, State, genome_at
+from neuro.jit.decorators import Record, compiled, entry_point
 from neuro.network.activations import ZERO
-from neuro.network.compiling import Record, compiled, entry_point
 from neuro.network.evaluator import Wiring, mark_needed
 
 

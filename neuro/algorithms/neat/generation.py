@@ -4,7 +4,7 @@ from neuro.algorithms.neat.expression import express
 from neuro.algorithms.neat.reproduction import allot_offspring, breed
 from neuro.algorithms.neat.species import adapt_threshold, speciate
 from neuro.algorithms.neat.state import State, genome_at
-from neuro.network.compiling import entry_point, inlined
+from neuro.jit.decorators import entry_point, inlined
 from neuro.network.evaluator import CHUNK_TILES, sum_errors
 from neuro.network.rows import Rows
 

@@ -1,7 +1,7 @@
 """Innovation numbers and node ids. The same invention within one generation gets the same number."""
 
 from neuro.algorithms.neat.state import Context, Genome
-from neuro.network.compiling import Record, compiled, inlined
+from neuro.jit.decorators import Record, compiled, inlined
 
 
 @inlined

@@ -1,12 +1,12 @@
 """The mutations."""
 
-from neuro.algorithms.bits import lowest_bit, without_lowest_bit
-from neuro.algorithms.chance import COINS, below, normal, signed_uniform, toss_coins, uniform
 from neuro.algorithms.neat.innovation import connection_innovation, fresh_innovation, fresh_node_id, splitting_node_id
 from neuro.algorithms.neat.sketch import flip_in_sketch
 from neuro.algorithms.neat.state import Context, Genome
 from neuro.algorithms.neat.topology import insert_node, move_after, pick_open_pair
-from neuro.network.compiling import compiled, inlined
+from neuro.jit.bits import lowest_bit, without_lowest_bit
+from neuro.jit.decorators import compiled, inlined
+from neuro.jit.random import COINS, below, normal, signed_uniform, toss_coins, uniform
 
 
 @inlined

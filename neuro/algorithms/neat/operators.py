@@ -5,7 +5,7 @@ from neuro.algorithms.neat.mutation import add_connection, add_node, mutate_acti
 from neuro.algorithms.neat.reproduction import allot_offspring, copy_genome, cross_over
 from neuro.algorithms.neat.state import State, genome_at
 from neuro.algorithms.protocol import Specimen
-from neuro.network.compiling import entry_point
+from neuro.jit.decorators import entry_point
 
 WEIGHTS, NEW_CONNECTION, NEW_NODE, NEW_FUNCTION, CROSSOVER = range(5)
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from neuro.algorithms.bits import copy_first, lowest_bit, unsigned, without_lowest_bit
-from neuro.algorithms.chance import COINS, below, toss_coins, uniform
 from neuro.algorithms.neat.mutation import mutate
 from neuro.algorithms.neat.state import Context, Genome, Genomes, State, genome_at
-from neuro.network.compiling import Record, compiled, inlined
+from neuro.jit.bits import copy_first, lowest_bit, unsigned, without_lowest_bit
+from neuro.jit.decorators import Record, compiled, inlined
+from neuro.jit.random import COINS, below, toss_coins, uniform
 
 ELITE_OFFSPRING = 5
 """A species with at least this many offspring keeps its best member unchanged."""

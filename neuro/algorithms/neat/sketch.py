@@ -6,8 +6,8 @@ then differ in no more bits than the genomes have unshared genes.
 
 import numpy as np
 
-from neuro.algorithms.bits import count_bits
-from neuro.network.compiling import Record, inlined
+from neuro.jit.bits import count_bits
+from neuro.jit.decorators import Record, inlined
 
 SKETCH_WORDS = 32
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from neuro.algorithms.bits import unsigned
 from neuro.algorithms.neat.sketch import fewest_unshared
 from neuro.algorithms.neat.state import Genome, State, genome_at
-from neuro.network.compiling import Record, compiled, inlined
+from neuro.jit.bits import unsigned
+from neuro.jit.decorators import Record, compiled, inlined
 
 THRESHOLD_STEP = 0.3
 THRESHOLD_FLOOR = 1.0

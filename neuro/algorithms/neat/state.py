@@ -6,8 +6,8 @@ import numpy as np
 
 from neuro.algorithms.neat.settings import HaNeatSettings
 from neuro.algorithms.neat.sketch import SKETCH_WORDS
+from neuro.jit.decorators import Record, expanded, record_type
 from neuro.network.activations import ACTIVATIONS
-from neuro.network.compiling import Record, expanded, record_type
 from neuro.network.evaluator import Wiring
 
 GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?")

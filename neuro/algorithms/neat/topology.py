@@ -1,8 +1,8 @@
 """Keeping a genome's nodes in evaluation order, so that it never needs sorting and never has a cycle."""
 
-from neuro.algorithms.chance import below
 from neuro.algorithms.neat.state import Context, Genome
-from neuro.network.compiling import Record, inlined
+from neuro.jit.decorators import Record, inlined
+from neuro.jit.random import below
 
 
 @inlined

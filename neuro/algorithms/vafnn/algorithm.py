@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from neuro.algorithms.chance import generator
 from neuro.algorithms.protocol import SLICE_WORK, Census, Origin, Specimen
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
 from neuro.algorithms.vafnn.spawning import LEDGER, RULES, State, mutation_rate, spawn
+from neuro.jit.decorators import new_record
+from neuro.jit.random import generator
 from neuro.network.activations import CODES, IDENTITY
-from neuro.network.compiling import new_record
 from neuro.network.evaluator import Wiring, slot_values
 from neuro.network.graph import Network, Node, rule_for
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within

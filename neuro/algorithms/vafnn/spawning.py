@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuro.algorithms.chance import below, signed_uniform, uniform
+from neuro.jit.decorators import Record, entry_point, inlined, record_type
+from neuro.jit.random import below, signed_uniform, uniform
 from neuro.network.activations import ACTIVATIONS, ZERO
-from neuro.network.compiling import Record, entry_point, inlined, record_type
 from neuro.network.evaluator import Wiring, sum_errors
 from neuro.network.rows import Rows
 

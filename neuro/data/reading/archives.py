@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from neuro.data.reading.grid import listed
 from neuro.data.reading.limits import MAX_BYTES, check_bytes
 from neuro.errors import UserError
+from neuro.words import listed
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _OTHER_ARCHIVES = (b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!\x1a")

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from neuro.data.reading.limits import MAX_OTHER_LINES, check_shape
 from neuro.data.reading.options import Kind, Reading
+from neuro.words import listed
 
 _LISTED_LINES = 3
 _THREADS = min(pa.cpu_count(), 4)
@@ -69,11 +70,6 @@ class Grid:
             words.append(f"{len(lines) - _LISTED_LINES:,} more")
         noun = f"{self.line_noun}s" if len(lines) > 1 else self.line_noun
         return f"{noun} {listed(words)}"
-
-
-def listed(words: Sequence[str]) -> str:
-    """Join words as in "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def cell_names(count: int) -> list[str]:

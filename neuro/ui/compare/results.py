@@ -7,29 +7,29 @@ from datetime import datetime
 import streamlit as st
 
 from neuro.data.names import distinct_names
-from neuro.data.storage import unpack_frame
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.statistics import Results
 from neuro.export.spreadsheet import to_csv
-from neuro.ui.compare.desk import Desk
+from neuro.server.experiment_session import Desk
+from neuro.server.session import Workbench
+from neuro.storage.tables import unpack_frame
 from neuro.ui.still_view import chart, page_ink
 from neuro.ui.widgets import attempt, attempting, bound, plain
-from neuro.ui.workbench import Workbench
-from neuro.views import contest
-from neuro.views.standings import failure_sentences, replicate_table, summary_html, verdict_sentences
-from neuro.views.words import duration_text
+from neuro.views.charts import comparison
+from neuro.views.text.standings import failure_sentences, replicate_table, summary_html, verdict_sentences
+from neuro.words import duration_text
 
 _REFRESH_SECONDS = 1.0
 _CHART_HEIGHT = 490
 _CHARTS = {
-    "Curves": (contest.curves_chart, "Median errors and sizes over the generations, with quartile bands"),
-    "Box plots": (contest.boxes_chart, "Each contestant's spread of errors and sizes"),
-    "Error against size": (contest.size_chart, "Every replicate's error against its connections"),
-    "Activations": (contest.activations_chart, "The share of each function among hidden nodes"),
-    "Heat map": (contest.heat_map, "The median at each pair of settings"),
+    "Curves": (comparison.curves_chart, "Median errors and sizes over the generations, with quartile bands"),
+    "Box plots": (comparison.boxes_chart, "Each contestant's spread of errors and sizes"),
+    "Error against size": (comparison.size_chart, "Every replicate's error against its connections"),
+    "Activations": (comparison.activations_chart, "The share of each function among hidden nodes"),
+    "Heat map": (comparison.heat_map, "The median at each pair of settings"),
 }
 
 
@@ -91,7 +91,7 @@ def _results(experiment: Experiment, was_running: bool) -> None:
             *failure_sentences(results)[:3],
         ]:
             st.warning(plain(trouble))
-    names = ["Summary", *(name for name in _CHARTS if name != "Heat map" or contest.has_heat_map(results))]
+    names = ["Summary", *(name for name in _CHARTS if name != "Heat map" or comparison.has_heat_map(results))]
     for name, tab in zip(names, st.tabs(names, key="compare-tab", on_change="rerun"), strict=True):
         if not tab.open:
             continue

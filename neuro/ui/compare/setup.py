@@ -10,10 +10,10 @@ from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
 from neuro.experiments.presets import PRESETS, preset_plan
-from neuro.ui.compare.desk import Desk
+from neuro.server.experiment_session import Desk
+from neuro.server.session import Workbench
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, attempting, bound, picture, plain
-from neuro.ui.workbench import Workbench
 
 Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
 

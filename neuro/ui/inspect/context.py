@@ -6,10 +6,10 @@ import streamlit as st
 
 from neuro.network.graph import Network
 from neuro.runs.history import Champion
-from neuro.runs.inspection import Inspection
 from neuro.runs.run import Run
-from neuro.views.scene import Scene
-from neuro.views.scores import headlines_text, scores
+from neuro.server.inspection import Inspection
+from neuro.views.pictures.scene import Scene
+from neuro.views.text.scores import headlines_text, scores
 
 
 @lru_cache(maxsize=2)

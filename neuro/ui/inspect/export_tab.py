@@ -7,7 +7,7 @@ import streamlit as st
 from neuro.export import FORMATS, export
 from neuro.export.command import NO_COMMAND, repeating_command
 from neuro.export.spreadsheet import history_csv
-from neuro.runs.inspection import Inspection
+from neuro.server.inspection import Inspection
 
 
 def export_tab(inspection: Inspection) -> None:

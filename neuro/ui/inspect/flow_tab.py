@@ -7,13 +7,13 @@ import streamlit as st
 
 from neuro.data.encoder import CategoryInput, Input
 from neuro.network.rows import tile_rows
-from neuro.runs.inspection import Inspection
+from neuro.server.inspection import Inspection
 from neuro.ui.inspect.network_tab import DIAGRAM_SIZE
 from neuro.ui.still_view import still_view
 from neuro.ui.widgets import plain
-from neuro.views.diagram import Marks, diagram
-from neuro.views.naming import node_names
-from neuro.views.neuron import slot_values
+from neuro.views.diagram.drawing import Marks, diagram
+from neuro.views.pictures.neuron import slot_values
+from neuro.views.text.naming import node_names
 
 _MOST_FIELDS = 40
 

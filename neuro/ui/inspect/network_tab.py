@@ -7,15 +7,15 @@ import streamlit as st
 from neuro.network.activations import ACTIVATIONS, CODES, ZERO
 from neuro.network.editing import knocked_out, serving, shared_nodes, with_function, with_weight
 from neuro.network.rows import BIAS
-from neuro.runs.inspection import Inspection
+from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import errors_text, scene_of
 from neuro.ui.still_view import still_view
 from neuro.ui.widgets import bound, plain
-from neuro.views.diagram import Marks, diagram
-from neuro.views.naming import node_names, slot_labels
-from neuro.views.neuron import function_picture, small_pictures
-from neuro.views.prediction import node_picture, prediction
-from neuro.views.words import counted
+from neuro.views.diagram.drawing import Marks, diagram
+from neuro.views.pictures.neuron import function_picture, small_pictures
+from neuro.views.pictures.prediction import node_picture, prediction
+from neuro.views.text.naming import node_names, slot_labels
+from neuro.words import counted
 
 DIAGRAM_SIZE, _PANEL_SIZE = (560, 470), (390, 165)
 

@@ -5,15 +5,15 @@ from typing import get_args
 import streamlit as st
 
 from neuro.data.cells.format import DateOrder, Decimal
+from neuro.data.reader import NewRows
 from neuro.data.reading.options import Reading
-from neuro.data.reading.reader import NewRows
 from neuro.errors import UserError
 from neuro.export.spreadsheet import to_csv
-from neuro.runs.inspection import Inspection
 from neuro.runs.model import Model
+from neuro.server.inspection import Inspection
 from neuro.ui.table.sources import FORMATS
 from neuro.ui.widgets import plain
-from neuro.views.words import counted
+from neuro.words import counted
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _EXAMPLE_ROWS = 200, 20, 10
 _SHOWN_NOTES = 5

@@ -5,19 +5,19 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from neuro.network.graph import Network
+from neuro.network.lossy_pruning import thinning_path
 from neuro.network.pruning import prune
-from neuro.network.thinning import thinning_path
 from neuro.runs.history import Champion
-from neuro.runs.inspection import Inspection
 from neuro.runs.run import Run
+from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import errors_text, rows_or_notice
 from neuro.ui.still_view import chart, page_ink, still_view
 from neuro.ui.widgets import plain
-from neuro.views.diagram import Marks, diagram
-from neuro.views.front import front_chart
-from neuro.views.naming import node_names
-from neuro.views.summary import removal_reasons, size_text
-from neuro.views.words import counted
+from neuro.views.charts.front import front_chart
+from neuro.views.diagram.drawing import Marks, diagram
+from neuro.views.text.naming import node_names
+from neuro.views.text.summary import removal_reasons, size_text
+from neuro.words import counted
 
 _SIZE = (520, 330)
 _TOLERATED = 1.1

@@ -7,15 +7,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from neuro.runs.inspection import Inspection
+from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import rows_or_notice, scene_of, scores_of
 from neuro.ui.still_view import chart, page_ink, still_view
 from neuro.ui.widgets import plain
-from neuro.views import genome, influence
-from neuro.views.figures import panels
-from neuro.views.formula import formula_lines
-from neuro.views.prediction import prediction
-from neuro.views.scores import probability_texts, recall_text, score_texts
+from neuro.views.charts import influence
+from neuro.views.charts.figures import panels
+from neuro.views.pictures.prediction import prediction
+from neuro.views.text import genome
+from neuro.views.text.formula import formula_lines
+from neuro.views.text.scores import probability_texts, recall_text, score_texts
 
 _TABLE_HEIGHT, _TABLE_ROWS = 540, 14
 _FORMULA_LINES = 18

@@ -8,14 +8,14 @@ import streamlit as st
 from neuro.data.names import distinct_names
 from neuro.errors import UserError
 from neuro.network.graph import Network
-from neuro.runs.inspection import Inspection
 from neuro.runs.run import Run
+from neuro.server.inspection import Inspection
+from neuro.server.session import Workbench
 from neuro.ui.inspect.context import measured
 from neuro.ui.widgets import attempt, bound, plain
-from neuro.ui.workbench import Workbench
-from neuro.views.scores import Part, headline, headline_to_beat, parts
-from neuro.views.summary import size_text
-from neuro.views.words import counted
+from neuro.views.text.scores import Part, headline, headline_to_beat, parts
+from neuro.views.text.summary import size_text
+from neuro.words import counted
 
 _LISTED_RUNS, _LISTED_EDITS = 50, 6
 

@@ -3,16 +3,16 @@
 import streamlit as st
 
 from neuro.algorithms.protocol import Specimen
-from neuro.lessons.catalogue import Lesson
+from neuro.experiments.lessons import Lesson
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.warm_up import OPERATORS, compile_in_other_processes, is_compiled
+from neuro.server.session import Workbench
 from neuro.ui.live_view import race_view
 from neuro.ui.still_view import still_view
-from neuro.ui.workbench import Workbench
-from neuro.views.diagram import diagram
-from neuro.views.functions import function_gallery
-from neuro.views.gene_rows import gene_table
-from neuro.views.words import error_text
+from neuro.views.diagram.drawing import diagram
+from neuro.views.pictures.functions import function_gallery
+from neuro.views.text.gene_rows import gene_table
+from neuro.words import error_text
 
 _DIAGRAM_SIZE = (500, 210)
 
@@ -52,7 +52,7 @@ def _generation() -> None:
     if not is_compiled(OPERATORS):
         with st.spinner("Compiling the operators. This happens once."):
             compile_in_other_processes([OPERATORS])
-    from neuro.lessons.generation import GENERATIONS, MUTATIONS, lined_up, one_generation
+    from neuro.views.generation_lesson import GENERATIONS, MUTATIONS, lined_up, one_generation
 
     with st.sidebar:
         number = st.number_input("Child", 1, 999, width=130) - 1

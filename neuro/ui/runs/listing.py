@@ -10,16 +10,16 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.names import distinct_names
 from neuro.errors import UserError
-from neuro.runs.archive import zipped
-from neuro.runs.listing import MAX_NAME_LENGTH, UNKNOWN_OWNER, Listing
-from neuro.runs.run_file import SUFFIX
-from neuro.runs.store import DATA_LOST
-from neuro.ui.shelf import Shelf
+from neuro.server.session import Workbench
+from neuro.server.user_store import Shelf
+from neuro.storage.archive import zipped
+from neuro.storage.listing import MAX_NAME_LENGTH, UNKNOWN_OWNER, Listing
+from neuro.storage.run_file import SUFFIX
+from neuro.storage.store import DATA_LOST
 from neuro.ui.still_view import chart, page_ink
 from neuro.ui.widgets import attempt, plain
-from neuro.ui.workbench import Workbench
-from neuro.views.overlay import overlay_chart
-from neuro.views.words import counted, error_text
+from neuro.views.charts.overlay import overlay_chart
+from neuro.words import counted, error_text
 
 _MOST_OVERLAID, _MOST_NAMED = 8, 8
 _ROW_HEIGHT, _MOST_ROWS = 35, 8

@@ -6,11 +6,11 @@ import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.runs.home import Visitor
-from neuro.runs.listing import UNKNOWN_OWNER
-from neuro.ui.shelf import Shelf, is_unsaved
+from neuro.server.session import Workbench
+from neuro.server.user_store import Shelf, is_unsaved
+from neuro.storage.database import Visitor
+from neuro.storage.listing import UNKNOWN_OWNER
 from neuro.ui.widgets import attempt, file_receiver, plain
-from neuro.ui.workbench import Workbench
 
 
 def storage_panel(workbench: Workbench) -> None:

@@ -10,11 +10,11 @@ import streamlit as st
 
 from neuro.data.reading.options import Kind
 from neuro.data.table import kind_of
+from neuro.server.session import Workbench
 from neuro.ui.table.corrections import revise
 from neuro.ui.widgets import bound, plain
-from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview, distribution, extent_text
-from neuro.views.words import counted
+from neuro.views.text.preview import Preview, distribution, extent_text
+from neuro.words import counted
 
 CARDS_PER_PAGE = 24
 _LEFT_OUT = "left out"

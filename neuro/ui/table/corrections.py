@@ -11,8 +11,8 @@ from neuro.data.choice import DataChoice
 from neuro.data.reading.options import DateOrder, Decimal, Separator
 from neuro.data.table import Table
 from neuro.errors import UserError
+from neuro.server.session import Workbench
 from neuro.ui.widgets import bound
-from neuro.ui.workbench import Workbench
 
 _SEPARATORS = {"gaps": "two or more spaces", "spaces": "any spaces"}
 _DATES = {"day-first": "31/01", "month-first": "01/31"}

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from neuro.data.choice import Upload
 from neuro.paths import ASSETS
-from neuro.ui.workbench import Workbench
+from neuro.server.session import Workbench
 from neuro.views.palette import GREY, SERIES
 
 _MAX_POINTS = 2000

@@ -9,13 +9,13 @@ import streamlit as st
 from neuro.data.choice import DataChoice
 from neuro.data.reading.questions import Question
 from neuro.errors import UserError
-from neuro.ui.shelf import is_unsaved
+from neuro.server.session import Workbench
+from neuro.server.user_store import is_unsaved
 from neuro.ui.table.cards import leave_out
 from neuro.ui.table.corrections import revise, set_gap_codes
 from neuro.ui.table.task_controls import set_group
 from neuro.ui.widgets import attempt, attempting, bound, plain
-from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview, classes_text, gap_code_texts, group_text, leak_text, preview
+from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text, preview
 
 _MOST_DOUBTS, _MOST_NOTES = 4, 6
 

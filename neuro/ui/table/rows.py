@@ -5,9 +5,9 @@ import streamlit as st
 
 from neuro.data.reading.grid import SetAsideRow
 from neuro.data.table import Table
+from neuro.server.session import Workbench
 from neuro.ui.table.corrections import choose_lines
 from neuro.ui.widgets import attempting, plain
-from neuro.ui.workbench import Workbench
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_SET_ASIDE, _SHOWN_CHARACTERS = 200, 200, 30, 90
 

@@ -7,8 +7,8 @@ import streamlit as st
 from neuro.data.choice import DataChoice, Upload, folder_tables
 from neuro.data.names import distinct_names
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from neuro.server.session import Workbench
 from neuro.ui.widgets import attempting, bound, file_receiver
-from neuro.ui.workbench import Workbench
 
 UPLOAD, PASTE, DRAW = WAYS = ("Upload", "Paste", "Draw")
 FORMATS = (

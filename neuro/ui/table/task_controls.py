@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from neuro.data.problem import TEST_SHARE_RANGE
+from neuro.server.session import Workbench
 from neuro.ui.table.corrections import revise, with_targets
 from neuro.ui.widgets import bound
-from neuro.ui.workbench import Workbench
-from neuro.views.preview import Preview
+from neuro.views.text.preview import Preview
 
 
 def task_controls(workbench: Workbench, shown: Preview) -> None:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from neuro.data.names import find_name
 from neuro.data.reading.archives import ZIP
-from neuro.data.reading.grid import Grid, listed
+from neuro.data.reading.grid import Grid
 from neuro.data.reading.options import Reading
 from neuro.data.reading.workbook.sheet import Workbook, sheet_grid
 from neuro.data.reading.workbook.xls import XlsWorkbook
 from neuro.data.reading.workbook.zipped import ZippedWorkbook
 from neuro.errors import UserError
+from neuro.words import listed
 
 
 def read_workbook(content: bytes, reading: Reading) -> Grid:

@@ -1,0 +1,1 @@
+"""The numba plumbing: decorators, the cache, lanes, vector mathematics and random numbers."""

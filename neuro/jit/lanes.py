@@ -1,0 +1,158 @@
+"""`Lanes`: a numba value that holds one number for each of `LANES` rows, in vector registers.
+
+numba's own vectoriser sends every partial sum through memory, and falls back to scalar code on short tables.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from neuro.jit import vector_math
+from neuro.jit.vector_math import FLOATS, LANES, Vector
+
+Lanes: TypeAlias = Any
+_CACHE_LINE = 64
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+LANES_TYPE = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
+
+
+def allocate(*shape: int) -> np.ndarray:
+    """Zeros of shape (*shape, LANES), aligned so that no vector straddles two cache lines."""
+    size = int(np.prod(shape)) * LANES
+    padded = np.zeros(size + _CACHE_LINE // 4, np.float32)
+    start = -padded.ctypes.data % _CACHE_LINE // 4
+    return padded[start : start + size].reshape(*shape, LANES)
+
+
+def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function that writes instructions callable from compiled code, where it returns the type `result`.
+
+    It receives the builder, then its arguments: floats and lanes as `Vector`s, arrays as the address of their data,
+    and integers as they are.
+    """
+
+    def register(write: Callable[..., Any]) -> Callable[..., Any]:
+        type_callable(write)(lambda context: _any_arguments(write.__code__.co_argcount - 1, result))
+
+        @lower_builtin(write, types.VarArg(types.Any))
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            arguments = [_argument(context, builder, *pair) for pair in zip(signature.args, values, strict=True)]
+            outcome = write(builder, *arguments)
+            return context.get_dummy_value() if outcome is None else getattr(outcome, "value", outcome)
+
+        return write
+
+    return register
+
+
+def _any_arguments(count: int, result: Any) -> Any:
+    """numba reads a typing function's parameters, so it cannot take `*arguments`."""
+    return [lambda a: result, lambda a, b: result, lambda a, b, c: result][count - 1]
+
+
+def _argument(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return builder.bitcast(context.make_array(kind)(context, builder, value).data, FLOATS.as_pointer())
+    if isinstance(kind, types.Integer):
+        return context.cast(builder, value, kind, types.intp)
+    if isinstance(kind, types.Float):
+        first = builder.insert_element(
+            FLOATS(None), context.cast(builder, value, kind, types.float32), cgutils.int32_t(0)
+        )
+        value = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
+    return Vector(builder, value)
+
+
+@primitive(LANES_TYPE)
+def load(builder: Any, array: Any, row: Any) -> Vector:
+    """`load(array, row)` reads a row of a contiguous (rows, LANES) array."""
+    return Vector(builder, builder.load(builder.gep(array, [row]), align=4))
+
+
+@primitive(types.none)
+def store(builder: Any, array: Any, row: Any, lanes: Vector) -> None:
+    """`store(array, row, lanes)` writes one."""
+    builder.store(lanes.value, builder.gep(array, [row]), align=4)
+
+
+@primitive(types.float64)
+def total(builder: Any, lanes: Vector) -> Any:
+    """`total(lanes)` adds up the lanes, in pairs."""
+    value, width = lanes.value, LANES
+    while width > 1:
+        width //= 2
+        halves = [ir.VectorType(cgutils.int32_t, width)(list(range(start, start + width))) for start in (0, width)]
+        value = builder.fadd(*(builder.shuffle_vector(value, value, half) for half in halves))
+    return builder.fpext(builder.extract_element(value, cgutils.int32_t(0)), ir.DoubleType())
+
+
+@primitive(LANES_TYPE)
+def repeated(builder: Any, number: Vector) -> Vector:
+    """`repeated(number)` has the same float in every lane."""
+    return number
+
+
+@primitive(LANES_TYPE)
+def multiply_add(builder: Any, x: Vector, factor: Vector, addend: Vector) -> Vector:
+    return vector_math.multiply_add(x, factor, addend)
+
+
+@primitive(LANES_TYPE)
+def magnitude(builder: Any, x: Vector) -> Vector:
+    return abs(x)
+
+
+@primitive(LANES_TYPE)
+def larger(builder: Any, x: Vector, y: Vector) -> Vector:
+    return vector_math.maximum(x, y)
+
+
+@primitive(LANES_TYPE)
+def exceeds(builder: Any, x: Vector, y: Vector) -> Vector:
+    """`exceeds(x, y)` is 1 where x > y, and 0 elsewhere."""
+    return vector_math.where(x > y, 1, 0)
+
+
+@primitive(LANES_TYPE)
+def exponential(builder: Any, x: Vector) -> Vector:
+    """For x up to 0. Results stay large enough that their squares are not denormal."""
+    return vector_math.exp(vector_math.maximum(x, -30))
+
+
+@primitive(LANES_TYPE)
+def logarithm(builder: Any, x: Vector) -> Vector:
+    return vector_math.log(x)
+
+
+@primitive(LANES_TYPE)
+def square_root(builder: Any, x: Vector) -> Vector:
+    return vector_math.sqrt(x)
+
+
+def _register_operator(operation: Callable[[Any, Any], Any]) -> None:
+    type_callable(operation)(lambda context: lambda left, right: LANES_TYPE if LANES_TYPE in (left, right) else None)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return operation(
+            *(_argument(context, builder, *pair) for pair in zip(signature.args, values, strict=True))
+        ).value
+
+    for kinds in ((_LanesType, _LanesType), (_LanesType, types.Float), (types.Float, _LanesType)):
+        lower_builtin(operation, *kinds)(lower)
+
+
+for _operation in (operator.add, operator.sub, operator.mul, operator.truediv):
+    _register_operator(_operation)

@@ -1,1 +1,0 @@
-"""The lessons' experiments. Their texts are in assets/lessons."""

@@ -1,0 +1,26 @@
+"""A run at one moment, which is what charts and texts are made from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from neuro.network.graph import Network
+from neuro.runs.history import Champion, DatedCensus
+from neuro.runs.recipe import Recipe
+
+Status = Literal["paused", "playing", "finished", "failed"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A run at one moment. Any thread may read it."""
+
+    recipe: Recipe
+    status: Status
+    generation: int
+    champions: tuple[Champion, ...]
+    censuses: tuple[DatedCensus, ...]
+    front: tuple[Network, ...]
+    stalled: bool
+    pace: float
+    failure: str
+    evolve_seconds: float

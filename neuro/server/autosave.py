@@ -1,0 +1,101 @@
+"""One background thread that saves live runs as they go. A failure to save never touches the run."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from neuro.errors import UserError
+from neuro.server.live import LiveRun
+from neuro.storage.store import Store
+
+SAVE_EVERY_SECONDS = 4.0
+_LOOK_EVERY_SECONDS = 0.5
+
+
+@dataclass
+class _Charge:
+    owner: str
+    saved: object
+    tried_at: float = 0.0
+    is_released: bool = False
+    when_saved: Callable[[], None] | None = None
+
+
+def _progress(live: LiveRun) -> object:
+    return live.snapshot.generation, live.snapshot.recipe
+
+
+class Keeper:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._charges: dict[LiveRun, _Charge] = {}
+        self._saving = threading.RLock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._work, name="neuro-keeper", daemon=True).start()
+
+    def watch(self, live: LiveRun, owner: str, *, is_stored: bool) -> None:
+        """It is saved once it differs from what it is now. An edited network is worth keeping from the start."""
+        is_new_edit = live.run.recipe.start is not None and live.snapshot.generation == 0 and not is_stored
+        self._charges[live] = _Charge(owner, None if is_new_edit else _progress(live))
+
+    def release(self, live: LiveRun, when_saved: Callable[[], None] | None = None) -> None:
+        """Let go of it once it is saved. If nobody is waiting for that, one more try is all that it gets."""
+        if charge := self._charges.get(live):
+            charge.when_saved, charge.is_released = when_saved, True
+
+    def take_back(self, live: LiveRun) -> bool:
+        """Undo its release, unless it is too late."""
+        with self._saving:
+            if charge := self._charges.get(live):
+                charge.is_released = False
+            return charge is not None
+
+    def flush(self, owner: str | None = None) -> None:
+        for live, charge in list(self._charges.items()):
+            if owner in (None, charge.owner):
+                self._save(live, charge)
+
+    def forget(self, ids: Collection[str]) -> None:
+        """Before these runs are deleted. They are saved again only if someone goes on with them."""
+        with self._saving:
+            for live, charge in list(self._charges.items()):
+                if live.id in ids:
+                    live.pause()
+                    charge.saved, live.why_unsaved = _progress(live), ""
+
+    def close(self) -> None:
+        self._closed.set()
+        self.flush()
+
+    def _work(self) -> None:
+        while not self._closed.wait(_LOOK_EVERY_SECONDS):
+            for live, charge in list(self._charges.items()):
+                may_wait = live.snapshot.status == "playing" or live.why_unsaved
+                if not may_wait or time.monotonic() - charge.tried_at > SAVE_EVERY_SECONDS:
+                    self._save_and_let_go(live, charge)
+
+    def _save_and_let_go(self, live: LiveRun, charge: _Charge) -> None:
+        with self._saving:
+            is_released, when_saved = charge.is_released, charge.when_saved
+            self._save(live, charge)
+            if is_released and not (when_saved and live.why_unsaved):
+                del self._charges[live]
+                if when_saved:
+                    when_saved()
+
+    def _save(self, live: LiveRun, charge: _Charge) -> None:
+        with self._saving:
+            progress = _progress(live)
+            if progress == charge.saved or not (live.snapshot.generation or live.run.recipe.start):
+                return
+            charge.tried_at = time.monotonic()
+            try:
+                self.store.save(charge.owner, live.id, live.record(), live.run.problem)
+                charge.saved, live.why_unsaved = progress, ""
+            except UserError as error:
+                live.why_unsaved = str(error)
+            except Exception:
+                logging.getLogger(__name__).exception("A run could not be saved")
+                live.why_unsaved = "Saving failed, and the server's log says why."

@@ -1,0 +1,20 @@
+"""A run that has made way for another. Once it is stored, only what the sidebar and the error chart show stays."""
+
+from dataclasses import replace
+
+from neuro.server.live import LiveRun
+from neuro.views.charts.curves import MAX_POINTS
+
+
+class EarlierRun:
+    def __init__(self, live: LiveRun) -> None:
+        whole = live.snapshot
+        champions = (*whole.champions[: -1 : 1 + len(whole.champions) // MAX_POINTS], whole.champions[-1])
+        # A fresh copy of each network leaves its cached arrays behind.
+        light = tuple(replace(kept, network=replace(kept.network)) for kept in champions)
+        self.snapshot = replace(whole, champions=light, censuses=(), front=())
+        self.id, self.classifies = live.id, live.run.problem.classifies
+        self.live: LiveRun | None = live
+
+    def let_go(self) -> None:
+        self.live = None

@@ -1,0 +1,95 @@
+"""What the routes answer. They have no Streamlit state, so they check the token themselves.
+
+A workbench's token may watch and command. A watch link's token may only watch.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from neuro.data.builtin import BUILT_INS
+from neuro.network.activations import CODES
+from neuro.server.frames import Stage, View, frame
+from neuro.server.routes import CACHED
+from neuro.server.session import Workbench
+from neuro.server.state import find_watched, find_workbench, pacer
+from neuro.views.diagram.icons import activation_icon, thumbnail
+
+Query = TypeVar("Query", bound=BaseModel)
+
+
+class Pace(BaseModel):
+    pace: float = Field(math.inf, ge=1)
+
+
+_COMMANDS: dict[str, Callable[[Workbench, Request], None]] = {
+    "play": lambda workbench, _: workbench.play(),
+    "pause": lambda workbench, _: workbench.current.pause(),
+    "step": lambda workbench, _: workbench.current.step(),
+    "reset": lambda workbench, _: workbench.reset(),
+    "pace": lambda workbench, request: workbench.current.set_pace(_query(request, Pace).pace),
+    "play-race": lambda workbench, _: workbench.race.play(),
+    "pause-race": lambda workbench, _: workbench.race.pause(),
+    "reset-race": lambda workbench, _: workbench.race.reset(),
+}
+
+
+async def send_frame(request: Request) -> Response:
+    """A frame without pictures is so cheap that handing it to a thread would cost more."""
+    view, token = _query(request, View), request.path_params["token"]
+    stage, viewer = _stage(token, view), f"{token} {view.viewer} {view.lane}"
+    stage.live.last_watched = time.monotonic()
+    pacer.notice(viewer)
+    if not pacer.is_crowded or view.urgent or view.prune or view.size is not None:
+        pacer.cancel(viewer)
+        content = await run_in_threadpool(frame, stage, view)
+    else:
+        parts = pacer.collect(viewer, (stage.live, view.at, view.node), lambda: frame(stage, view)["parts"])
+        content = frame(stage, view, may_draw=False) | {"parts": parts or {}, "behind": parts is None}
+    body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
+    return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+def _stage(token: str, view: View) -> Stage:
+    if workbench := find_workbench(token):
+        lanes = workbench.race.lanes
+        if view.lane is None:
+            return Stage.of(workbench)
+        if view.lane < len(lanes):
+            workbench.current.last_watched = time.monotonic()
+            return Stage(lanes[view.lane][1])
+    elif (watched := find_watched(token)) and (live := watched.shared_run):
+        return Stage(live, watched.revision, is_watched=True)
+    raise HTTPException(404)
+
+
+async def obey(request: Request) -> Response:
+    token, command = request.path_params["token"], _COMMANDS.get(request.path_params["command"])
+    if not (workbench := find_workbench(token)) or not command:
+        raise HTTPException(403 if find_watched(token) else 404)
+    await run_in_threadpool(command, workbench, request)
+    return Response(status_code=204)
+
+
+async def send_picture(request: Request) -> Response:
+    kind, name = request.path_params["kind"], request.path_params["name"]
+    if kind == "activations" and name in CODES:
+        return Response(activation_icon(CODES[name]), media_type="image/svg+xml", headers=CACHED)
+    if kind == "data" and name in BUILT_INS:
+        return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
+    raise HTTPException(404)
+
+
+def _query(request: Request, model: type[Query]) -> Query:
+    try:
+        return model.model_validate(dict(request.query_params))
+    except ValidationError:
+        raise HTTPException(400) from None

@@ -1,0 +1,45 @@
+"""What one visitor may ask of the server. Whoever has the owner link is bound only by the limits of every run."""
+
+from collections.abc import Iterable
+
+from neuro.algorithms.size import Size, SizeLimit
+from neuro.data.encoder import Encoder
+from neuro.data.problem import Problem
+from neuro.errors import UserError
+from neuro.network.graph import Network
+from neuro.runs.checkpoint import Record
+from neuro.runs.recipe import Recipe
+
+_REASON = "This limit keeps one visitor from taking the whole server. The owner link and the commands allow more."
+
+VISITOR_LIMIT = SizeLimit(
+    total_connections=1_000_000, connections=10_000, hidden_nodes=300, population=500, reason=_REASON
+)
+MOST_SHARED_CELLS = 10_000_000
+"""Rows times inputs, on a server that others can reach."""
+
+
+def check_recipe(recipe: Recipe, encoder: Encoder) -> None:
+    """Refuse a recipe whose networks or population could grow too large on these inputs and outputs."""
+    VISITOR_LIMIT.check(recipe.largest_size(encoder))
+    if recipe.start:
+        check_networks([recipe.start])
+
+
+def check_record(record: Record) -> None:
+    """Refuse a saved or copied run that is too large, or could become so."""
+    check_recipe(record.recipe, record.encoder)
+    check_networks(champion.network for champion in record.champions.items)
+
+
+def check_networks(networks: Iterable[Network]) -> None:
+    """Refuse networks that are too large. Parts that cannot affect an output take memory too, so they count."""
+    for network in networks:
+        hidden_nodes = len(network.functions) - network.n_outputs
+        VISITOR_LIMIT.check(Size(hidden_nodes, len(network.weights), advice="Open a smaller run."))
+
+
+def check_table(problem: Problem) -> None:
+    """Refuse a table that is too large for a server that others can reach."""
+    if len(problem.table.frame) * len(problem.encoder.input_labels) > MOST_SHARED_CELLS:
+        raise UserError(f"Here a table can have at most {MOST_SHARED_CELLS:,} rows times inputs. {_REASON}")

@@ -1,0 +1,1 @@
+"""The run file, the database and their migrations."""

@@ -1,0 +1,62 @@
+"""What the store's index says of a run."""
+
+from typing import NamedTuple
+
+from neuro.runs.checkpoint import Record
+
+MAX_NAME_LENGTH = 100
+UNKNOWN_OWNER = "(unknown)"
+"""The owner of a run that was recovered from its file alone. No browser has this id."""
+
+
+class Listing(NamedTuple):
+    """A row of the index's table of runs."""
+
+    id: str
+    owner: str
+    name: str
+    created: float
+    algorithm: str
+    data: str
+    seed: int
+    generation: int
+    classifies: bool
+    train_error: float
+    test_error: float | None
+    hidden_nodes: int
+    connections: int
+    has_data: bool
+    bytes: int
+
+    @classmethod
+    def of(
+        cls, record: Record, *, run_id: str, owner: str, name: str, created: float, has_data: bool, size: int
+    ) -> "Listing":
+        """Describe a run. Without a name, it is named after its algorithm and its data."""
+        recipe, champion = record.recipe, record.champion
+        data = tidy_name(recipe.data.label)
+        default_name = f"{recipe.entry.label} on {data}"
+        if recipe.start:
+            default_name += ", edited"
+        return cls(
+            id=run_id,
+            owner=owner,
+            name=tidy_name(name) or tidy_name(default_name),
+            created=created,
+            algorithm=recipe.algorithm,
+            data=data,
+            seed=recipe.seed,
+            generation=record.generation,
+            classifies=champion.network.rule != "value",
+            train_error=champion.train_error,
+            test_error=champion.test_error,
+            hidden_nodes=champion.network.n_hidden,
+            connections=champion.network.n_connections,
+            has_data=has_data,
+            bytes=size,
+        )
+
+
+def tidy_name(name: str) -> str:
+    """Return a name as one short line of valid text."""
+    return " ".join(name.encode(errors="replace").decode().split())[:MAX_NAME_LENGTH]

@@ -1,0 +1,155 @@
+"""`run.json`: the part of a run file that is not arrays. docs/run-format.md describes it."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from neuro.algorithms.catalogue import find_algorithm
+from neuro.data.builtin import BUILT_INS
+from neuro.data.choice import DataChoice
+from neuro.data.encoder import ClassTarget, Encoder, NumberInput, Scale
+from neuro.data.reading.options import CellFormat, Reading
+from neuro.data.roles import MAX_CLASSES, Task
+from neuro.data.split import SplitOrder
+from neuro.errors import UserError
+from neuro.network.graph import Network, OutputRule
+from neuro.network.packing import require
+from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
+from neuro.storage.archive import SPLIT, TABLE
+from neuro.storage.migrations import upgraded_manifest
+
+FORMAT: Final = "neuro-run"
+VERSION: Final = 2
+
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Generation = Annotated[int, Field(ge=0, le=GENERATIONS_RANGE[1])]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Source(_Part):
+    """A `DataChoice` without its file. A file's name is kept, but not its folder."""
+
+    source: str
+    targets: tuple[str, ...]
+    task: Task | None
+    size: int | None
+    noise: float | None
+    inputs: tuple[str, ...]
+    ignored: tuple[str, ...]
+    split: SplitOrder
+    test_share: float | None
+    reading: Reading
+    group: str | None = None
+    as_is: bool = False
+
+    @classmethod
+    def of(cls, data: DataChoice) -> "Source":
+        name = Path(data.source).name.encode(errors="replace").decode()
+        source = data.source if data.built_in else f"./{name}" if name in BUILT_INS else name
+        return cls.model_validate({name: getattr(data, name) for name in cls.model_fields} | {"source": source})
+
+    def choice(self) -> DataChoice:
+        return DataChoice(**dict(self))
+
+
+class Rows(_Part):
+    """The table and the split, whether or not they are in the file."""
+
+    table: Digest
+    split: Digest
+    n_training: int = Field(ge=1)
+    left_out: dict[str, str]
+    formats: dict[str, CellFormat]
+    found: Reading
+    notes: tuple[str, ...]
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The two digests, by the names of their members in a run file."""
+        return {TABLE: self.table, SPLIT: self.split}
+
+
+class Manifest(_Part):
+    format: Literal["neuro-run"]
+    version: Literal[2]
+    algorithm: str
+    settings: dict[str, Any]
+    changes: list[tuple[Generation, dict[str, Any]]]
+    seed: int
+    last_generation: Generation | None
+    has_start: bool
+    fold: int | None = None
+    data: Source
+    generation: Generation
+    evolve_seconds: float = Field(ge=0)
+    rule: OutputRule
+    functions: list[str]
+    gauges: list[str] = Field(max_length=10)
+    encoder: Encoder
+    rows: Rows
+
+    def recipe(self, start: Network | None) -> Recipe:
+        parse = find_algorithm(self.algorithm).settings.parse
+        recipe = Recipe(
+            self.data.choice(),
+            self.algorithm,
+            parse(self.settings),
+            self.seed,
+            self.last_generation,
+            start=start,
+            fold=self.fold,
+        )
+        changes = tuple(Change(generation, parse(settings)) for generation, settings in self.changes)
+        require(not any(change.settings.fixed_changes(recipe.settings) for change in changes), "changes")
+        return replace(recipe, changes=changes)
+
+
+class _Heading(BaseModel):
+    format: Literal["neuro-run"]
+    version: int
+
+
+def check_version(text: bytes) -> int:
+    """Return a manifest's version, if this release can read it."""
+    try:
+        version = _Heading.model_validate_json(text).version
+    except ValidationError:
+        raise UserError("It is not a run file, or it is damaged.") from None
+    if version > VERSION:
+        raise UserError(
+            f"It is from a newer Neuro (format {version}; this one reads up to {VERSION}). Upgrade to open it."
+        )
+    return version
+
+
+def parse_manifest(text: bytes) -> Manifest:
+    try:
+        manifest = Manifest.model_validate_json(upgraded_manifest(text, check_version(text)))
+    except ValidationError as error:
+        raise UserError(
+            f"It is damaged: {'.'.join(map(str, error.errors()[0]['loc']))[:80]} cannot be right."
+        ) from None
+    require(_is_sound(manifest.encoder, manifest.rule), "encoder")
+    return manifest
+
+
+def _is_sound(encoder: Encoder, rule: OutputRule) -> bool:
+    targets = encoder.targets
+    if isinstance(targets, ClassTarget):
+        fits = rule in (("threshold", "logistic") if len(targets.classes) == 2 else ("largest", "softmax"))
+        fits &= 1 <= len(set(targets.classes)) == len(targets.classes) <= MAX_CLASSES
+    else:
+        fits = rule == "value" and bool(targets.columns)
+    scales = [column for column in (*encoder.inputs, *getattr(targets, "columns", ())) if isinstance(column, Scale)]
+    names = [column.name for column in encoder.inputs] + encoder.target_names
+    are_spans = all(0 < scale.span < math.inf for scale in scales)
+    fits &= [format.kind for format in encoder.formats] == [column.kind for column in encoder.inputs]
+    bounds = [column.bounds for column in encoder.inputs if isinstance(column, NumberInput) and column.bounds]
+    fits &= all(low < high for low, high in bounds)
+    return fits and are_spans and len(set(names)) == len(names) and bool(encoder.input_labels)

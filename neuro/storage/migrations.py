@@ -1,0 +1,59 @@
+"""Bringing the JSON that an earlier release stored up to today's format. Later fields have defaults."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from neuro.data.table import kind_of
+from neuro.errors import UserError
+from neuro.storage.tables import unpack_frame
+
+
+def upgraded_manifest(text: bytes, version: int) -> bytes:
+    """Return a run file's `run.json` in today's format."""
+    if version != 1:
+        return text
+    try:
+        manifest = json.loads(text)
+        encoder, rows = manifest["encoder"], manifest["rows"]
+        kinds = {column["name"]: _kind(column) for column in encoder["inputs"]}
+        rows["formats"] = _formats(kinds, rows.pop("units"), dict(encoder.pop("gap_codes")), rows["found"])
+        encoder["formats"] = [rows["formats"][name] for name in kinds]
+        manifest["data"]["as_is"] = True
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise UserError("It is damaged: run.json cannot be right.") from None
+    return json.dumps(manifest | {"version": 2}).encode()
+
+
+def upgraded_plan(text: str, packed_table: bytes) -> str:
+    """Return a stored experiment's plan in today's format. Version 1 left its columns' kinds to its table."""
+    plan = json.loads(text)
+    if "formats" in plan:
+        return text
+    columns = unpack_frame(packed_table).frame.items() if packed_table else ()
+    kinds = {name: kind_of(column) for name, column in columns}
+    plan["formats"] = _formats(kinds, plan.pop("units"), plan.pop("gap_codes"), plan["found"])
+    plan["data"]["as_is"] = True
+    return json.dumps(plan)
+
+
+def _kind(column: Mapping[str, Any]) -> str:
+    if "levels" in column:
+        return "category"
+    return "date" if column["is_date"] else "number"
+
+
+def _formats(
+    kinds: Mapping[str, str], units: Mapping[str, str], gap_codes: Mapping[str, Any], found: Mapping[str, Any]
+) -> dict[str, dict[str, Any]]:
+    """Version 1 kept one decimal mark and one date order for the whole table."""
+    return {
+        name: {
+            "kind": kinds.get(name, "number"),
+            "decimal": found["decimal"],
+            "unit": units.get(name, ""),
+            "order": found["dates"],
+            "gap_codes": gap_codes.get(name, []),
+        }
+        for name in (*kinds, *units)
+    }

@@ -1,0 +1,1 @@
+"""Scoring a network on the rows of a table."""

@@ -1,0 +1,109 @@
+"""Building blocks of Plotly figures. They are plain dicts, because `go.Figure` takes longer than a frame to check."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from neuro.views.palette import Ink
+from neuro.views.svg import FONT_FAMILY
+from neuro.words import shortened
+
+Figure = dict[str, Any]
+
+_ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+
+
+def rounded_up(value: float, factors: Sequence[float] = _ROUND_NUMBERS) -> float:
+    """An axis end that seldom moves. Lines are redrawn much faster while their axes stay as they are."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(power * factor for factor in factors if power * factor >= value * (1 - 1e-9))
+
+
+def count_axis(largest: float) -> Figure:
+    top = rounded_up(max(largest, 3))
+    return {"range": [0, 1.04 * top]} | ({"dtick": 1} if top < 6 else {})
+
+
+def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
+    if classifies:
+        top = rounded_up(max(np.nanmax(errors), 0.05))
+        return {"range": [-0.02 * top, 1.04 * top], "tickformat": ".0%", "hoverformat": ".1%"}
+    smallest, largest = np.clip([np.nanmin(errors), np.nanmax(errors)], 1e-12, 1e12)
+    low, high = -math.log10(rounded_up(1 / smallest, (1, 2, 5, 10))), math.log10(rounded_up(largest, (1, 2, 5, 10)))
+    ticks = "D2" if high - low < 1.5 else math.ceil((high - low) / 5)
+    return {
+        "type": "log",
+        "range": [low - 0.05, high + 0.05],
+        "dtick": ticks,
+        "tickformat": ",.1~r" if low > -4.5 and high < 5.5 else ".0e",
+        "hoverformat": ".3g",
+    }
+
+
+def axis(ink: Ink, **more: Any) -> Figure:
+    return {"gridcolor": ink.grid, "zeroline": False, "fixedrange": True, "nticks": 5, "ticklabelstandoff": 3, **more}
+
+
+def line(name: str, x: np.ndarray, y: np.ndarray, colour: str, width: float = 2, dash: str = "solid") -> Figure:
+    style = {"color": colour, "width": width, "dash": dash, "shape": "hv"}
+    return {"type": "scatter", "mode": "lines", "name": name, "x": x.tolist(), "y": y.round(12).tolist(), "line": style}
+
+
+def bands(key: Sequence[tuple[str, str]], x: np.ndarray, heights: np.ndarray, number_format: str) -> list[Figure]:
+    """Stacked areas, with a (name, colour) for each column of heights. Plotly's own stacking is slow."""
+    return [
+        line(name, x, top.round(4), colour, width=0)
+        | {"fill": "tonexty" if index else "tozeroy", "fillcolor": colour, "line": {"width": 0, "color": colour}}
+        | {"customdata": height.round(4).tolist(), "hovertemplate": f"%{{customdata:{number_format}}}"}
+        for index, ((name, colour), height, top) in enumerate(
+            zip(key, heights.T, heights.cumsum(axis=1).T, strict=True)
+        )
+    ]
+
+
+def legend() -> Figure:
+    placement = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom"}
+    return placement | {"font": {"size": 10.5}, "traceorder": "normal", "itemclick": False, "itemdoubleclick": False}
+
+
+def notice(words: str, **placement: Any) -> Figure:
+    centred = {"x": 0.5, "y": 0.5, "xref": "paper", "yref": "paper", "showarrow": False, "opacity": 0.7}
+    return centred | {"text": words, "font": {"size": 10.5}} | placement
+
+
+def figure(ink: Ink, traces: list[Figure], layout: Figure) -> Figure:
+    font, clear = {"family": FONT_FAMILY, "size": 11, "color": ink.strong}, "rgba(0,0,0,0)"
+    return {"data": traces, "layout": {"font": font, "paper_bgcolor": clear, "plot_bgcolor": clear, **layout}}
+
+
+def plotly_text(words: str, most: int = 28) -> str:
+    """Plotly reads tags in text, and typesets what is between dollar signs."""
+    return escape(shortened(words, most), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def still_figure(ink: Ink, traces: list[Figure], x_axis: Figure, y_axis: Figure, **more: object) -> Figure:
+    axes = {"xaxis": axis(ink, automargin=True, **x_axis), "yaxis": axis(ink, automargin=True, **y_axis)}
+    layout = {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "showlegend": False}
+    chart = figure(ink, traces, axes | layout | more)
+    chart["layout"]["font"]["size"] = 13
+    return chart
+
+
+def panels(charts: Sequence[Figure], n_columns: int, **more: object) -> Figure:
+    """Still figures on a grid, as one figure. Plotly draws that much faster than as many of their own."""
+    grid = {
+        "rows": math.ceil(len(charts) / n_columns),
+        "columns": n_columns,
+        "pattern": "independent",
+        "xgap": 0.2,
+        "ygap": 0.3,
+    }
+    traces, layout = [], charts[0]["layout"] | {"grid": grid} | more
+    for place, chart in enumerate(charts, 1):
+        suffix = str(place) * (place > 1)
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in chart["data"]]
+        layout |= {f"{side}axis{suffix}": chart["layout"][f"{side}axis"] for side in "xy"}
+    return {"data": traces, "layout": layout}

@@ -1,0 +1,71 @@
+"""The front: the best network at each size, as error against connections."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from neuro.runs.history import Champion
+from neuro.views.charts.figures import Figure, axis, count_axis, error_axis, figure, legend
+from neuro.views.palette import GREY, Ink
+
+
+def front_chart(
+    front: Sequence[Champion], recommended: Champion | None, shown: Champion, classifies: bool, ink: Ink
+) -> Figure:
+    """Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network."""
+
+    def points(name: str, champions: Sequence[Champion], *, on_test: bool, **style: object) -> Figure:
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": [champion.network.n_connections for champion in champions],
+            "y": [champion.test_error if on_test else champion.train_error for champion in champions],
+            "customdata": [
+                None if recommended and kept.network is recommended.network else len(kept.network.weights)
+                for kept in champions
+            ],
+            "hovertemplate": f"%{{x}} connections, {'test' if on_test else 'training'} error %{{y}}<extra></extra>",
+            **style,
+        }
+
+    has_test, ring = shown.test_error is not None, {"color": ink.strong, "width": 1.6}
+    traces = [
+        points(
+            "training", front, on_test=False, mode="lines+markers", marker={"size": 5}, line={"color": GREY, "width": 1}
+        ),
+        points("test", front if has_test else [], on_test=True, marker={"size": 3, "color": ink.strong}),
+        points(
+            "recommended",
+            [recommended] if recommended else [],
+            on_test=False,
+            marker={"symbol": "star", "size": 12, "color": ink.strong},
+        ),
+        points(
+            "shown",
+            [shown],
+            on_test=False,
+            showlegend=False,
+            marker={"size": 18, "color": "rgba(0,0,0,0)", "line": ring},
+        ),
+    ]
+    errors, sizes = (np.concatenate([trace[name] for trace in traces]) for name in "yx")
+    layout = {
+        "xaxis": axis(
+            ink,
+            showgrid=False,
+            title={
+                "text": "connections" + " (click a point)" * bool(recommended),
+                "font": {"size": 10.5},
+                "standoff": 2,
+            },
+            **count_axis(sizes.max()),
+        ),
+        "yaxis": axis(ink, **error_axis(errors, classifies)),
+        "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
+        "hovermode": "closest",
+        "dragmode": False,
+        "legend": legend(),
+        "margin": {"l": 46, "r": 14, "t": 24, "b": 38, "autoexpand": False},
+    }
+    return figure(ink, [trace | {"cliponaxis": False} for trace in traces], layout)

@@ -1,0 +1,1 @@
+"""SVG pictures of what a network and its nodes compute."""

@@ -1,0 +1,125 @@
+"""A rectangle with two scales, for the pictures that are redrawn too often for Plotly."""
+
+import base64
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from neuro.views import svg
+from neuro.views.palette import BLUE, ORANGE, channels
+from neuro.words import shortened
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float
+    high: float
+    names: tuple[str, ...] = ()
+    """Names for the whole numbers from 0, in place of a scale."""
+    is_date: bool = False
+
+    def share(self, values: np.ndarray) -> np.ndarray:
+        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+
+    def ticks(self, most: float) -> Sequence[tuple[float, str]]:
+        if self.names:
+            stride = math.ceil(len(self.names) / max(most, 1))
+            return [(index, shortened(name, 11)) for index, name in enumerate(self.names)][::stride]
+        if self.is_date:
+            return _date_ticks(self.low, self.high, most / 1.4)
+        return [(value, f"{value:.7g}") for value in _round_values(self.low, self.high, most)]
+
+
+def _round_values(low: float, high: float, most: float) -> list[float]:
+    rough = (high - low) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [multiple * step for multiple in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _date_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """In the largest unit of which the axis spans a few. `low` and `high` are seconds since 1970."""
+    ends = np.array([low, max(high, low + 1)]).astype("datetime64[s]")
+    for unit in ("Y", "M", "D", "m", "s"):
+        first, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
+        if last - first > 2:
+            break
+    dates = np.arange(first + 1, last + 1, math.ceil((last - first) / max(most, 2))).astype(f"datetime64[{unit}]")
+    seconds = dates.astype("datetime64[s]").astype(np.int64).tolist()
+    return [(second, str(date).rpartition("T")[2]) for second, date in zip(seconds, dates, strict=True)]
+
+
+def padded_axis(title: str, low: float, high: float) -> Axis:
+    padding = max(0.08 * (high - low), 1e-6 * abs(high)) if high > low else max(abs(high), 1) / 2
+    return Axis(title, low - padding, high + padding)
+
+
+@dataclass(frozen=True)
+class Plot:
+    left: float
+    top: float
+    width: float
+    height: float
+    x: Axis
+    y: Axis
+
+    def place(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Pixels. What lies outside stays at the edge."""
+        across, up = self.x.share(x).clip(0, 1), self.y.share(y).clip(0, 1)
+        return self.left + self.width * across, self.top + self.height * (1 - up)
+
+    def line(self, x: np.ndarray, y: np.ndarray, colour: str, width: float = 2.6, **attributes: object) -> str:
+        return svg.stroke(svg.line_path(*self.place(x, y)), colour, width, stroke_linejoin="round", **attributes)
+
+    def dots(self, x: np.ndarray, y: np.ndarray, colour: str, size: float, *, is_test: bool, opacity: float = 1) -> str:
+        """Test rows have a ring of ink."""
+        path = svg.dots_path(*self.place(x, y))
+        ring = svg.stroke(path, "currentColor" if is_test else svg.PAPER, size + 2, stroke_opacity=0.85 * opacity)
+        return ring + svg.stroke(path, colour, size, stroke_opacity=1 if is_test else opacity)
+
+    def image(self, pixels: np.ndarray, palette: np.ndarray) -> str:
+        """`pixels` are indices into `palette`, a row of RGBA for each."""
+        image, buffer = Image.fromarray(pixels.astype(np.uint8)), io.BytesIO()
+        image.putpalette(palette.astype(np.uint8).tobytes(), "RGBA")
+        image.save(buffer, "PNG", compress_level=1)
+        address = "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
+        return svg.element("image", href=address, preserveAspectRatio="none", **self._box())
+
+    def frame(self, *, with_x: bool = True, with_y: bool = True) -> str:
+        bottom, middle = self.top + self.height, self.top + self.height / 2
+        parts = [svg.element("rect", fill="none", stroke="currentColor", stroke_opacity=0.25, **self._box())]
+        if with_x:
+            for value, label in self.x.ticks(self.width / 55):
+                parts.append(
+                    svg.text(label, self.left + self.width * float(self.x.share(np.array(value))), bottom + 10)
+                )
+            parts.append(svg.text(shortened(self.x.title, 50), self.left + self.width / 2, bottom + 25, font_size=12))
+        if with_y:
+            for value, label in self.y.ticks(self.height / 42):
+                parts.append(
+                    svg.text(label, self.left - 5, bottom - self.height * float(self.y.share(np.array(value))), "end")
+                )
+            turned = f"translate({self.left - 42:.1f} {middle:.1f}) rotate(-90)"
+            parts.append(svg.text(shortened(self.y.title, 40), 0, 0, transform=turned, font_size=12))
+        return svg.element("g", *parts, font_size=11, opacity=0.8)
+
+    def _box(self) -> dict[str, float]:
+        return {"x": self.left, "y": self.top, "width": self.width, "height": self.height}
+
+
+def _diverging_palette() -> np.ndarray:
+    levels = np.linspace(-1, 1, 256)[:, None]
+    return np.hstack([np.where(levels > 0, channels(BLUE), channels(ORANGE)), 150 * abs(levels) ** 0.8])
+
+
+DIVERGING_PALETTE = _diverging_palette()
+"""From orange through clear to blue, so that it suits a light or a dark page."""
+
+
+def diverging_pixels(levels: np.ndarray) -> np.ndarray:
+    return np.rint((levels.clip(-1, 1) + 1) * 127.5)

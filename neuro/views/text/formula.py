@@ -1,0 +1,145 @@
+"""A network as LaTeX, a line for each node. The scaling is in the weights, so it takes raw values."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, NumberInput
+from neuro.network.activations import ACTIVATIONS, IDENTITY
+from neuro.network.evaluator import THRESHOLD
+from neuro.network.graph import Node
+from neuro.network.pruning import prune
+from neuro.network.rows import BIAS
+from neuro.runs.model import Model
+from neuro.views.text.naming import node_names
+from neuro.words import printable
+
+_ESCAPES = {character: f"\\{character}" for character in "{}$&#%_"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": "'",
+}
+_FAR_FROM_ZERO = 5
+_DAY = 86_400
+
+
+class _Term(NamedTuple):
+    """A slot's value is `slope` times what `tex` writes, plus `offset`."""
+
+    tex: str
+    slope: float = 1
+    offset: float = 0
+
+
+def as_text(words: str) -> str:
+    """Return LaTeX that shows these words as they are."""
+    return (
+        f"\\text{{{''.join(_ESCAPES.get(character, character) for character in ' '.join(printable(words).split()))}}}"
+    )
+
+
+def formula_lines(model: Model, *, digits: int, width: int) -> list[str]:
+    """The rows of an `aligned` environment, of the exactly pruned network. `width` is roughly in characters."""
+    network, targets = prune(model.network).network, model.encoder.targets
+    terms = dict(enumerate(_input_terms(model.encoder), 1))
+    terms |= {node: _Term(f"{name[0]}_{{{name[1:]}}}") for node, name in node_names(model.network).items()}
+    nodes, lines = network.nodes(), []
+    for place, node in enumerate(nodes, network.n_outputs - len(nodes)):
+        left, low, span = terms[node.id].tex, 0.0, 1.0
+        if place >= 0 and not isinstance(targets, ClassTarget):
+            scale = targets.columns[place]
+            left, low, span = as_text(scale.name), scale.low, scale.span
+        lines += _wrapped(left, _right_side(node, terms, low, span, digits), width)
+    if isinstance(targets, ClassTarget):
+        lines += _decision(targets, width)
+    used = [ACTIVATIONS[code] for code in sorted(set(network.functions.tolist()))]
+    return lines + [f"{_call(function.name)}(x) &= {function.tex}" for function in used if function.tex]
+
+
+def _call(function: str) -> str:
+    return f"\\operatorname{{{function.replace('_', '{-}')}}}"
+
+
+def _input_terms(encoder: Encoder) -> Iterator[_Term]:
+    for column in encoder.inputs:
+        if isinstance(column, CategoryInput):
+            yield from (_Term(f"[{as_text(label)}]") for label in column.labels)
+        else:
+            yield _number_term(column)
+
+
+def _number_term(column: NumberInput) -> _Term:
+    """A column far from zero, such as a year, is counted from its start, or rounding its weight would ruin the sum."""
+    name, slope = as_text(column.name), 2 / column.span
+    if column.is_date:
+        start = column.low // _DAY * _DAY
+        since = str(np.datetime64(int(start // _DAY), "D"))
+        days = f"\\operatorname{{days}}({name} - {as_text(since)})"
+        if column.bounds:
+            days = _clipped(days, *((bound - start) / _DAY for bound in column.bounds))
+        return _Term(days, slope * _DAY, slope * (start - column.low) - 1)
+    if column.bounds:
+        name = _clipped(name, *column.bounds)
+    if abs(column.low) < _FAR_FROM_ZERO * column.span:
+        return _Term(name, slope, -slope * column.low - 1)
+    return _Term(f"({name} {_signed(-column.low, 15)})", slope, -1)
+
+
+def _clipped(tex: str, low: float, high: float) -> str:
+    lowest, highest = (_signed(bound, 12).removeprefix("+ ") for bound in (low, high))
+    return f"{_call('clip')}({tex}, {lowest}, {highest})"
+
+
+def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, digits: int) -> list[str]:
+    """The pieces between which a line may break."""
+    is_linear = node.function == IDENTITY
+    factor = span if is_linear else 1
+    links = [(terms[source], weight) for source, weight in node.links if source != BIAS]
+    constant = factor * (dict(node.links).get(BIAS, 0) + sum(weight * term.offset for term, weight in links))
+    constant += low * is_linear
+    pieces = [f"{_signed(factor * weight * term.slope, digits)}\\,{term.tex}" for term, weight in links]
+    # A target far from zero needs more digits in its constant.
+    more = digits + min(len(str(int(abs(low) / span))) - 1, 9)
+    if constant or not pieces:
+        pieces.append(_signed(constant, more if is_linear else digits))
+    pieces[0] = pieces[0].removeprefix("+ ")
+    if not is_linear:
+        stretch = f"{_signed(span, digits).removeprefix('+ ')}\\," if span != 1 else ""
+        pieces[0] = f"{stretch}{_call(ACTIVATIONS[node.function].name)}({pieces[0]}"
+        pieces[-1] += ")"
+        if low:
+            pieces.append(_signed(low, more))
+    return pieces
+
+
+def _signed(number: float, digits: int) -> str:
+    size = f"{abs(number):.0f}" if 10**digits <= abs(number) < 1e9 else f"{abs(number):.{digits}g}"
+    return f"{'-' if number < 0 else '+'} " + re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", size)
+
+
+def _decision(target: ClassTarget, width: int) -> list[str]:
+    classes = list(map(as_text, target.classes))
+    if len(classes) == 2:
+        pieces = [classes[1], f"\\text{{ if }} y_{{1}} > {THRESHOLD},", f"\\text{{ else }} {classes[0]}"]
+    else:
+        options = [f"{name}\\text{{ if }} y_{{{n}}}" for n, name in enumerate(classes, 1)]
+        pieces = [f"{options[0]}\\text{{ is largest}}", *options[1:]]
+        pieces = [*(f"{piece},\\;" for piece in pieces[:-1]), pieces[-1]]
+    return _wrapped(as_text(target.name), pieces, width)
+
+
+def _wrapped(left: str, pieces: list[str], width: int) -> list[str]:
+    lines, used = [f"{left} &="], 0
+    for piece in pieces:
+        length = len(re.sub(r"\\[a-z]+|[{}_^\\,]", "", piece))
+        if used and used + length > width:
+            lines.append(r"&\qquad")
+            used = 0
+        lines[-1], used = f"{lines[-1]} {piece}", used + length
+    return lines

@@ -1,0 +1,139 @@
+"""A run's result in numbers and in words."""
+
+from collections import Counter
+from typing import Any
+
+from neuro.algorithms.settings import as_typed
+from neuro.network.activations import ACTIVATIONS
+from neuro.network.graph import Network
+from neuro.network.pruning import Pruning
+from neuro.runs.history import Champion
+from neuro.runs.run import Run
+from neuro.runs.snapshot import Snapshot
+from neuro.views.text.naming import node_names
+from neuro.views.text.scores import probability_texts, recall_text, score_texts, scores
+from neuro.words import aligned, counted, error_text, listed
+
+_MOST_PRINTED_CLASSES = 12
+_REMOVED_NODES = {
+    "zero": ("zero node", "", "the zero function puts out nothing."),
+    "feeds only zero": ("node", " that fed only zero nodes", "the output goes only into zero nodes."),
+    "dead end": ("dead end", "", "no path leads from here to an output."),
+    "constant": (
+        "constant node",
+        " (folded into biases)",
+        "no input arrives here, so the constant output is folded into biases.",
+    ),
+}
+
+
+def size_text(network: Network) -> str:
+    """A network's working hidden nodes and connections."""
+    return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
+
+
+def errors_text(champion: Champion, classifies: bool) -> str:
+    """The errors as the charts draw them, which for numbers is scaled and squared."""
+    test = "" if champion.test_error is None else f", test {error_text(champion.test_error, classifies)}"
+    return f"training error {error_text(champion.train_error, classifies)}{test}"
+
+
+def run_label(snapshot: Snapshot) -> str:
+    """A run's algorithm, data and seed, and the settings that are not the defaults."""
+    recipe = snapshot.recipe
+    tuned = recipe.latest_settings.changed_from(recipe.entry.settings())
+    settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
+    return ", ".join([f"{recipe.entry.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
+
+
+def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool) -> str:
+    """What pruning removed. `errors` are the training errors before and after."""
+    parts = [
+        counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
+        for reason, count in Counter(pruning.reasons.values()).items()
+    ]
+    if pruning.removed_connections:
+        parts.append(counted(pruning.removed_connections, "connection"))
+    if not parts:
+        return "Nothing to prune: every node and connection here can affect an output."
+    before, after = (error_text(error, classifies) for error in errors)
+    outcome = (
+        f"The error is unchanged: {after}."
+        if before == after
+        else f"Rounding moved the error from {before} to {after}."
+    )
+    return f"Pruned {listed(parts)}. {outcome}"
+
+
+def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
+    """A sentence for each reason, with the nodes that went for it."""
+    names, sentences = node_names(whole), []
+    for reason, (_, _, why) in _REMOVED_NODES.items():
+        if removed := [name for node, name in names.items() if pruning.reasons.get(node) == reason]:
+            sentences.append(f"{listed(removed)}: {why}")
+    if n_links := pruning.removed_connections:
+        sentences.append(f"{counted(n_links, 'connection')}: to or from a node that is zero, constant or removed.")
+    return sentences
+
+
+def activation_counts(network: Network) -> dict[str, int]:
+    """How many working hidden nodes have each function."""
+    counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
+    return {activation.name: count for activation, count in counts if count}
+
+
+def summary(run: Run) -> dict[str, Any]:
+    """What `evolve --json` prints."""
+    champion = run.champion
+    return {
+        "algorithm": run.recipe.algorithm,
+        "seed": run.recipe.seed,
+        "generations": run.generation,
+        "evolve_seconds": run.evolve_seconds,
+        "train_error": champion.train_error,
+        "test_error": champion.test_error,
+        "hidden_nodes": champion.network.n_hidden,
+        "connections": champion.network.n_connections,
+        "activations": activation_counts(champion.network),
+        **scores(run, champion.network),
+        **{name.replace(" ", "_"): value for name, value in run.censuses.items[-1].census.gauges.items()},
+    }
+
+
+def summary_lines(run: Run) -> list[str]:
+    """What `evolve` prints: the scores in the table's own terms first, then the errors beside the linear model's."""
+    network = run.champion.network
+    entry = run.recipe.entry
+    found = scores(run, network)
+    budget = counted(run.generation, entry.generation_noun)
+    lines = [f"{entry.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"]
+    for text in score_texts(run, network):
+        lines.append(f"On the {found['scored_rows']} rows: {', '.join([text, *probability_texts(found)])}")
+    if run.problem.classifies:
+        lines += _class_lines(found)
+    size = size_text(network)
+    if activations := ", ".join(f"{count} {name}" for name, count in activation_counts(network).items()):
+        size += f" ({activations})"
+    return [*lines, *_error_lines(run), f"Network: {size}"]
+
+
+def _error_lines(run: Run) -> list[str]:
+    classifies = run.problem.classifies
+    measure = "wrong labels" if classifies else "mean squared error, targets scaled to [0, 1]"
+    errors = zip(("Training", "Test"), (run.champion.train_error, run.champion.test_error), run.baseline, strict=True)
+    return [
+        f"{rows} error: {error_text(error, classifies)} (linear model: {error_text(linear, classifies)}; {measure})"
+        for rows, error, linear in errors
+        if error is not None and linear is not None
+    ]
+
+
+def _class_lines(found: dict[str, Any]) -> list[str]:
+    """Each class's recall, beside the confusion matrix where that fits across a terminal."""
+    classes = found["classes"]
+    recalls = [recall_text(recall) for recall in found["recall"].values()]
+    if len(classes) > _MOST_PRINTED_CLASSES:
+        return ["Recall: " + ", ".join(f"{name} {recall}" for name, recall in zip(classes, recalls, strict=True))]
+    rows = zip(classes, found["confusion"], recalls, strict=True)
+    heading = ("", "true \\ predicted", *classes, "recall")
+    return aligned([heading, *(("", name, *counts, recall) for name, counts, recall in rows)])
