@@ -70,7 +70,9 @@ def table_2(results: Results, store: ExperimentStore, experiment: Experiment) ->
         print(
             f"{standing.contestant.label}: within 25% of its last training error at {reached:.0f}; connections {spread}"
         )
-    networks = [store.replicate_file(experiment, Key(0, number)).record.champion.network for number in mixed.outcomes]
+    networks = [
+        store.replicate_file(experiment, Key(0, number)).checkpoint.champion.network for number in mixed.outcomes
+    ]
     if networks[0].n_outputs > 1:
         owns = [
             [set(serving(own, output).node_ids[:-1]) - shared_nodes(own) for output in range(own.n_outputs)]
@@ -101,7 +103,7 @@ def figure_8(results: Results) -> None:
 
 def vafnn(results: Results, store: ExperimentStore, experiment: Experiment) -> None:
     champions = [
-        store.replicate_file(experiment, Key(0, number)).record.champion for number in results.networks[0].outcomes
+        store.replicate_file(experiment, Key(0, number)).checkpoint.champion for number in results.networks[0].outcomes
     ]
     print("Variable:", [[ACTIVATIONS[code].name for code in own.network.functions] for own in champions])
     for standing in results.networks:

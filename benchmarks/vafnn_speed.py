@@ -67,7 +67,7 @@ def main() -> None:
     started = time.perf_counter()
     plain = sum(plain_python(seed) for seed in range(3)) / (time.perf_counter() - started)
     figures = {
-        "seeds_at_fitness_1": sum(run.algorithm.census().gauges["fitness"] == 1 for run in runs),
+        "seeds_at_fitness_1": sum(run.algorithm.stats().gauges["fitness"] == 1 for run in runs),
         "spawns_per_second": ours,
         "plain_python_spawns_per_second": plain,
         "ratio": ours / plain,

@@ -18,7 +18,7 @@ from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
 from neuro.data.frames import read_frame, read_new_frame
 from neuro.data.problem import make_problem
-from neuro.data.roles import MAX_CLASSES, Roles, Task
+from neuro.data.roles import MAX_CLASSES, Roles, TaskKind
 from neuro.errors import UserError
 from neuro.export import export
 from neuro.runs.model import Model
@@ -91,7 +91,7 @@ class _NeuroEstimator(BaseEstimator):
         recipe = Recipe.create(DataChoice("the table"), self.algorithm, self.settings, int(seed))
         recipe = recipe.with_budget(self.generations, self.max_seconds)
         roles = Roles(tuple(names), tuple(inputs.columns), {})
-        task: Task = "classification" if classify else "regression"
+        task: TaskKind = "classification" if classify else "regression"
         run = Run(recipe, make_problem(replace(read, frame=table), roles, seed=recipe.seed, task=task, test_share=0))
         run.finish(self.max_seconds)
         self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()

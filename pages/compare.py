@@ -4,17 +4,17 @@ import streamlit as st
 
 from neuro.ui.compare.results import experiment_bar, live_results
 from neuro.ui.compare.setup import experiment_setup, paper_cards
-from neuro.ui.visitor import my_desk, my_workbench
+from neuro.ui.visitor import my_experiment_session, my_session
 from neuro.ui.widgets import show_refusal
 
-workbench, desk = my_workbench(), my_desk()
+session, experiment_session = my_session(), my_experiment_session()
 with st.sidebar:
-    experiment_setup(workbench, desk)
-experiment_bar(workbench, desk)
+    experiment_setup(session, experiment_session)
+experiment_bar(session, experiment_session)
 with st.container():
     show_refusal()
-if desk.shown:
-    live_results(desk.shown)
+if experiment_session.shown:
+    live_results(experiment_session.shown)
 else:
     st.subheader("One run proves nothing", anchor=False)
     st.markdown(
@@ -24,4 +24,4 @@ else:
         width=760,
     )
     with st.container(key="papers"):
-        paper_cards(workbench, desk)
+        paper_cards(session, experiment_session)

@@ -11,34 +11,34 @@ from neuro.ui.table.overview import heading, preview_of, refusal, remarks
 from neuro.ui.table.rows import table_rows
 from neuro.ui.table.sources import DRAW, table_source
 from neuro.ui.table.task_controls import task_controls
-from neuro.ui.visitor import my_workbench
+from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
 
-workbench = my_workbench()
+session = my_session()
 with st.sidebar:
-    is_drawing = table_source(workbench) == DRAW
-shown = preview_of(workbench.draft, workbench.recipe.seed)
+    is_drawing = table_source(session) == DRAW
+shown = preview_of(session.draft, session.recipe.seed)
 
 if is_drawing:
-    drawing_pad(workbench)
-    if workbench.draft.source == DRAWING and not isinstance(shown, UserError):
-        heading(workbench, shown)
-        remarks(workbench, shown)
+    drawing_pad(session)
+    if session.draft.source == DRAWING and not isinstance(shown, UserError):
+        heading(session, shown)
+        remarks(session, shown)
 elif isinstance(shown, UserError):
-    refusal(workbench, shown)
+    refusal(session, shown)
 else:
-    heading(workbench, shown)
-    task_controls(workbench, shown)
-    remarks(workbench, shown)
+    heading(session, shown)
+    task_controls(session, shown)
+    remarks(session, shown)
     columns, rows = st.tabs(["Columns", "Rows"], key="table-tab", on_change="rerun")
     if rows.open:
         with rows:
-            table_rows(workbench, shown.table)
+            table_rows(session, shown.table)
     else:
         with columns:
-            column_cards(workbench, shown)
+            column_cards(session, shown)
 
-if not is_drawing and workbench.draft.is_file:
+if not is_drawing and session.draft.is_file:
     with st.sidebar:
-        reading_corrections(workbench, None if isinstance(shown, UserError) else shown.table)
+        reading_corrections(session, None if isinstance(shown, UserError) else shown.table)
 show_refusal()

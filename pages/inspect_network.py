@@ -9,7 +9,7 @@ from neuro.ui.inspect.predict_tab import predict_tab
 from neuro.ui.inspect.prune_tab import prune_tab
 from neuro.ui.inspect.reading_tabs import errors_tab, formula_tab, genome_tab, history_tab, inputs_tab
 from neuro.ui.inspect.sidebar import edit_list, heading, network_picker, run_picker
-from neuro.ui.visitor import my_workbench
+from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
 
 TABS = {
@@ -25,13 +25,13 @@ TABS = {
     "Export": export_tab,
 }
 
-workbench = my_workbench()
-inspection = workbench.inspection(on_arrival="inspected-run" not in st.session_state)
+session = my_session()
+inspection = session.inspection(on_arrival="inspected-run" not in st.session_state)
 heading(inspection)
 with st.sidebar:
-    run_picker(workbench, inspection)
+    run_picker(session, inspection)
     network_picker(inspection)
-    edit_list(workbench, inspection)
+    edit_list(session, inspection)
 for tab, draw in zip(st.tabs(list(TABS), key="inspect-tab", on_change="rerun"), TABS.values(), strict=True):
     if tab.open:
         with tab:

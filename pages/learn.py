@@ -4,9 +4,9 @@ import streamlit as st
 
 from neuro.experiments.lessons import LESSONS
 from neuro.ui.learn.experiments import experiment
-from neuro.ui.visitor import my_workbench
+from neuro.ui.visitor import my_session
 
-workbench, titles = my_workbench(), {f"{place}\\. {own.title}": own for place, own in enumerate(LESSONS.values(), 1)}
+session, titles = my_session(), {f"{place}\\. {own.title}": own for place, own in enumerate(LESSONS.values(), 1)}
 names = list(LESSONS)
 asked = names.index(st.query_params["lesson"]) if st.query_params.get("lesson") in names else 0
 if "lesson" not in st.session_state:
@@ -19,5 +19,5 @@ st.sidebar.divider()
 with st.container(key="lesson-text", gap="xsmall"):
     st.subheader(lesson.text.question, anchor=False)
     st.markdown(lesson.text.explanation)
-    experiment(workbench, lesson)
+    experiment(session, lesson)
     st.container(key="task").markdown(f"**Try this.** {lesson.text.task}")

@@ -9,7 +9,7 @@ from neuro.network.activations import ACTIVATIONS, HA_NEAT_POOL, VAFNN_POOL
 from neuro.ui.widgets import picture, plain
 
 with st.container(key="reference"):
-    functions, *algorithms, data = st.tabs(["Activations", *(entry.label for entry in ALGORITHMS.values()), "Data"])
+    functions, *algorithms, data = st.tabs(["Activations", *(info.label for info in ALGORITHMS.values()), "Data"])
 
 with functions:
     st.caption("Colours go by family. The name in code is what `--set` takes.")
@@ -23,8 +23,8 @@ with functions:
             f"{plain(activation.text)}  \n:gray[:small[From {' and '.join(papers)}]]"
         )
 
-for tab, entry in zip(algorithms, ALGORITHMS.values(), strict=True):
-    tab.caption(entry.sentence)
+for tab, info in zip(algorithms, ALGORITHMS.values(), strict=True):
+    tab.caption(info.sentence)
     tab.table(
         [
             {
@@ -34,7 +34,7 @@ for tab, entry in zip(algorithms, ALGORITHMS.values(), strict=True):
                 "Allowed": "see Activations" if setting.choices else setting.allowed,
                 "Changes in mid-run": "yes" if setting.live else "no",
             }
-            for setting in entry.settings.descriptions().values()
+            for setting in info.settings.descriptions().values()
         ],
         border="horizontal",
     )

@@ -35,23 +35,25 @@ def make_network(nodes, n_inputs=2, n_outputs=1, rule="value"):
 def story(run):
     """Everything that two equal runs have in common."""
     champions = [(kept.generation, kept.network.nodes(), kept.train_error) for kept in run.champions.items]
-    censuses = [(when, census.function_counts.tolist(), census.species_sizes) for when, census in run.censuses.items]
-    return run.generation, champions, censuses
+    population_stats = [
+        (when, stats.function_counts.tolist(), stats.species_sizes) for when, stats in run.population_stats.items
+    ]
+    return run.generation, champions, population_stats
 
 
 def reopened(run, *, with_data=True):
-    return read_run_file(portable_file(run.record(), run.problem, with_data=with_data), "saved.neuro")
+    return read_run_file(portable_file(run.checkpoint(), run.problem, with_data=with_data), "saved.neuro")
 
 
 def uploaded(frame, **choices):
     return DataChoice("mine.csv", upload=Upload.of(frame.to_csv(index=False).encode()), **choices)
 
 
-def play_to(workbench, generation):
-    workbench.set_last_generation(generation)
-    workbench.current.set_pace(math.inf)
-    workbench.play()
-    wait_until(lambda: workbench.current.snapshot.status == "finished")
+def play_to(session, generation):
+    session.set_last_generation(generation)
+    session.current.set_pace(math.inf)
+    session.play()
+    wait_until(lambda: session.current.snapshot.status == "finished")
 
 
 def wait_until(condition, seconds=30):

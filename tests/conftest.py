@@ -6,10 +6,10 @@ from hypothesis import settings
 from benchmarks.harness import SHARED_DATA
 from neuro.cli import main
 from neuro.runs.warm_up import compile_in_other_processes
-from neuro.server.autosave import Keeper
+from neuro.server.autosave import Autosaver
 from neuro.server.scheduler import Scheduler
-from neuro.server.session import Workbench
-from neuro.server.user_store import Shelf
+from neuro.server.session import Session
+from neuro.server.user_store import UserStore
 from neuro.storage.database import Visitor
 from neuro.storage.store import Store
 
@@ -44,15 +44,15 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def keeper(home):
-    keeper = Keeper(Store(home))
-    yield keeper
-    keeper.close()
+def autosaver(home):
+    autosaver = Autosaver(Store(home))
+    yield autosaver
+    autosaver.close()
 
 
 @pytest.fixture
-def workbench(scheduler, keeper):
-    return Workbench(scheduler, Shelf(keeper, Visitor("me")))
+def session(scheduler, autosaver):
+    return Session(scheduler, UserStore(autosaver, Visitor("me")))
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ def test_a_run_whose_folder_has_gone_is_saved_elsewhere(neuro, folder, home, mon
     monkeypatch.setattr(Run, "finish_slice", remove_folder)
     code, _, err = neuro("evolve", "m.csv", "--generations", 2, "--out", "gone/a.neuro")
     [saved] = (home / "interrupted").iterdir()
-    assert (code, str(saved) in err, read_run_file(saved, "saved").record.generation) == (2, True, 2)
+    assert (code, str(saved) in err, read_run_file(saved, "saved").checkpoint.generation) == (2, True, 2)
 
 
 def test_two_writers_of_one_file_each_succeed_or_fail_alone(folder):

@@ -13,12 +13,12 @@ export default class RaceView extends Poller {
     root.querySelector('[data-control="reset"]').onclick = () => this.command("reset-race");
   }
 
-  connect({ token, lanes }) {
-    if (this.described !== JSON.stringify(lanes)) {
-      this.described = JSON.stringify(lanes);
-      const panels = lanes.map(() => this.root.querySelector("template").content.firstElementChild.cloneNode(true));
-      this.root.querySelector(".lanes").replaceChildren(...panels);
-      this.lanes = lanes.map(({ label, prune }, index) => {
+  connect({ token, entrants }) {
+    if (this.described !== JSON.stringify(entrants)) {
+      this.described = JSON.stringify(entrants);
+      const panels = entrants.map(() => this.root.querySelector("template").content.firstElementChild.cloneNode(true));
+      this.root.querySelector(".entrants").replaceChildren(...panels);
+      this.entrants = entrants.map(({ label, prune }, index) => {
         const panel = panels[index];
         const picture = (name) => new Picture(panel.querySelector(`[data-part="${name}"]`), () => this.refresh());
         panel.querySelector("h2").textContent = label;
@@ -30,7 +30,7 @@ export default class RaceView extends Poller {
 
   async drawNextFrame(urgent) {
     await this.commands;
-    const frames = await Promise.all(this.lanes.map((lane, index) => this.drawLane(lane, index, urgent)));
+    const frames = await Promise.all(this.entrants.map((entrant, index) => this.drawEntrant(entrant, index, urgent)));
     const statuses = frames.map((frame) => frame.status);
     this.root.dataset.status = ["playing", "paused"].find((status) => statuses.includes(status)) ?? "finished";
     this.play.querySelector("[data-label]").textContent = statuses.includes("playing") ? "Pause" : "Play";
@@ -38,10 +38,10 @@ export default class RaceView extends Poller {
     return busy ? Math.max(frames.length * frames[0].period, SHORTEST_FRAME_MS) : IDLE_FRAME_MS;
   }
 
-  async drawLane({ panel, prune, versions, ...pictures }, lane, urgent) {
+  async drawEntrant({ panel, prune, versions, ...pictures }, entrant, urgent) {
     const aspects = { network_aspect: pictures.network.aspect, prediction_aspect: pictures.prediction.aspect };
     const height = Math.min(Math.max(pictures.network.container.clientHeight, 150), 300);
-    const frame = await this.fetchFrame({ lane, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
+    const frame = await this.fetchFrame({ entrant, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
     for (const [name, { version, content }] of Object.entries(frame.parts)) {
       await pictures[name]?.show(content);
       versions[name] = version;

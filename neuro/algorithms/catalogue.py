@@ -13,7 +13,7 @@ from neuro.errors import UserError
 
 
 @dataclass(frozen=True)
-class Entry:
+class AlgorithmInfo:
     label: str
     sentence: str
     settings: type[Settings]
@@ -33,7 +33,7 @@ class Entry:
 
 
 ALGORITHMS = {
-    "ha-neat": Entry(
+    "ha-neat": AlgorithmInfo(
         "HA-NEAT",
         "A population grows networks, and each neuron evolves its own function.",
         HaNeatSettings,
@@ -41,7 +41,7 @@ ALGORITHMS = {
         generations=3000,
         pace=60,
     ),
-    "neat": Entry(
+    "neat": AlgorithmInfo(
         "NEAT",
         "A population grows networks whose neurons all share one function.",
         NeatSettings,
@@ -49,7 +49,7 @@ ALGORITHMS = {
         generations=3000,
         pace=60,
     ),
-    "vafnn": Entry(
+    "vafnn": AlgorithmInfo(
         "VAFNN",
         "One network of fixed shape spawns a child, and the fitter of the two stays.",
         VafnnSettings,
@@ -59,7 +59,7 @@ ALGORITHMS = {
         steps_by_improvement=True,
         generation_noun="spawn",
     ),
-    "memetic": Entry(
+    "memetic": AlgorithmInfo(
         "Memetic",
         "Evolution shapes the network and gradients fit its weights. The most accurate.",
         MemeticSettings,
@@ -72,7 +72,7 @@ ALGORITHMS = {
 DEFAULT_ALGORITHM = "memetic"
 
 
-def find_algorithm(name: str) -> Entry:
+def find_algorithm(name: str) -> AlgorithmInfo:
     if name not in ALGORITHMS:
         raise UserError(f"There is no algorithm {name!r}. The algorithms are: {', '.join(ALGORITHMS)}.")
     return ALGORITHMS[name]

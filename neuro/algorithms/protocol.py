@@ -14,7 +14,7 @@ SLICE_WORK = 400_000
 
 
 @dataclass(frozen=True)
-class Census:
+class PopulationStats:
     """The last whole generation, apart from its champion."""
 
     function_counts: np.ndarray
@@ -38,7 +38,7 @@ class Gene(NamedTuple):
     enabled: bool
 
 
-class Specimen(NamedTuple):
+class Individual(NamedTuple):
     """A member of the population, with the genes that its network does not show."""
 
     network: Network
@@ -79,9 +79,9 @@ class Algorithm(Protocol):
     def front(self) -> tuple[Network, ...]:
         """The best network of each size, smallest first, if the algorithm keeps them."""
 
-    def census(self) -> Census: ...
+    def stats(self) -> PopulationStats: ...
 
-    def specimens(self) -> tuple[Specimen, ...]:
+    def individuals(self) -> tuple[Individual, ...]:
         """The champion and then the best of each species, oldest first, if the algorithm has species."""
 
     def pack(self) -> Arrays:

@@ -116,7 +116,7 @@ def evolve(
     recipe = Recipe.create(data, algorithm or DEFAULT_ALGORITHM, named_values(settings), seed)
     recipe = recipe.with_budget(generations, seconds)
     for generation, values in dated_values(changes):
-        recipe = recipe.changed(generation, recipe.entry.settings.parse(dict(recipe.latest_settings) | values))
+        recipe = recipe.changed(generation, recipe.algorithm_info.settings.parse(dict(recipe.latest_settings) | values))
     problem = data.problem(seed)
     tell(*problem.notes)
     if not data.built_in:
@@ -142,13 +142,13 @@ def resume(
 
     file = _read(run)
     output = run_output(out or run, [Path(data)] if data else [])
-    if generations is not None and generations < file.record.generation:
-        raise UserError(f"{run.name} is already at generation {file.record.generation:,}.")
-    if not file.has_data and not data and file.record.recipe.data.built_in:
-        data = file.record.recipe.data.source
+    if generations is not None and generations < file.checkpoint.generation:
+        raise UserError(f"{run.name} is already at generation {file.checkpoint.generation:,}.")
+    if not file.has_data and not data and file.checkpoint.recipe.data.built_in:
+        data = file.checkpoint.recipe.data.source
     if not file.has_data and not data:
         raise UserError(f"{run.name} was saved without its data. Name the table with --data.")
-    compile_first(file.record.recipe.algorithm)
+    compile_first(file.checkpoint.recipe.algorithm)
     resumed = file.run_on(data) if data else file.run()
     resumed.recipe = resumed.recipe.with_budget(generations, seconds)
     finish(resumed, seconds, output, as_json)
@@ -197,7 +197,7 @@ def compare(
     """Evolve several contestants many times on the same folds, and say which differences are more than noise."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
     from neuro.algorithms.settings import named_values
-    from neuro.cli.comparing import conduct
+    from neuro.cli.comparing import run_experiment
     from neuro.experiments.plan import Contestant, make_plan, sweep_values, with_shared_settings
 
     output = Output(csv, _files_of(data)) if csv else None
@@ -208,7 +208,7 @@ def compare(
         data, entrants, sweep=grid, folds=folds, repeats=repeats, seed=seed, generations=generations, seconds=seconds
     )
     tell(*table.notes, *data.roles(table).notes)
-    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
+    run_experiment(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
 
 
 @cli.command()
@@ -223,7 +223,7 @@ def reproduce(
     as_json: AsJson = False,
 ) -> None:
     """Repeat one of the papers' experiments, with the published figures beside ours."""
-    from neuro.cli.comparing import conduct
+    from neuro.cli.comparing import run_experiment
     from neuro.data.choice import folder_tables
     from neuro.experiments.presets import PRESETS, preset_plan
 
@@ -235,7 +235,7 @@ def reproduce(
     if not (data := PRESETS[preset].find_table(tables)):
         raise UserError(PRESETS[preset].how_to_supply)
     plan, table = preset_plan(preset, data, quick=quick, seed=seed)
-    conduct(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
+    run_experiment(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
 
 
 def _files_of(data: "DataChoice") -> list[Path]:

@@ -34,7 +34,7 @@ from neuro.words import aligned, duration_text
 from neuro.writing import Output
 
 
-def conduct(
+def run_experiment(
     plan: Plan, table: Table, *, jobs: int | None, scheduler: str | None, csv: Output | None, as_json: bool
 ) -> None:
     """Run an experiment, or go on with the same one if it was cut short, and report its results."""

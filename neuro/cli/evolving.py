@@ -83,7 +83,7 @@ def finish(run: Run, seconds: float | None, output: Output | None, as_json: bool
 def _save(run: Run, output: Output) -> Path:
     from neuro.storage.run_file import portable_file
 
-    output.write(portable_file(run.record(), run.problem))
+    output.write(portable_file(run.checkpoint(), run.problem))
     return output.path
 
 
@@ -126,7 +126,7 @@ def _interruption() -> Iterator[threading.Event]:
 
 @contextmanager
 def _progress_bar(run: Run, seconds: float | None) -> Iterator[Callable[[], None]]:
-    budget, noun, spent = run.recipe.generations, run.recipe.entry.generation_noun, run.evolve_seconds
+    budget, noun, spent = run.recipe.generations, run.recipe.algorithm_info.generation_noun, run.evolve_seconds
     text = TextColumn(noun + " {task.fields[generation]:,}, training error {task.fields[error]:.4g}")
     with Progress(BarColumn(), text, TimeElapsedColumn(), console=Console(stderr=True)) as progress:
         fields = {"generation": run.generation, "error": run.champion.train_error}

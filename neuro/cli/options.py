@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 import typer
 from typer import Option
 
-from neuro.data.reading.options import DateOrder, Decimal, Kind, Reading, Separator
+from neuro.data.reading.options import DateOrder, Decimal, Kind, ReadOptions, Separator
 from neuro.errors import UserError
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def taking(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Calla
     return decorate
 
 
-def reading_options(
+def read_options_of(
     sheet: Annotated[str | None, Option(help="A workbook's sheet.")] = None,
     separator: Annotated[str | None, Option(help=f"{', '.join(get_args(Separator))}, or the character.")] = None,
     header: Annotated[int | None, Option(min=0, help="The line with the column names, or 0 for none.")] = None,
@@ -67,7 +67,7 @@ def reading_options(
     encoding: Annotated[str | None, Option(metavar="NAME", help="A text file's encoding, such as cp1251.")] = None,
     skip_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Set this line aside.")] = None,
     keep_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Read this line as data.")] = None,
-) -> Reading:
+) -> ReadOptions:
     name: Any = _SEPARATOR_NAMES.get(separator or "", separator)
     if name not in (None, *get_args(Separator)):
         raise UserError(f"--separator must be one of {', '.join(get_args(Separator))}, not {separator!r}.")
@@ -76,7 +76,7 @@ def reading_options(
     )
     if any(not column or chosen not in get_args(Kind) for column, chosen in kinds):
         raise UserError(f"--kind takes COL=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
-    return Reading(
+    return ReadOptions(
         sheet=sheet,
         separator=name,
         header=header,
@@ -90,7 +90,7 @@ def reading_options(
     )
 
 
-@taking(reading=reading_options)
+@taking(read_options=read_options_of)
 def data_options(
     data: DataArgument,
     target: Annotated[
@@ -108,12 +108,12 @@ def data_options(
     size: Annotated[int | None, Option(help="The rows of a generated data set.")] = None,
     noise: Annotated[float | None, Option(help="The noise of a generated data set.")] = None,
     *,
-    reading: Reading,
+    read_options: ReadOptions,
 ) -> "DataChoice":
     from neuro.data.choice import DataChoice
 
     targets, used, ignored = (tuple(names or ()) for names in (target, inputs, ignore))
-    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, reading, group, as_is)
+    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, read_options, group, as_is)
 
 
 def dated_values(changes: list[str] | None) -> list[tuple[int, dict[str, str]]]:

@@ -13,9 +13,9 @@ from neuro.data.names import matching_name
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
 from neuro.data.reader import read_table
 from neuro.data.reading.files import SUFFIXES
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.reading.questions import Question
-from neuro.data.roles import Roles, Task, assign_roles, check_targets_vary
+from neuro.data.roles import Roles, TaskKind, assign_roles, check_targets_vary
 from neuro.data.split import Fold, SplitOrder
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
@@ -44,21 +44,21 @@ class DataChoice:
     source: str
     """The name of a built-in set, the path of a file, or the name of the upload."""
     targets: tuple[str, ...] = ()
-    task: Task | None = None
+    task: TaskKind | None = None
     size: int | None = None
     noise: float | None = None
     inputs: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     split: SplitOrder = "shuffled"
     test_share: float | None = None
-    reading: Reading = field(default_factory=Reading)
+    read_options: ReadOptions = field(default_factory=ReadOptions)
     group: str | None = None
     """A column whose rows with the same value stay on one side of every split."""
     as_is: bool = False
     """The papers' protocol: copies of a row all count, and far values set the scale."""
     upload: Upload | None = None
     stored: Table | None = field(default=None, repr=False)
-    """The table as a run kept it. It is already read, so `source` and `reading` only say how."""
+    """The table as a run kept it. It is already read, so `source` and `read_options` only say how."""
 
     @property
     def built_in(self) -> BuiltIn | None:
@@ -80,13 +80,13 @@ class DataChoice:
         built_in = self.built_in
         if (self.size, self.noise) != (None, None) and not (built_in and built_in.size):
             raise UserError(f"Size and noise apply to generated data sets, and {self.label} is not one.")
-        if built_in and self.reading != Reading():
+        if built_in and self.read_options != ReadOptions():
             raise UserError(f"Corrections to reading apply to files, and {self.label} is built in.")
         if built_in:
             size = check_range("size", self.size, SIZE_RANGE) or built_in.size or 0
             noise = check_range("noise", self.noise, NOISE_RANGE)
             return Table(built_in.make(size, built_in.noise if noise is None else noise, np.random.default_rng(seed)))
-        table = _read(self.upload or _version_of(self.source), self.label, self.reading)
+        table = _read(self.upload or _version_of(self.source), self.label, self.read_options)
         self._ask_about(table)
         return table
 
@@ -152,11 +152,11 @@ def _version_of(source: str) -> Upload:
 
 
 @lru_cache(maxsize=3)
-def _read(file: Upload, name: str, reading: Reading) -> Table:
+def _read(file: Upload, name: str, read_options: ReadOptions) -> Table:
     is_stored = isinstance(file.content, Path) and file.content.name == file.digest
     if is_stored and not _is_intact(file):
         raise UserError(f"{name} is damaged in the store. Upload it again.")
-    return read_table(file.content, name, reading)
+    return read_table(file.content, name, read_options)
 
 
 def _is_intact(file: Upload) -> bool:

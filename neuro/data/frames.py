@@ -13,7 +13,7 @@ from neuro.data.names import as_labels
 from neuro.data.reading.columns import read_columns
 from neuro.data.reading.grid import trimmed
 from neuro.data.reading.new_columns import read_new_columns
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.reading.questions import Question
 from neuro.data.reading.raw_column import RawColumn
 from neuro.data.table import Table
@@ -29,7 +29,7 @@ def read_frame(frame: pd.DataFrame) -> Table:
     kinds: dict[str, Kind] = {name: "category" for name, column in frame.items() if column.dtype == "category"}
     with _advising():
         # Python writes numbers as a file with commas between its cells does.
-        columns, found = read_columns(raw, kinds, {}, Reading(), "comma")
+        columns, found = read_columns(raw, kinds, {}, ReadOptions(), "comma")
         if questions := [column.question for column in columns if column.question]:
             raise questions[0]
     return Table(
@@ -37,14 +37,16 @@ def read_frame(frame: pd.DataFrame) -> Table:
         formats={name: column.format for name, column in zip(frame.columns, columns, strict=True)},
         notes=tuple(note for column in columns for note in column.notes),
         format="DataFrame",
-        found=Reading(decimal=found.decimal, dates=found.dates),
+        found=ReadOptions(decimal=found.decimal, dates=found.dates),
     )
 
 
 def read_new_frame(frame: pd.DataFrame, formats: Mapping[str, CellFormat]) -> pd.DataFrame:
     """Return these columns of new rows, each read as it was in training."""
     with _advising():
-        columns = read_new_columns([_raw_column(name, frame[name]) for name in formats], formats, Reading(), "comma")
+        columns = read_new_columns(
+            [_raw_column(name, frame[name]) for name in formats], formats, ReadOptions(), "comma"
+        )
     return pd.DataFrame(columns, pd.RangeIndex(len(frame)), copy=False)
 
 

@@ -11,7 +11,7 @@ from neuro.data.copies import find_copies
 from neuro.data.encoder import Bounds, ClassTarget, Encoder, as_numbers, fit_encoder
 from neuro.data.names import as_labels
 from neuro.data.outliers import far_test_notes, screen_training_rows
-from neuro.data.roles import Roles, Task, assign_roles, classifies
+from neuro.data.roles import Roles, TaskKind, assign_roles, classifies
 from neuro.data.split import Fold, Split, SplitOrder, Splitter
 from neuro.data.table import Table
 from neuro.errors import UserError
@@ -51,7 +51,7 @@ def make_problem(
     roles: Roles | None = None,
     *,
     seed: int,
-    task: Task | None = None,
+    task: TaskKind | None = None,
     order: SplitOrder = "shuffled",
     test_share: float = TEST_SHARE,
     scale_inputs: bool = True,

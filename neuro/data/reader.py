@@ -18,7 +18,7 @@ from neuro.data.reading.grid import Grid, in_threads
 from neuro.data.reading.layout import find_table
 from neuro.data.reading.limits import check_shape
 from neuro.data.reading.new_columns import read_new_columns
-from neuro.data.reading.options import Expectation, Reading
+from neuro.data.reading.options import Expectation, ReadOptions
 from neuro.data.reading.raw_column import RawColumn
 from neuro.data.reading.relevance import reason_to_leave_out
 from neuro.data.reading.spelling import tidy
@@ -36,29 +36,29 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def read_table(content: bytes | Path, name: str, reading: Reading | None = None) -> Table:
+def read_table(content: bytes | Path, name: str, read_options: ReadOptions | None = None) -> Table:
     """Return a file's table. A column that cannot be read with certainty is left out, with a question about it."""
-    reading = reading or Reading()
+    read_options = read_options or ReadOptions()
     with _reading(name):
-        return _typed(find_table(read_grid(content, reading, None), reading, None), reading)
+        return _typed(find_table(read_grid(content, read_options, None), read_options, None), read_options)
 
 
 def read_new_rows(
-    content: bytes | Path, name: str, reading: Reading, formats: Mapping[str, CellFormat], found: Reading
+    content: bytes | Path, name: str, read_options: ReadOptions, formats: Mapping[str, CellFormat], found: ReadOptions
 ) -> NewRows:
     """Return a file's rows, read as a training table was. `formats` and `found` say how that was."""
     with _reading(name):
         expected = Expectation(found, tuple(formats))
-        grid = find_table(read_grid(content, reading, expected), reading, expected)
+        grid = find_table(read_grid(content, read_options, expected), read_options, expected)
         columns = {column.name: column for column in _raw_columns(grid).values()}
-        matches, codes = find_columns(formats, columns), _gap_codes(reading.missing, list(columns))
+        matches, codes = find_columns(formats, columns), _gap_codes(read_options.missing, list(columns))
         inputs = read_new_columns(
             [replace(columns[match], name=wanted) for wanted, match in matches.items()],
             {
                 wanted: replace(format, gap_codes=(*format.gap_codes, *codes[matches[wanted]]))
                 for wanted, format in formats.items()
             },
-            reading,
+            read_options,
             grid.found.separator,
         )
         given = pa.table([column.cells for column in columns.values()], list(columns))
@@ -105,14 +105,14 @@ def _has_cells(grid: Grid, position: int) -> bool:
     return column.type != "string" or bool(pc.max(pc.binary_length(column)).as_py())
 
 
-def _typed(grid: Grid, reading: Reading) -> Table:
+def _typed(grid: Grid, read_options: ReadOptions) -> Table:
     raw = _raw_columns(grid)
     names = [column.name for column in raw.values()]
     headings = {column.name: tidy((grid.names or ())[position]) for position, column in raw.items()}
-    chosen = {find_name(name, names): kind for name, kind in reading.kinds}
+    chosen = {find_name(name, names): kind for name, kind in read_options.kinds}
     kinds = {raw[position].name: kind for position, kind in grid.kinds.items() if position in raw} | chosen
-    codes = _gap_codes(reading.missing, names)
-    read, found = read_columns(list(raw.values()), kinds, codes, reading, grid.found.separator)
+    codes = _gap_codes(read_options.missing, names)
+    read, found = read_columns(list(raw.values()), kinds, codes, read_options, grid.found.separator)
     columns = dict(zip(names, read, strict=True))
     questions = {name: column.question for name, column in columns.items() if column.question}
 

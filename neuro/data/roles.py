@@ -13,7 +13,7 @@ from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
 from neuro.words import listed
 
-Task = Literal["regression", "classification"]
+TaskKind = Literal["regression", "classification"]
 MAX_CLASSES = 100
 BY_CHOICE = "your choice"
 AS_GROUP = "it groups the rows"
@@ -77,8 +77,8 @@ def assign_roles(
     free = [name for name in names if name not in left_out and name not in inputs]
     targets = targets or tuple(name for name in free if kind_of(table.frame[name]) != "date")[-1:]
     # A count of the rows is all that a plain series has to go by.
-    counters = [name for name in names if left_out.get(name) == ROW_NUMBERS and name not in targets]
-    used = set(inputs or [name for name in free if name not in targets] or counters[:1])
+    row_counts = [name for name in names if left_out.get(name) == ROW_NUMBERS and name not in targets]
+    used = set(inputs or [name for name in free if name not in targets] or row_counts[:1])
     others = {name: left_out.get(name, BY_CHOICE) for name in names if name not in used and name not in targets}
     return Roles(targets, tuple(name for name in names if name in used), others, group)
 
@@ -90,7 +90,7 @@ def check_targets_vary(table: Table, roles: Roles) -> None:
             raise UserError(f"The target {name!r} has only one value, so there is nothing to learn. Choose another.")
 
 
-def classifies(targets: pd.DataFrame, task: Task | None) -> bool:
+def classifies(targets: pd.DataFrame, task: TaskKind | None) -> bool:
     """Return whether the task is to classify, and refuse targets that do not suit it."""
     kinds = {name: kind_of(column) for name, column in targets.items()}
     if dates := [name for name, kind in kinds.items() if kind == "date"]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from neuro.data.reading.grid import SetAsideRow
-from neuro.data.reading.options import CellFormat, Kind, Reading
+from neuro.data.reading.options import CellFormat, Kind, ReadOptions
 from neuro.data.reading.questions import Question
 
 MAX_LISTED_LABELS = 1000
@@ -22,7 +22,7 @@ class Table:
     formats: Mapping[str, CellFormat] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     format: str = "built-in"
-    found: Reading = field(default_factory=Reading)
+    found: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
     lines: np.ndarray | None = None
     """Each row's line in the file that it was just read from."""

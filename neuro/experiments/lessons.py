@@ -9,12 +9,12 @@ from neuro.paths import ASSETS
 from neuro.runs.recipe import Recipe
 
 
-class Lane(NamedTuple):
+class Entrant(NamedTuple):
     label: str
     recipe: Recipe
     pace: float
     is_pruned: bool = False
-    """It shows the lane before it, pruned."""
+    """It shows the entrant before it, pruned."""
 
 
 class Control(NamedTuple):
@@ -34,7 +34,7 @@ class Text(NamedTuple):
 class Lesson:
     name: str
     title: str
-    lanes: Callable[..., list[Lane]] | None = None
+    entrants: Callable[..., list[Entrant]] | None = None
     """It takes the seed and the controls' values."""
     controls: tuple[Control, ...] = ()
 
@@ -49,37 +49,37 @@ def _recipe(data: DataChoice, algorithm: str, seed: int, generations: int | None
     return replace(Recipe.create(data, algorithm, settings, seed), generations=generations)
 
 
-def _with_neurons(label: str, data: str, pool: str, neurons: int, seed: int, generations: int = 120) -> Lane:
+def _with_neurons(label: str, data: str, pool: str, neurons: int, seed: int, generations: int = 120) -> Entrant:
     """A neuron on one input takes three connections, and the output's bias one more."""
-    return Lane(
+    return Entrant(
         label,
         _recipe(DataChoice(data), "memetic", seed, generations, pool=pool, max_connections=3 * neurons + 1),
         generations / 7,
     )
 
 
-def _shapes(seed: int, target: str = "gaussian", neurons: int = 1) -> list[Lane]:
+def _shapes(seed: int, target: str = "gaussian", neurons: int = 1) -> list[Entrant]:
     return [
         _with_neurons(f"{name.capitalize()} neurons", target, name, neurons, seed) for name in ("sigmoid", "gaussian")
     ]
 
 
-def _mixing(seed: int, neurons: int = 2) -> list[Lane]:
+def _mixing(seed: int, neurons: int = 2) -> list[Entrant]:
     pools = {"Mixed": "sigmoid,gaussian", "Sigmoids only": "sigmoid", "Gaussians only": "gaussian"}
     # With no room to spare, the search needs many restarts.
     generations = 750 if neurons == 2 else 200
     return [_with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations) for label, pool in pools.items()]
 
 
-def _xor(seed: int, hidden: int = 2) -> list[Lane]:
+def _xor(seed: int, hidden: int = 2) -> list[Entrant]:
     recipe = _recipe(DataChoice("xor"), "vafnn", seed, None, hidden=hidden, prefer_zero=True, patience=2_000_000)
-    return [Lane("As it evolves", recipe, 3), Lane("Pruned", recipe, 3, is_pruned=True)]
+    return [Entrant("As it evolves", recipe, 3), Entrant("Pruned", recipe, 3, is_pruned=True)]
 
 
-def _sharing(seed: int, functions: str = "with sine") -> list[Lane]:
+def _sharing(seed: int, functions: str = "with sine") -> list[Entrant]:
     pool = "tanh,logistic" + ",sin" * (functions == "with sine")
     return [
-        Lane(
+        Entrant(
             "One network, two outputs",
             _recipe(DataChoice("two-sines"), "memetic", seed, 250, pool=pool, max_connections=10),
             30,
@@ -87,7 +87,7 @@ def _sharing(seed: int, functions: str = "with sine") -> list[Lane]:
     ]
 
 
-def _overfitting(seed: int, rows: int = 20) -> list[Lane]:
+def _overfitting(seed: int, rows: int = 20) -> list[Entrant]:
     data = DataChoice("sine", size=10 * rows, noise=0.3, test_share=0.9)
     growing = {
         "add_node": 0.2,
@@ -97,16 +97,16 @@ def _overfitting(seed: int, rows: int = 20) -> list[Lane]:
         "pool": "step,gaussian,sin",
     }
     return [
-        Lane("Only the error counts", _recipe(data, "ha-neat", seed, 1000, **growing), 120),
-        Lane("Every connection must pay", _recipe(data, "memetic", seed, 120, pool="step,gaussian,sin"), 20),
+        Entrant("Only the error counts", _recipe(data, "ha-neat", seed, 1000, **growing), 120),
+        Entrant("Every connection must pay", _recipe(data, "memetic", seed, 120, pool="step,gaussian,sin"), 20),
     ]
 
 
-def _gradients(seed: int, data: str = "gaussian-sigmoid") -> list[Lane]:
+def _gradients(seed: int, data: str = "gaussian-sigmoid") -> list[Entrant]:
     pool = {"pool": "sigmoid,gaussian,relu"}
     return [
-        Lane("Weights by chance (HA-NEAT)", _recipe(DataChoice(data), "ha-neat", seed, 1000, **pool), 120),
-        Lane("Weights by gradients (memetic)", _recipe(DataChoice(data), "memetic", seed, 100, **pool), 12),
+        Entrant("Weights by chance (HA-NEAT)", _recipe(DataChoice(data), "ha-neat", seed, 1000, **pool), 120),
+        Entrant("Weights by gradients (memetic)", _recipe(DataChoice(data), "memetic", seed, 100, **pool), 12),
     ]
 
 

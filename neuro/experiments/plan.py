@@ -13,7 +13,7 @@ from neuro.algorithms.settings import as_typed, named_values
 from neuro.data.choice import DataChoice
 from neuro.data.names import distinct_names
 from neuro.data.problem import Problem, labelled_rows
-from neuro.data.reading.options import CellFormat, Reading
+from neuro.data.reading.options import CellFormat, ReadOptions
 from neuro.data.roles import Roles, classifies
 from neuro.data.split import Fold
 from neuro.data.table import Table
@@ -38,10 +38,10 @@ class Contestant(BaseModel):
 
     @classmethod
     def of(cls, algorithm: str, settings: Mapping[str, Any] | None = None, label: str = "") -> "Contestant":
-        entry = find_algorithm(algorithm)
-        parsed = entry.settings.parse(settings or {})
+        info = find_algorithm(algorithm)
+        parsed = info.settings.parse(settings or {})
         typed = {name: as_typed(getattr(parsed, name)) or "0" for name in settings or {}}
-        described = " ".join([entry.label, *(f"{name}={value}" for name, value in typed.items())])
+        described = " ".join([info.label, *(f"{name}={value}" for name, value in typed.items())])
         return cls(label=label or described, algorithm=algorithm, settings=typed)
 
     @classmethod
@@ -74,7 +74,7 @@ class Plan(BaseModel):
     group: str | None = None
     left_out: dict[str, str]
     formats: dict[str, CellFormat]
-    found: Reading
+    found: ReadOptions
     classifies: bool
     has_test_rows: bool
     contestants: tuple[Contestant, ...]
@@ -96,7 +96,7 @@ class Plan(BaseModel):
         """Fold by fold, so that an unfinished experiment is still a fair one."""
         return [Key(place, number) for number in range(self.n_replicates) for place in range(len(self.contestants))]
 
-    def dressed(self, table: Table) -> Table:
+    def with_metadata(self, table: Table) -> Table:
         """A stored table's cells, with what was known of them."""
         facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "formats", "found")}
         return replace(table, format="stored with an experiment", **facts)
@@ -153,7 +153,7 @@ def make_plan(
     roles = data.roles(table)
     rows = labelled_rows(table, roles)
     labels = distinct_names(contestant.label for contestant in entered)
-    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(entry.algorithm).label for entry in contestants))
+    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(info.algorithm).label for info in contestants))
     plan = Plan(
         title=title or f"{subject} on {Source.of(data).choice().label}",
         data=Source.of(data),
@@ -166,7 +166,7 @@ def make_plan(
         classifies=classifies(table.frame[list(roles.targets)].take(rows), data.task),
         has_test_rows=data.share_tested > 0,
         contestants=tuple(
-            entry.model_copy(update={"label": label}) for entry, label in zip(entered, labels, strict=True)
+            info.model_copy(update={"label": label}) for info, label in zip(entered, labels, strict=True)
         ),
         sweep=tuple(sweep or ()),
         folds=folds,
@@ -202,7 +202,7 @@ def _swept(contestants: Sequence[Contestant], sweep: Mapping[str, Sequence[str]]
     if not sweep:
         return list(contestants)
     grid = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
-    return [Contestant.of(entry.algorithm, entry.settings | point) for entry in contestants for point in grid]
+    return [Contestant.of(info.algorithm, info.settings | point) for info in contestants for point in grid]
 
 
 def sweep_values(text: str) -> list[str]:

@@ -47,7 +47,7 @@ class Preset:
         return DataChoice(
             found.source,
             TARGETS[self.table],
-            reading=found.reading,
+            read_options=found.read_options,
             as_is=True,
             upload=found.upload,
             stored=found.stored,

@@ -16,7 +16,7 @@ from neuro.experiments.plan import Key, Plan
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.run import Run
 from neuro.storage.archive import SPLIT, zipped
-from neuro.storage.run_file import checkpoint, data_part, describe_rows, remember_digest
+from neuro.storage.run_file import data_part, describe_rows, file_without_data, remember_digest
 from neuro.storage.tables import unpack_frame
 from neuro.tasks.table.baselines import boosted_baseline, linear_baseline
 from neuro.tasks.table.commonest_class import commonest_class
@@ -69,7 +69,7 @@ def _cells(table: Upload) -> Table:
 def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None = None) -> Finished:
     started = time.perf_counter()
     try:
-        table = plan.dressed(_cells(packed))
+        table = plan.with_metadata(_cells(packed))
         remember_digest(table, packed.digest)
         problem, algorithm = plan.problem(table, key.number), plan.contestants[key.contestant].algorithm
         if plan.contestants[key.contestant].is_baseline:
@@ -104,7 +104,7 @@ def _finish(run: Run, seconds: float | None, signals: Signals | None) -> bool:
 
 def _file(run: Run, problem: Problem) -> bytes:
     split = {SPLIT: data_part(problem, SPLIT)}
-    return zipped(split, onto=checkpoint(run.record(), describe_rows(problem, split)))
+    return zipped(split, onto=file_without_data(run.checkpoint(), describe_rows(problem, split)))
 
 
 def _summary(run: Run, seconds: float) -> Outcome:
@@ -119,9 +119,9 @@ def _summary(run: Run, seconds: float) -> Outcome:
         "all_connections": len(network.weights),
         "generations": run.generation,
         "commonest_class_error": commonest_class(run.problem).error if run.problem.classifies else None,
-        "fitness": run.algorithm.census().gauges.get("fitness"),
+        "fitness": run.algorithm.stats().gauges.get("fitness"),
     }
-    spacing = np.geomspace if run.recipe.entry.steps_by_improvement else np.linspace
+    spacing = np.geomspace if run.recipe.algorithm_info.steps_by_improvement else np.linspace
     generations = np.unique(spacing(1, run.generation + 1, _CURVE_POINTS + 1).round()).astype(int) - 1
     shown = np.searchsorted([kept.generation for kept in champions], generations, side="right") - 1
     curve = [

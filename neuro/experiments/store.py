@@ -14,7 +14,7 @@ from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome
 from neuro.storage.archive import TABLE
-from neuro.storage.database import Home, Visitor
+from neuro.storage.database import Database, Visitor
 from neuro.storage.migrations import upgraded_plan
 from neuro.storage.run_file import RunFile, read_run_file
 from neuro.storage.tables import unpack_frame
@@ -36,7 +36,7 @@ class ExperimentListing(NamedTuple):
 class ExperimentStore:
     """The experiments in the folder of stored work."""
 
-    def __init__(self, store: Home) -> None:
+    def __init__(self, store: Database) -> None:
         self.store = store
 
     def listings(self, visitor: Visitor) -> list[ExperimentListing]:

@@ -13,7 +13,7 @@ def export_run(file: RunFile, name: str) -> bytes:
     if name in FORMATS:
         return export(file.model, name)
     if name == "csv":
-        return history_csv(file.record.champions.items)
-    if command := repeating_command(file.record.recipe, file.record.generation):
+        return history_csv(file.checkpoint.champions.items)
+    if command := repeating_command(file.checkpoint.recipe, file.checkpoint.generation):
         return f"{command}\n".encode()
     raise UserError(NO_COMMAND)

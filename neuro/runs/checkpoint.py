@@ -4,22 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neuro.algorithms.protocol import Census
+from neuro.algorithms.protocol import PopulationStats
 from neuro.data.encoder import Encoder
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans, within
-from neuro.runs.history import MAX_KEPT, Champion, DatedCensus, Thinned
+from neuro.runs.history import MAX_KEPT, Champion, DatedStats, Sampled
 from neuro.runs.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Checkpoint:
     recipe: Recipe
     encoder: Encoder
     generation: int
     evolve_seconds: float
-    champions: Thinned[Champion]
-    censuses: Thinned[DatedCensus]
+    champions: Sampled[Champion]
+    population_stats: Sampled[DatedStats]
     state: Unpacker
     """The algorithm's own arrays. It checks them when it takes them."""
 
@@ -28,35 +28,38 @@ class Record:
         return self.champions.items[-1]
 
 
-def pack_history(record: Record) -> Arrays:
-    champions, censuses = record.champions.items, [dated.census for dated in record.censuses.items]
+def pack_history(checkpoint: Checkpoint) -> Arrays:
+    champions, population_stats = (
+        checkpoint.champions.items,
+        [dated.stats for dated in checkpoint.population_stats.items],
+    )
     of_champions = pack_networks(champion.network for champion in champions) | pack(
         generations=[champion.generation for champion in champions],
         train_errors=[champion.train_error for champion in champions],
         test_errors=np.array([kept.test_error for kept in champions if kept.test_error is not None], float),
-        thinning=[record.champions.count, record.champions.stride],
+        thinning=[checkpoint.champions.count, checkpoint.champions.stride],
     )
-    of_censuses = pack(
-        generations=[dated.generation for dated in record.censuses.items],
-        function_counts=[census.function_counts for census in censuses],
-        n_species=[len(census.species_sizes) for census in censuses],
-        species_sizes=np.array([size for census in censuses for size in census.species_sizes], int),
-        gauges=np.array([value for census in censuses for value in census.gauges.values()], float),
-        thinning=[record.censuses.count, record.censuses.stride],
+    of_stats = pack(
+        generations=[dated.generation for dated in checkpoint.population_stats.items],
+        function_counts=[stats.function_counts for stats in population_stats],
+        n_species=[len(stats.species_sizes) for stats in population_stats],
+        species_sizes=np.array([size for stats in population_stats for size in stats.species_sizes], int),
+        gauges=np.array([value for stats in population_stats for value in stats.gauges.values()], float),
+        thinning=[checkpoint.population_stats.count, checkpoint.population_stats.stride],
     )
-    return within("champions", of_champions) | within("censuses", of_censuses)
+    return within("champions", of_champions) | within("censuses", of_stats)
 
 
-def unpack_champions(saved: Unpacker, last_generation: int) -> Thinned[Champion]:
+def unpack_champions(saved: Unpacker, last_generation: int) -> Sampled[Champion]:
     generations = _generations(saved, last_generation)
     train_errors, test_errors = saved.reals("train_errors", len(generations), 0), saved.reals("test_errors", None, 0)
     saved.require(len(test_errors) in (0, len(generations)), "test_errors")
     errors = (train_errors.tolist(), test_errors.tolist() or [None] * len(generations))
     champions = map(Champion, generations, saved.networks(len(generations)), *errors)
-    return Thinned(tuple(champions), *saved.wholes("thinning", 2, 1).tolist())
+    return Sampled(tuple(champions), *saved.wholes("thinning", 2, 1).tolist())
 
 
-def unpack_censuses(saved: Unpacker, last_generation: int, gauge_names: list[str]) -> Thinned[DatedCensus]:
+def unpack_population_stats(saved: Unpacker, last_generation: int, gauge_names: list[str]) -> Sampled[DatedStats]:
     generations = _generations(saved, last_generation)
     count = len(generations)
     function_counts = np.zeros((count, len(ACTIVATIONS)), np.int64)
@@ -67,11 +70,11 @@ def unpack_censuses(saved: Unpacker, last_generation: int, gauge_names: list[str
     saved.require(n_species.all() or not n_species.any(), "n_species")
     sizes = saved.wholes("species_sizes", n_species.sum(), 1, 10**6).tolist()
     gauges = saved.reals("gauges", count * len(gauge_names)).reshape(count, len(gauge_names)).tolist()
-    censuses = (
-        Census(counts, tuple(sizes[span]), dict(zip(gauge_names, values, strict=True)))
+    population_stats = (
+        PopulationStats(counts, tuple(sizes[span]), dict(zip(gauge_names, values, strict=True)))
         for counts, span, values in zip(function_counts, spans(n_species), gauges, strict=True)
     )
-    return Thinned(tuple(map(DatedCensus, generations, censuses)), *saved.wholes("thinning", 2, 1).tolist())
+    return Sampled(tuple(map(DatedStats, generations, population_stats)), *saved.wholes("thinning", 2, 1).tolist())
 
 
 def _generations(saved: Unpacker, last: int) -> list[int]:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from neuro.algorithms.protocol import Census
+from neuro.algorithms.protocol import PopulationStats
 from neuro.network.graph import Network
 
 MAX_KEPT = 500
 MAX_KEPT_CONNECTIONS = 500_000
 """Over all kept champions, so that fewer are kept of a huge network."""
 
-_CENSUSES_PER_DOUBLING = 32
+_STATS_PER_DOUBLING = 32
 Item = TypeVar("Item")
 
 
@@ -22,13 +22,13 @@ class Champion:
     test_error: float | None
 
 
-class DatedCensus(NamedTuple):
+class DatedStats(NamedTuple):
     generation: int
-    census: Census
+    stats: PopulationStats
 
 
 @dataclass
-class Thinned(Generic[Item]):
+class Sampled(Generic[Item]):
     """Keeps the first item, the latest, and every nth between them. n doubles whenever there are too many."""
 
     items: tuple[Item, ...] = ()
@@ -43,7 +43,7 @@ class Thinned(Generic[Item]):
         self.items, self.count = (*kept, item), self.count + 1
 
 
-def next_census(generation: int) -> int:
+def next_stats_generation(generation: int) -> int:
     """The next generation whose population is recorded: each one at first, then ever further apart."""
-    stride = 1 << max((generation // _CENSUSES_PER_DOUBLING).bit_length() - 1, 0)
+    stride = 1 << max((generation // _STATS_PER_DOUBLING).bit_length() - 1, 0)
     return (generation // stride + 1) * stride

@@ -14,7 +14,7 @@ from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, Input
 from neuro.data.frames import read_new_frame
 from neuro.data.names import distinct_names, find_columns
 from neuro.data.reader import NewRows, read_new_rows
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.unfamiliar import Unfamiliar, count_unfamiliar
 from neuro.jit.lanes import allocate
 from neuro.jit.vector_math import LANES
@@ -31,7 +31,7 @@ class Model:
 
     network: Network
     encoder: Encoder
-    found: Reading = field(default_factory=Reading)
+    found: ReadOptions = field(default_factory=ReadOptions)
     """How the training table was read."""
 
     @cached_property
@@ -70,9 +70,9 @@ class Model:
             results.append(network.probabilities(rows) if probabilities else network.predict(rows))
         return np.concatenate(results)
 
-    def read(self, content: bytes | Path, name: str, reading: Reading) -> NewRows:
+    def read(self, content: bytes | Path, name: str, read_options: ReadOptions) -> NewRows:
         """Return a file's rows, read as the training table was."""
-        return read_new_rows(content, name, reading, self.formats, self.found)
+        return read_new_rows(content, name, read_options, self.formats, self.found)
 
     def read_frame(self, frame: pd.DataFrame) -> NewRows:
         """Return a DataFrame's rows, read as the training table was. Only the columns that are used are read."""

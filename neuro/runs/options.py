@@ -13,13 +13,13 @@ AS_IS = ("as-is", "true")
 
 def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
     """Yield the options that choose the data, if they are not at their default."""
-    reading = data.reading
-    repeated = {"target": data.targets, "input": data.inputs, "ignore": data.ignored, "missing": reading.missing}
+    read_options = data.read_options
+    repeated = {"target": data.targets, "input": data.inputs, "ignore": data.ignored, "missing": read_options.missing}
     yield from ((name, value) for name, values in repeated.items() for value in values)
-    yield from (("kind", f"{name}={kind}") for name, kind in reading.kinds)
-    yield from (("skip-row", str(line)) for line in reading.skip_rows)
-    yield from (("keep-row", str(line)) for line in reading.keep_rows)
-    single = {name: getattr(reading, name) for name in READING_OPTIONS}
+    yield from (("kind", f"{name}={kind}") for name, kind in read_options.kinds)
+    yield from (("skip-row", str(line)) for line in read_options.skip_rows)
+    yield from (("keep-row", str(line)) for line in read_options.keep_rows)
+    single = {name: getattr(read_options, name) for name in READING_OPTIONS}
     single |= {"task": data.task, "size": data.size, "noise": data.noise, "test-share": data.test_share}
     single |= {"split": data.split if data.split == "ordered" else None, "group": data.group}
     yield from ((name, str(value)) for name, value in single.items() if value is not None)
@@ -30,7 +30,8 @@ def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
 def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
     """Return the settings that are not at their default."""
     return [
-        (name, as_typed(value) or "0") for name, value in recipe.settings.changed_from(recipe.entry.settings()).items()
+        (name, as_typed(value) or "0")
+        for name, value in recipe.settings.changed_from(recipe.algorithm_info.settings()).items()
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from neuro.algorithms.catalogue import ALGORITHMS, Entry, find_algorithm
+from neuro.algorithms.catalogue import ALGORITHMS, AlgorithmInfo, find_algorithm
 from neuro.algorithms.settings import Settings, as_typed
 from neuro.algorithms.size import Size
 from neuro.data.choice import DataChoice
@@ -49,17 +49,17 @@ class Recipe:
         cls, data: DataChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
     ) -> "Recipe":
         """A recipe with the algorithm's default budget."""
-        entry = find_algorithm(algorithm)
-        return cls(data, algorithm, entry.settings.parse(settings or {}), seed, entry.generations)
+        info = find_algorithm(algorithm)
+        return cls(data, algorithm, info.settings.parse(settings or {}), seed, info.generations)
 
     @property
-    def entry(self) -> Entry:
+    def algorithm_info(self) -> AlgorithmInfo:
         return ALGORITHMS[self.algorithm]
 
     @property
     def is_endless(self) -> bool:
         """An algorithm has a default budget exactly when it has no stop rule."""
-        return self.generations is None and self.entry.generations is not None
+        return self.generations is None and self.algorithm_info.generations is not None
 
     @property
     def latest_settings(self) -> Settings:

@@ -14,8 +14,8 @@ from neuro.network.activations import CODES
 from neuro.network.graph import Network
 from neuro.network.packing import Unpacker
 from neuro.network.rows import Rows, tile_rows
-from neuro.runs.checkpoint import Record
-from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedCensus, Thinned, next_census
+from neuro.runs.checkpoint import Checkpoint
+from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedStats, Sampled, next_stats_generation
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.tasks.table.baselines import Baseline, linear_baseline
 
@@ -25,7 +25,7 @@ FOREVER = GENERATIONS_RANGE[1]
 class Run:
     """An algorithm at work on a problem, with the history of its champions and its population."""
 
-    def __init__(self, recipe: Recipe, problem: Problem | None = None, record: Record | None = None) -> None:
+    def __init__(self, recipe: Recipe, problem: Problem | None = None, checkpoint: Checkpoint | None = None) -> None:
         """With a record, it goes on from there."""
         self.recipe = recipe
         self.problem = problem or recipe.data.problem(recipe.seed)
@@ -33,16 +33,18 @@ class Run:
         self.training_rows = self._tile(self.problem.training)
         self.test_rows = self._tile(self.problem.test) if self.problem.test else None
         # The algorithm is never given the test rows.
-        origin = record.state if record else recipe.start
-        self.algorithm: Algorithm = recipe.entry.load()(self.training_rows, recipe.settings, recipe.seed, origin)
-        self.champions: Thinned[Champion] = replace(record.champions) if record else Thinned()
-        self.censuses: Thinned[DatedCensus] = replace(record.censuses) if record else Thinned()
-        self.evolve_seconds = record.evolve_seconds if record else 0.0
+        origin = checkpoint.state if checkpoint else recipe.start
+        self.algorithm: Algorithm = recipe.algorithm_info.load()(
+            self.training_rows, recipe.settings, recipe.seed, origin
+        )
+        self.champions: Sampled[Champion] = replace(checkpoint.champions) if checkpoint else Sampled()
+        self.population_stats: Sampled[DatedStats] = replace(checkpoint.population_stats) if checkpoint else Sampled()
+        self.evolve_seconds = checkpoint.evolve_seconds if checkpoint else 0.0
         self._settings_in_force = recipe.settings
         self._apply_changes()
-        if not record:
+        if not checkpoint:
             self._record_champion()
-            self._record_census()
+            self._record_stats()
 
     @property
     def generation(self) -> int:
@@ -74,15 +76,15 @@ class Run:
         """One slice: at most this many generations, and a few milliseconds."""
         started, algorithm = time.perf_counter(), self.algorithm
         first, improvements = algorithm.generation, algorithm.improvements
-        census_due = FOREVER if self.recipe.entry.steps_by_improvement else next_census(first)
+        stats_due = FOREVER if self.recipe.algorithm_info.steps_by_improvement else next_stats_generation(first)
         changes_due = [change.generation for change in self.recipe.changes if change.generation > first]
-        algorithm.advance(min(first + generations, self._last_generation, census_due, *changes_due) - first, work)
+        algorithm.advance(min(first + generations, self._last_generation, stats_due, *changes_due) - first, work)
         self._apply_changes()
         improved = algorithm.improvements > improvements
         if improved:
             self._record_champion()
-        if algorithm.generation == census_due or (improved and census_due == FOREVER):
-            self._record_census()
+        if algorithm.generation == stats_due or (improved and stats_due == FOREVER):
+            self._record_stats()
         self.evolve_seconds += time.perf_counter() - started
 
     def finish(self, seconds: float | None = None) -> None:
@@ -97,14 +99,14 @@ class Run:
             self.advance()
         return self.finished
 
-    def record(self) -> Record:
+    def checkpoint(self) -> Checkpoint:
         """It stays as it is when the run goes on."""
         network = self.champion.network
         state = Unpacker(
             self.algorithm.pack(), np.arange(len(CODES)), network.n_inputs, network.n_outputs, network.rule
         )
-        history = replace(self.champions), replace(self.censuses)
-        return Record(self.recipe, self.problem.encoder, self.generation, self.evolve_seconds, *history, state)
+        history = replace(self.champions), replace(self.population_stats)
+        return Checkpoint(self.recipe, self.problem.encoder, self.generation, self.evolve_seconds, *history, state)
 
     @property
     def _last_generation(self) -> int:
@@ -124,8 +126,8 @@ class Run:
             most=min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(network.weights))),
         )
 
-    def _record_census(self) -> None:
-        self.censuses.add(DatedCensus(self.generation, self.algorithm.census()))
+    def _record_stats(self) -> None:
+        self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))
 
     def _tile(self, examples: Examples) -> Rows:
         return tile_rows(examples.inputs, examples.targets, are_classes=self.problem.classifies)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from neuro.network.graph import Network
-from neuro.runs.history import Champion, DatedCensus
+from neuro.runs.history import Champion, DatedStats
 from neuro.runs.recipe import Recipe
 
 Status = Literal["paused", "playing", "finished", "failed"]
@@ -18,7 +18,7 @@ class Snapshot:
     status: Status
     generation: int
     champions: tuple[Champion, ...]
-    censuses: tuple[DatedCensus, ...]
+    population_stats: tuple[DatedStats, ...]
     front: tuple[Network, ...]
     stalled: bool
     pace: float

@@ -15,7 +15,7 @@ _LOOK_EVERY_SECONDS = 0.5
 
 
 @dataclass
-class _Charge:
+class _SavedRun:
     owner: str
     saved: object
     tried_at: float = 0.0
@@ -27,43 +27,43 @@ def _progress(live: LiveRun) -> object:
     return live.snapshot.generation, live.snapshot.recipe
 
 
-class Keeper:
+class Autosaver:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._charges: dict[LiveRun, _Charge] = {}
+        self._saved_runs: dict[LiveRun, _SavedRun] = {}
         self._saving = threading.RLock()
         self._closed = threading.Event()
-        threading.Thread(target=self._work, name="neuro-keeper", daemon=True).start()
+        threading.Thread(target=self._work, name="neuro-autosaver", daemon=True).start()
 
     def watch(self, live: LiveRun, owner: str, *, is_stored: bool) -> None:
         """It is saved once it differs from what it is now. An edited network is worth keeping from the start."""
         is_new_edit = live.run.recipe.start is not None and live.snapshot.generation == 0 and not is_stored
-        self._charges[live] = _Charge(owner, None if is_new_edit else _progress(live))
+        self._saved_runs[live] = _SavedRun(owner, None if is_new_edit else _progress(live))
 
     def release(self, live: LiveRun, when_saved: Callable[[], None] | None = None) -> None:
         """Let go of it once it is saved. If nobody is waiting for that, one more try is all that it gets."""
-        if charge := self._charges.get(live):
-            charge.when_saved, charge.is_released = when_saved, True
+        if saved_run := self._saved_runs.get(live):
+            saved_run.when_saved, saved_run.is_released = when_saved, True
 
-    def take_back(self, live: LiveRun) -> bool:
+    def cancel_release(self, live: LiveRun) -> bool:
         """Undo its release, unless it is too late."""
         with self._saving:
-            if charge := self._charges.get(live):
-                charge.is_released = False
-            return charge is not None
+            if saved_run := self._saved_runs.get(live):
+                saved_run.is_released = False
+            return saved_run is not None
 
     def flush(self, owner: str | None = None) -> None:
-        for live, charge in list(self._charges.items()):
-            if owner in (None, charge.owner):
-                self._save(live, charge)
+        for live, saved_run in list(self._saved_runs.items()):
+            if owner in (None, saved_run.owner):
+                self._save(live, saved_run)
 
     def forget(self, ids: Collection[str]) -> None:
         """Before these runs are deleted. They are saved again only if someone goes on with them."""
         with self._saving:
-            for live, charge in list(self._charges.items()):
+            for live, saved_run in list(self._saved_runs.items()):
                 if live.id in ids:
                     live.pause()
-                    charge.saved, live.why_unsaved = _progress(live), ""
+                    saved_run.saved, live.why_unsaved = _progress(live), ""
 
     def close(self) -> None:
         self._closed.set()
@@ -71,29 +71,29 @@ class Keeper:
 
     def _work(self) -> None:
         while not self._closed.wait(_LOOK_EVERY_SECONDS):
-            for live, charge in list(self._charges.items()):
+            for live, saved_run in list(self._saved_runs.items()):
                 may_wait = live.snapshot.status == "playing" or live.why_unsaved
-                if not may_wait or time.monotonic() - charge.tried_at > SAVE_EVERY_SECONDS:
-                    self._save_and_let_go(live, charge)
+                if not may_wait or time.monotonic() - saved_run.tried_at > SAVE_EVERY_SECONDS:
+                    self._save_and_let_go(live, saved_run)
 
-    def _save_and_let_go(self, live: LiveRun, charge: _Charge) -> None:
+    def _save_and_let_go(self, live: LiveRun, saved_run: _SavedRun) -> None:
         with self._saving:
-            is_released, when_saved = charge.is_released, charge.when_saved
-            self._save(live, charge)
+            is_released, when_saved = saved_run.is_released, saved_run.when_saved
+            self._save(live, saved_run)
             if is_released and not (when_saved and live.why_unsaved):
-                del self._charges[live]
+                del self._saved_runs[live]
                 if when_saved:
                     when_saved()
 
-    def _save(self, live: LiveRun, charge: _Charge) -> None:
+    def _save(self, live: LiveRun, saved_run: _SavedRun) -> None:
         with self._saving:
             progress = _progress(live)
-            if progress == charge.saved or not (live.snapshot.generation or live.run.recipe.start):
+            if progress == saved_run.saved or not (live.snapshot.generation or live.run.recipe.start):
                 return
-            charge.tried_at = time.monotonic()
+            saved_run.tried_at = time.monotonic()
             try:
-                self.store.save(charge.owner, live.id, live.record(), live.run.problem)
-                charge.saved, live.why_unsaved = progress, ""
+                self.store.save(saved_run.owner, live.id, live.checkpoint(), live.run.problem)
+                saved_run.saved, live.why_unsaved = progress, ""
             except UserError as error:
                 live.why_unsaved = str(error)
             except Exception:

@@ -12,7 +12,7 @@ class EarlierRun:
         champions = (*whole.champions[: -1 : 1 + len(whole.champions) // MAX_POINTS], whole.champions[-1])
         # A fresh copy of each network leaves its cached arrays behind.
         light = tuple(replace(kept, network=replace(kept.network)) for kept in champions)
-        self.snapshot = replace(whole, champions=light, censuses=(), front=())
+        self.snapshot = replace(whole, champions=light, population_stats=(), front=())
         self.id, self.classifies = live.id, live.run.problem.classifies
         self.live: LiveRun | None = live
 

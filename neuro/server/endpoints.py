@@ -1,6 +1,6 @@
 """What the routes answer. They have no Streamlit state, so they check the token themselves.
 
-A workbench's token may watch and command. A watch link's token may only watch.
+A session's token may watch and command. A watch link's token may only watch.
 """
 
 import math
@@ -17,10 +17,10 @@ from starlette.responses import Response
 
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
-from neuro.server.frames import Stage, View, frame
+from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.routes import CACHED
-from neuro.server.session import Workbench
-from neuro.server.state import find_watched, find_workbench, pacer
+from neuro.server.session import Session
+from neuro.server.state import find_session, find_watched, pacer
 from neuro.views.diagram.icons import activation_icon, thumbnail
 
 Query = TypeVar("Query", bound=BaseModel)
@@ -30,52 +30,52 @@ class Pace(BaseModel):
     pace: float = Field(math.inf, ge=1)
 
 
-_COMMANDS: dict[str, Callable[[Workbench, Request], None]] = {
-    "play": lambda workbench, _: workbench.play(),
-    "pause": lambda workbench, _: workbench.current.pause(),
-    "step": lambda workbench, _: workbench.current.step(),
-    "reset": lambda workbench, _: workbench.reset(),
-    "pace": lambda workbench, request: workbench.current.set_pace(_query(request, Pace).pace),
-    "play-race": lambda workbench, _: workbench.race.play(),
-    "pause-race": lambda workbench, _: workbench.race.pause(),
-    "reset-race": lambda workbench, _: workbench.race.reset(),
+_COMMANDS: dict[str, Callable[[Session, Request], None]] = {
+    "play": lambda session, _: session.play(),
+    "pause": lambda session, _: session.current.pause(),
+    "step": lambda session, _: session.current.step(),
+    "reset": lambda session, _: session.reset(),
+    "pace": lambda session, request: session.current.set_pace(_query(request, Pace).pace),
+    "play-race": lambda session, _: session.race.play(),
+    "pause-race": lambda session, _: session.race.pause(),
+    "reset-race": lambda session, _: session.race.reset(),
 }
 
 
 async def send_frame(request: Request) -> Response:
     """A frame without pictures is so cheap that handing it to a thread would cost more."""
     view, token = _query(request, View), request.path_params["token"]
-    stage, viewer = _stage(token, view), f"{token} {view.viewer} {view.lane}"
-    stage.live.last_watched = time.monotonic()
+    viewed, viewer = _viewed_run(token, view), f"{token} {view.viewer} {view.entrant}"
+    viewed.live.last_watched = time.monotonic()
     pacer.notice(viewer)
     if not pacer.is_crowded or view.urgent or view.prune or view.size is not None:
         pacer.cancel(viewer)
-        content = await run_in_threadpool(frame, stage, view)
+        content = await run_in_threadpool(frame, viewed, view)
     else:
-        parts = pacer.collect(viewer, (stage.live, view.at, view.node), lambda: frame(stage, view)["parts"])
-        content = frame(stage, view, may_draw=False) | {"parts": parts or {}, "behind": parts is None}
+        parts = pacer.collect(viewer, (viewed.live, view.at, view.node), lambda: frame(viewed, view)["parts"])
+        content = frame(viewed, view, may_draw=False) | {"parts": parts or {}, "behind": parts is None}
     body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
     return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
 
-def _stage(token: str, view: View) -> Stage:
-    if workbench := find_workbench(token):
-        lanes = workbench.race.lanes
-        if view.lane is None:
-            return Stage.of(workbench)
-        if view.lane < len(lanes):
-            workbench.current.last_watched = time.monotonic()
-            return Stage(lanes[view.lane][1])
+def _viewed_run(token: str, view: View) -> ViewedRun:
+    if session := find_session(token):
+        entrants = session.race.entrants
+        if view.entrant is None:
+            return ViewedRun.of(session)
+        if view.entrant < len(entrants):
+            session.current.last_watched = time.monotonic()
+            return ViewedRun(entrants[view.entrant][1])
     elif (watched := find_watched(token)) and (live := watched.shared_run):
-        return Stage(live, watched.revision, is_watched=True)
+        return ViewedRun(live, watched.revision, is_watched=True)
     raise HTTPException(404)
 
 
-async def obey(request: Request) -> Response:
+async def handle_command(request: Request) -> Response:
     token, command = request.path_params["token"], _COMMANDS.get(request.path_params["command"])
-    if not (workbench := find_workbench(token)) or not command:
+    if not (session := find_session(token)) or not command:
         raise HTTPException(403 if find_watched(token) else 404)
-    await run_in_threadpool(command, workbench, request)
+    await run_in_threadpool(command, session, request)
     return Response(status_code=204)
 
 

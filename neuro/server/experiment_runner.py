@@ -24,7 +24,7 @@ class _Job(NamedTuple):
     thread: threading.Thread
 
 
-class Laboratory:
+class ExperimentRunner:
     """The server's runner of experiments."""
 
     def __init__(self, store: ExperimentStore) -> None:

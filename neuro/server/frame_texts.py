@@ -17,18 +17,18 @@ def frame_texts(
 ) -> dict[str, str]:
     """Each text of a frame, by the name that the page's elements give in `data-text` or `data-alt`."""
     run = live.run
-    entry = snapshot.recipe.entry
+    info = snapshot.recipe.algorithm_info
     classifies = run.problem.classifies
-    census = at_generation(snapshot.censuses, generation).census
+    stats = at_generation(snapshot.population_stats, generation).stats
     search = next(
-        (f"{name.capitalize()} {value:.4g}" for name, value in census.gauges.items()),
-        f"Species: {len(census.species_sizes)}",
+        (f"{name.capitalize()} {value:.4g}" for name, value in stats.gauges.items()),
+        f"Species: {len(stats.species_sizes)}",
     )
     errors = errors_text(champion, classifies)
     functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
     is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
     return {
-        "generation": f"{entry.generation_noun.capitalize()} {generation:,}",
+        "generation": f"{info.generation_noun.capitalize()} {generation:,}",
         "error": str(headline(run, champion, parts(run)[-1])),
         "to-beat": headline_to_beat(run),
         "errors": errors,
@@ -40,7 +40,7 @@ def frame_texts(
         if snapshot.front
         else f"The search so far. {search}.",
         "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
-        "pace-unit": "accepted children" if entry.steps_by_improvement else "generations",
+        "pace-unit": "accepted children" if info.steps_by_improvement else "generations",
         "against-truth": "Confusion" if classifies else "Errors",
         "error-title": "Wrong labels" if classifies else "Scaled squared error",
         "search-title": "Front" if snapshot.front else search,
@@ -49,7 +49,7 @@ def frame_texts(
 
 
 def _message(snapshot: Snapshot, generation: int) -> str:
-    noun, last = snapshot.recipe.entry.generation_noun, snapshot.recipe.generations
+    noun, last = snapshot.recipe.algorithm_info.generation_noun, snapshot.recipe.generations
     if snapshot.status == "failed":
         return f"The run failed: {snapshot.failure}. This is its best network so far. Reset starts again."
     if generation < snapshot.generation:

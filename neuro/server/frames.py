@@ -18,7 +18,7 @@ from neuro.runs.snapshot import Snapshot
 from neuro.server.earlier import EarlierRun
 from neuro.server.frame_texts import frame_texts
 from neuro.server.live import LiveRun
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.views.charts.curves import at_generation
 from neuro.views.charts.figures import Figure
 from neuro.views.charts.front import front_chart
@@ -53,13 +53,13 @@ class View(BaseModel):
     activations: Literal["champion", "population", "champion-history", "population-history"] = "champion"
     have: str = ""
     """The versions of the parts that the viewer has, with spaces between them."""
-    lane: int | None = Field(None, ge=0)
+    entrant: int | None = Field(None, ge=0)
     viewer: str = Field("", max_length=20)
     urgent: bool = False
     """Whether the viewer's own action caused this frame."""
 
 
-class Stage(NamedTuple):
+class ViewedRun(NamedTuple):
     """A run, and what its viewer may see around it."""
 
     live: LiveRun
@@ -68,13 +68,13 @@ class Stage(NamedTuple):
     is_watched: bool = False
 
     @classmethod
-    def of(cls, workbench: Workbench) -> "Stage":
-        return cls(workbench.current, workbench.revision, workbench.earlier)
+    def of(cls, session: Session) -> "ViewedRun":
+        return cls(session.current, session.revision, session.earlier)
 
 
-def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
+def frame(viewed: ViewedRun, view: View, *, may_draw: bool = True) -> dict[str, Any]:
     """The next frame for a viewer. One that may not draw has only the texts."""
-    live, snapshot = stage.live, stage.live.snapshot
+    live, snapshot = viewed.live, viewed.live.snapshot
     front = live.measured_front(snapshot) if view.size is not None or (may_draw and view.chart == "search") else []
     champion = _shown(snapshot, front, view)
     generation = snapshot.generation if view.at is None else champion.generation
@@ -94,7 +94,7 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
         offer("network", (*shown, view.network_aspect, view.height), lambda: _diagram(network, scene, view))
         picture = (*shown, view.prediction_aspect, view.height, hovered, view.against_truth)
         offer("prediction", picture, lambda: _prediction(network, hovered, scene, view))
-    if may_draw and view.lane is None:
+    if may_draw and view.entrant is None:
         offer("scores", shown, lambda: _scores(live, network))
         offer(
             "timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions]
@@ -105,15 +105,15 @@ def frame(stage: Stage, view: View, *, may_draw: bool = True) -> dict[str, Any]:
             progress = shown
         elif chart == "search" and snapshot.front:
             progress = (shown, snapshot.champions[-1].generation, [kept.train_error for kept in front])
-        state = (progress, stage.revision, stage.is_watched, view.at, view.dark, view.activations)
-        offer(chart, state, lambda: _chart(chart, stage, snapshot, front, champion, view))
+        state = (progress, viewed.revision, viewed.is_watched, view.at, view.dark, view.activations)
+        offer(chart, state, lambda: _chart(chart, viewed, snapshot, front, champion, view))
     texts = frame_texts(live, snapshot, champion, network, generation)
     texts |= {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)}
-    if stage.is_watched:
+    if viewed.is_watched:
         texts |= {"unsaved": "", "message": f"Watching. The run is {snapshot.status}."}
     return {
         "run": live.id,
-        "revision": stage.revision,
+        "revision": viewed.revision,
         "status": snapshot.status,
         "can_go_on": not snapshot.stalled and snapshot.status != "failed",
         "has_axes": bool(scene.axes),
@@ -145,7 +145,9 @@ def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
 
 
 def _diagram(network: Network, scene: Scene, view: View) -> str:
-    marks = Marks(shared=frozenset(shared_nodes(network))) if view.lane is not None and network.n_outputs > 1 else None
+    marks = (
+        Marks(shared=frozenset(shared_nodes(network))) if view.entrant is not None and network.n_outputs > 1 else None
+    )
     return diagram(network, scene.problem.encoder, _size(view.network_aspect, view), scene.drawn[0].rows, marks)
 
 
@@ -180,11 +182,13 @@ def _prediction_title(network: Network, hovered: int | None) -> str:
     )
 
 
-def _chart(name: Chart, stage: Stage, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View) -> Figure:
-    live = stage.live
+def _chart(
+    name: Chart, viewed: ViewedRun, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View
+) -> Figure:
+    live = viewed.live
     charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
     if name == "error":
-        earlier = [old.snapshot for old in stage.earlier if old.classifies == classifies]
+        earlier = [old.snapshot for old in viewed.earlier if old.classifies == classifies]
         return charts.error(live.baseline_if_ready(), classifies, earlier)
     if name == "activations":
         of_population = view.activations.startswith("population")
@@ -194,5 +198,5 @@ def _chart(name: Chart, stage: Stage, snapshot: Snapshot, front: list[Champion],
     if name == "size":
         return charts.size()
     if snapshot.front:
-        return front_chart(front, snapshot.champions[-1], shown, classifies, charts.ink)
+        return front_chart(front, snapshot.champions[-1], shown, classifies, charts.theme)
     return charts.search()

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from neuro.algorithms.protocol import Gene, Specimen
+from neuro.algorithms.protocol import Gene, Individual
 from neuro.data.encoder import Encoder
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.network.graph import Network
 from neuro.runs.history import Champion
 from neuro.runs.model import Model
@@ -29,12 +29,12 @@ class Inspection:
     recipe: Recipe
     generation: int
     encoder: Encoder
-    found: Reading
+    found: ReadOptions
     champions: tuple[Champion, ...]
     run: Run | None = None
     """For its rows. A run that was saved without its data has none."""
     front: tuple[Network, ...] = ()
-    specimens: tuple[Specimen, ...] = ()
+    individuals: tuple[Individual, ...] = ()
     base: Network = field(init=False)
     """The network that was picked, before any edits."""
     _edits: dict[Network, list[Edit]] = field(default_factory=lambda: defaultdict(list))
@@ -44,16 +44,23 @@ class Inspection:
 
     @classmethod
     def of_live(cls, live: LiveRun) -> "Inspection":
-        (snapshot, specimens), problem = live.population(), live.run.problem
+        (snapshot, individuals), problem = live.population(), live.run.problem
         facts = (live.id, snapshot.recipe, snapshot.generation, problem.encoder, problem.table.found)
-        return cls(*facts, snapshot.champions, live.run, snapshot.front, specimens)
+        return cls(*facts, snapshot.champions, live.run, snapshot.front, individuals)
 
     @classmethod
     def of_file(cls, run_id: str, file: RunFile) -> "Inspection":
         if file.has_data:
             return cls.of_live(LiveRun(file.run(), lambda live: None, run_id=run_id))
-        record = file.record
-        return cls(run_id, record.recipe, record.generation, record.encoder, file.rows.found, record.champions.items)
+        checkpoint = file.checkpoint
+        return cls(
+            run_id,
+            checkpoint.recipe,
+            checkpoint.generation,
+            checkpoint.encoder,
+            file.rows.found,
+            checkpoint.champions.items,
+        )
 
     @property
     def edits(self) -> list[Edit]:
@@ -81,9 +88,9 @@ class Inspection:
 
     def genes(self) -> list[Gene]:
         """Innovation numbers and disabled genes are known only for members of the present population."""
-        owners = [self.champions[-1].network, *(specimen.network for specimen in self.specimens[1:])]
-        if self.specimens and self.network in owners:
-            return self.specimens[owners.index(self.network)].genes
+        owners = [self.champions[-1].network, *(individual.network for individual in self.individuals[1:])]
+        if self.individuals and self.network in owners:
+            return self.individuals[owners.index(self.network)].genes
         return [
             Gene(None, source, node.id, weight, True) for node in self.network.nodes() for source, weight in node.links
         ]

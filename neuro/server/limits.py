@@ -7,7 +7,7 @@ from neuro.data.encoder import Encoder
 from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.network.graph import Network
-from neuro.runs.checkpoint import Record
+from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.recipe import Recipe
 
 _REASON = "This limit keeps one visitor from taking the whole server. The owner link and the commands allow more."
@@ -26,10 +26,10 @@ def check_recipe(recipe: Recipe, encoder: Encoder) -> None:
         check_networks([recipe.start])
 
 
-def check_record(record: Record) -> None:
+def check_checkpoint(checkpoint: Checkpoint) -> None:
     """Refuse a saved or copied run that is too large, or could become so."""
-    check_recipe(record.recipe, record.encoder)
-    check_networks(champion.network for champion in record.champions.items)
+    check_recipe(checkpoint.recipe, checkpoint.encoder)
+    check_networks(champion.network for champion in checkpoint.champions.items)
 
 
 def check_networks(networks: Iterable[Network]) -> None:

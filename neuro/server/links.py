@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from neuro.algorithms.catalogue import find_algorithm
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 from neuro.runs.options import READING_OPTIONS, change_options, data_options, tuned_settings
 from neuro.runs.recipe import Recipe
@@ -36,7 +36,7 @@ def link_of(recipe: Recipe) -> Query:
         ("seed", str(recipe.seed)),
         *change_options(recipe),
     ]
-    if recipe.generations != recipe.entry.generations:
+    if recipe.generations != recipe.algorithm_info.generations:
         pairs.append(("generations", ENDLESS if recipe.generations is None else str(recipe.generations)))
     query: Query = {}
     for name, value in pairs:
@@ -67,8 +67,8 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
     if name not in tables and name.lower() not in BUILT_INS:
         raise UserError(f"There is no data set {name[:80]!r} here. To share a table of your own, use a watch link.")
     known = tables.get(name) or DataChoice(name.lower())
-    reading: dict[str, Any] = {option: query[option][-1] for option in READING_OPTIONS if option in query}
-    reading |= {
+    read_options: dict[str, Any] = {option: query[option][-1] for option in READING_OPTIONS if option in query}
+    read_options |= {
         "missing": query.get("missing", ()),
         "skip_rows": query.get("skip-row", ()),
         "keep_rows": query.get("keep-row", ()),
@@ -77,7 +77,9 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
     values = dict(Source.of(DataChoice("link"))) | {field: query.get(option, ()) for option, field in _LISTS.items()}
     values |= {option.replace("-", "_"): query[option][-1] for option in _SINGLES if option in query}
     try:
-        source = Source.model_validate(values | {"reading": TypeAdapter(Reading).validate_python(reading)})
+        source = Source.model_validate(
+            values | {"read_options": TypeAdapter(ReadOptions).validate_python(read_options)}
+        )
     except ValidationError as error:
         raise UserError(f"Its {error.errors()[0]['loc'][0]} cannot be right.") from None
     data = replace(source.choice(), source=known.source, upload=known.upload)
@@ -98,8 +100,8 @@ def _with_option(name: str, value: str, recipe: Recipe) -> Recipe:
     if name == "change":
         generation, _, assignment = value.partition(":")
         changed = dict(recipe.latest_settings) | dict([assignment.partition("=")[::2]])
-        return recipe.changed(_whole(name, generation), recipe.entry.settings.parse(changed))
-    return replace(recipe, settings=recipe.entry.settings.parse(dict(recipe.settings) | {name: value}))
+        return recipe.changed(_whole(name, generation), recipe.algorithm_info.settings.parse(changed))
+    return replace(recipe, settings=recipe.algorithm_info.settings.parse(dict(recipe.settings) | {name: value}))
 
 
 def _whole(name: str, text: str) -> int:

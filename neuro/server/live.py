@@ -10,10 +10,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 
-from neuro.algorithms.protocol import Specimen
+from neuro.algorithms.protocol import Individual
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
-from neuro.runs.checkpoint import Record
+from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.history import Champion
 from neuro.runs.run import FOREVER, Run
 from neuro.runs.snapshot import Snapshot, Status
@@ -45,7 +45,7 @@ class LiveRun:
         self.run = run
         self.last_watched = time.monotonic()
         self._wake = wake
-        self._pace = pace or run.recipe.entry.pace
+        self._pace = pace or run.recipe.algorithm_info.pace
         self._playing = False
         self._failure = ""
         self._measured: dict[Network, Champion] = {}
@@ -81,16 +81,16 @@ class LiveRun:
         self._measured = measured
         return list(measured.values())
 
-    def record(self) -> Record:
+    def checkpoint(self) -> Checkpoint:
         with self._exclusive():
-            return self.run.record()
+            return self.run.checkpoint()
 
     def portable_file(self) -> bytes:
-        return portable_file(self.record(), self.run.problem)
+        return portable_file(self.checkpoint(), self.run.problem)
 
-    def population(self) -> tuple[Snapshot, tuple[Specimen, ...]]:
+    def population(self) -> tuple[Snapshot, tuple[Individual, ...]]:
         with self._exclusive():
-            return self.snapshot, self.run.algorithm.specimens()
+            return self.snapshot, self.run.algorithm.individuals()
 
     def play(self) -> None:
         with self._command():
@@ -143,7 +143,7 @@ class LiveRun:
 
     def _spend_steps(self) -> None:
         run, deadline = self.run, time.monotonic() + TURN_SECONDS
-        by_improvement = run.recipe.entry.steps_by_improvement
+        by_improvement = run.recipe.algorithm_info.steps_by_improvement
         while self._steps_owed >= 1 and not run.finished and time.monotonic() < deadline:
             generation, improvements = run.generation, run.algorithm.improvements
             run.advance(FOREVER if by_improvement else int(self._steps_owed))
@@ -162,7 +162,7 @@ class LiveRun:
             status=status,
             generation=run.generation,
             champions=run.champions.items,
-            censuses=run.censuses.items,
+            population_stats=run.population_stats.items,
             front=run.algorithm.front(),
             stalled=run.algorithm.stalled,
             pace=self._pace,

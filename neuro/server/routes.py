@@ -55,7 +55,7 @@ class LiveRoutes:
     def __init__(self, app: ASGIApp) -> None:
         self.app, self._prefix = app, f"{_base()}/live/"
         frames = Route(f"{self._prefix}{{token}}/frame", _once_ready("send_frame"))
-        commands = Route(f"{self._prefix}{{token}}/{{command}}", _once_ready("obey"), methods=["POST"])
+        commands = Route(f"{self._prefix}{{token}}/{{command}}", _once_ready("handle_command"), methods=["POST"])
         self._live = ExceptionMiddleware(Router([frames, commands]))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -10,16 +10,16 @@ from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice, Upload
 from neuro.data.problem import Problem
 from neuro.errors import UserError
-from neuro.runs.checkpoint import Record
+from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.server.earlier import EarlierRun
 from neuro.server.inspection import Inspection
-from neuro.server.limits import check_networks, check_recipe, check_record, check_table
+from neuro.server.limits import check_checkpoint, check_networks, check_recipe, check_table
 from neuro.server.live import LiveRun
 from neuro.server.race import Race
 from neuro.server.scheduler import Scheduler
-from neuro.server.user_store import Shelf
+from neuro.server.user_store import UserStore
 from neuro.storage.run_file import RunFile
 
 MAX_EARLIER_RUNS = 5
@@ -34,9 +34,9 @@ class WatchLink(NamedTuple):
     """The only table of the user's own that it may show."""
 
 
-class Workbench:
-    def __init__(self, scheduler: Scheduler, shelf: Shelf, *, is_public: bool = False) -> None:
-        self.shelf, self.race, self.is_public = shelf, Race(scheduler), is_public
+class Session:
+    def __init__(self, scheduler: Scheduler, user_store: UserStore, *, is_public: bool = False) -> None:
+        self.user_store, self.race, self.is_public = user_store, Race(scheduler), is_public
         self.watch_link: WatchLink | None = None
         self.token = secrets.token_urlsafe(16)
         """Whoever has it can watch and control the run."""
@@ -66,14 +66,14 @@ class Workbench:
         self.prepare(DataChoice(name, upload=upload))
 
     def prepare(self, data: DataChoice) -> None:
-        self.draft = self.shelf.keep_upload(data) if data.upload else data
+        self.draft = self.user_store.keep_upload(data) if data.upload else data
 
     def prepare_drawing(self, upload: Upload | None, target: str) -> None:
         """It is stored only once it is evolved on."""
         self.draft = DataChoice(DRAWING, (target,), upload=upload) if upload else FIRST_DATA
 
     def delete_upload(self, data: DataChoice) -> None:
-        self.shelf.delete_upload(data)
+        self.user_store.delete_upload(data)
         if self.draft.upload == data.upload:
             self.draft = FIRST_DATA
 
@@ -100,7 +100,7 @@ class Workbench:
         """A rate or the pool changes in mid-run. Anything else starts a new run."""
         with self._lock:
             recipe = self.recipe
-            settings = recipe.entry.settings.parse(dict(recipe.latest_settings) | {name: value})
+            settings = recipe.algorithm_info.settings.parse(dict(recipe.latest_settings) | {name: value})
             if self.current.snapshot.generation == 0 or settings.fixed_changes(recipe.latest_settings):
                 self.start(
                     replace(recipe, settings=settings, changes=(), start=None if name == "hidden" else recipe.start)
@@ -118,7 +118,7 @@ class Workbench:
         """A run that has reached its last generation goes on for another default budget."""
         snapshot = self.current.snapshot
         if snapshot.status == "finished" and not snapshot.stalled:
-            more = snapshot.recipe.entry.generations
+            more = snapshot.recipe.algorithm_info.generations
             self.set_last_generation(more and min(snapshot.generation + more, GENERATIONS_RANGE[1]))
         self.current.play()
 
@@ -126,9 +126,9 @@ class Workbench:
         """Someone else's run opens as a copy, so that going on with it leaves theirs alone."""
         with self._lock:
             live = self._open_run(run_id)
-            if not (live and self.shelf.keeper.take_back(live)):
-                run = self._resume(self.shelf.open(run_id))
-                live = self._live(run, run_id=run_id if self.shelf.owns(run_id) else "")
+            if not (live and self.user_store.autosaver.cancel_release(live)):
+                run = self._resume(self.user_store.open(run_id))
+                live = self._live(run, run_id=run_id if self.user_store.owns(run_id) else "")
             self._switch_to(live)
             self.draft = live.run.recipe.data
 
@@ -142,7 +142,7 @@ class Workbench:
 
     def delete_runs(self, ids: list[str]) -> None:
         with self._lock:
-            self.shelf.delete_runs(ids)
+            self.user_store.delete_runs(ids)
             if self.current.id in ids:
                 self.start(replace(self.recipe.restarted(), start=None))
             self._keep_open([old for old in self.earlier if old.id not in ids])
@@ -154,11 +154,11 @@ class Workbench:
         if live := self._open_run(run_id):
             self._hold(Inspection.of_live(live))
         else:
-            self.inspect_file(run_id, self.shelf.open(run_id))
+            self.inspect_file(run_id, self.user_store.open(run_id))
 
     def inspect_file(self, run_id: str, file: RunFile) -> None:
         """Show a run file on the Inspect page."""
-        self._check_record(file.record)
+        self._check_checkpoint(file.checkpoint)
         inspection = Inspection.of_file(run_id, file)
         if inspection.run:
             self._check_resumed(inspection.run)
@@ -176,7 +176,9 @@ class Workbench:
         """A new run on the same rows, which leaves the inspected one as it is."""
         assert inspection.run
         recipe = replace(
-            inspection.recipe.restarted(), start=inspection.network, generations=inspection.recipe.entry.generations
+            inspection.recipe.restarted(),
+            start=inspection.network,
+            generations=inspection.recipe.algorithm_info.generations,
         )
         with self._lock:
             self._switch_to(self._live(self._new_run(recipe, inspection.run.problem)))
@@ -192,24 +194,24 @@ class Workbench:
         live, link = self.current, self.watch_link
         return live if link and (live.run.recipe.data.built_in or live.run.recipe.data == link.data) else None
 
-    def copy_from(self, other: "Workbench") -> None:
+    def copy_from(self, other: "Session") -> None:
         """The copy has the table as it was read, and no way to the file that it came from."""
         if not (live := other.shared_run):
             raise UserError("That run is no longer being shared.")
         problem = live.run.problem
         self._check_recipe(live.snapshot.recipe, problem)
-        record = live.record()
-        self._check_record(record)
-        data = record.recipe.data
+        checkpoint = live.checkpoint()
+        self._check_checkpoint(checkpoint)
+        data = checkpoint.recipe.data
         data = data if data.built_in else replace(data, upload=None, stored=problem.table)
         with self._lock:
-            self._switch_to(self._live(Run(replace(record.recipe, data=data), problem, record)))
+            self._switch_to(self._live(Run(replace(checkpoint.recipe, data=data), problem, checkpoint)))
 
     def close(self) -> None:
         self.race.clear()
         self.current.pause()
         self._keep_open([])
-        self.shelf.keeper.release(self.current)
+        self.user_store.autosaver.release(self.current)
 
     def _hold(self, inspection: Inspection) -> Inspection:
         self._inspection, self._when_inspected = inspection, (self.current, self.current.snapshot.generation)
@@ -220,7 +222,7 @@ class Workbench:
 
     @property
     def _has_limits(self) -> bool:
-        return not self.shelf.visitor.sees_all
+        return not self.user_store.visitor.sees_all
 
     def _check_recipe(self, recipe: Recipe, problem: Problem) -> None:
         if self._has_limits:
@@ -228,9 +230,9 @@ class Workbench:
             if self.is_public:
                 check_table(problem)
 
-    def _check_record(self, record: Record) -> None:
+    def _check_checkpoint(self, checkpoint: Checkpoint) -> None:
         if self._has_limits:
-            check_record(record)
+            check_checkpoint(checkpoint)
 
     def _check_resumed(self, run: Run) -> None:
         """A file's table and its algorithm's own state are known only once they are unpacked."""
@@ -243,21 +245,21 @@ class Workbench:
         return Run(recipe, problem)
 
     def _resume(self, file: RunFile) -> Run:
-        self._check_record(file.record)
+        self._check_checkpoint(file.checkpoint)
         run = file.run()
         self._check_resumed(run)
         return run
 
     def _live(self, run: Run, pace: float | None = None, run_id: str = "") -> LiveRun:
         live = LiveRun(run, self._scheduler.wake, pace, run_id)
-        self.shelf.keeper.watch(live, self.shelf.visitor.id, is_stored=bool(run_id))
+        self.user_store.autosaver.watch(live, self.user_store.visitor.id, is_stored=bool(run_id))
         return live
 
     def _recipe_for(self, data: DataChoice, algorithm: str, seed: int) -> Recipe:
         preset = data.built_in.presets.get(algorithm, {}) if data.built_in else {}
-        entry = ALGORITHMS[algorithm]
+        info = ALGORITHMS[algorithm]
         return Recipe(
-            data, algorithm, entry.settings.parse({**preset, **self._edits[algorithm]}), seed, entry.generations
+            data, algorithm, info.settings.parse({**preset, **self._edits[algorithm]}), seed, info.generations
         )
 
     def start(self, recipe: Recipe) -> None:
@@ -266,7 +268,7 @@ class Workbench:
             old = self.current
             same_problem = all(getattr(recipe, name) == getattr(self.recipe, name) for name in ("data", "seed", "fold"))
             run = self._new_run(recipe, old.run.problem if same_problem else recipe.data.problem(recipe.seed))
-            pace = old.snapshot.pace if recipe.entry.pace == self.recipe.entry.pace else None
+            pace = old.snapshot.pace if recipe.algorithm_info.pace == self.recipe.algorithm_info.pace else None
             self._switch_to(self._live(run, pace))
 
     def _switch_to(self, run: LiveRun) -> None:
@@ -274,7 +276,7 @@ class Workbench:
         old.pause()
         if old is not run:
             newest = [EarlierRun(old)] if old.snapshot.generation else []
-            self.shelf.keeper.release(old, newest[0].let_go if newest else None)
+            self.user_store.autosaver.release(old, newest[0].let_go if newest else None)
             others = newest + others
         self.current, self.earlier = run, tuple(others)
         self._keep_open(others[:MAX_EARLIER_RUNS])
@@ -283,5 +285,5 @@ class Workbench:
     def _keep_open(self, earlier: list[EarlierRun]) -> None:
         for dropped in set(self.earlier) - set(earlier):
             if live := dropped.live:
-                self.shelf.keeper.release(live)
+                self.user_store.autosaver.release(live)
         self.earlier = tuple(earlier)

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.server.autosave import Keeper
-from neuro.server.limits import check_record
+from neuro.server.autosave import Autosaver
+from neuro.server.limits import check_checkpoint
 from neuro.server.live import new_run_id
 from neuro.storage.database import Visitor
 from neuro.storage.listing import Listing
@@ -15,12 +15,12 @@ from neuro.storage.store import upload_id
 MAX_UNSAVED_UPLOADS = 3
 
 
-class Shelf:
+class UserStore:
     """The store as one visitor sees it."""
 
-    def __init__(self, keeper: Keeper, visitor: Visitor) -> None:
-        self.keeper = keeper
-        self.store = keeper.store
+    def __init__(self, autosaver: Autosaver, visitor: Visitor) -> None:
+        self.autosaver = autosaver
+        self.store = autosaver.store
         self.visitor = visitor
         self.all_uploads: list[DataChoice] = []
         """Newest first. One that could not be stored has its content in memory."""
@@ -55,7 +55,7 @@ class Shelf:
         return self.store.runs(self.visitor, most)
 
     def open(self, run_id: str, *, with_data: bool = True) -> RunFile:
-        self.keeper.flush(self.visitor.id)
+        self.autosaver.flush(self.visitor.id)
         return self.store.open(self.visitor, run_id, with_data=with_data)
 
     def owns(self, run_id: str) -> bool:
@@ -65,12 +65,12 @@ class Shelf:
         """Store an uploaded run file, unless it is larger than this visitor may open."""
         file = read_run_file(content, name)
         if not self.visitor.sees_all:
-            check_record(file.record)
+            check_checkpoint(file.checkpoint)
         self.store.add_file(self.visitor.id, new_run_id(), file)
 
     def delete_runs(self, ids: list[str]) -> None:
         allowed = sorted({listing.id for listing in self.runs()} & set(ids))
-        self.keeper.forget(allowed)
+        self.autosaver.forget(allowed)
         self.store.delete(self.visitor, allowed)
 
 

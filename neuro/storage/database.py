@@ -35,7 +35,7 @@ class Visitor(NamedTuple):
     sees_all: bool = False
 
 
-class Home:
+class Database:
     """The folder of stored work. It rebuilds an index that is missing or damaged."""
 
     def __init__(self, home: Path) -> None:

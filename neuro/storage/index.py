@@ -133,7 +133,7 @@ def _adopt(index: sqlite3.Connection, home: Path, path: Path) -> None:
     sizes = {digest: _size(home / DATA / digest) for digest in file.rows.digests.values()}
     has_data = any(sizes.values())
     listing = Listing.of(
-        file.record,
+        file.checkpoint,
         run_id=path.stem,
         owner=UNKNOWN_OWNER,
         name="",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from neuro.runs.checkpoint import Record
+from neuro.runs.checkpoint import Checkpoint
 
 MAX_NAME_LENGTH = 100
 UNKNOWN_OWNER = "(unknown)"
@@ -30,12 +30,12 @@ class Listing(NamedTuple):
 
     @classmethod
     def of(
-        cls, record: Record, *, run_id: str, owner: str, name: str, created: float, has_data: bool, size: int
+        cls, checkpoint: Checkpoint, *, run_id: str, owner: str, name: str, created: float, has_data: bool, size: int
     ) -> "Listing":
         """Describe a run. Without a name, it is named after its algorithm and its data."""
-        recipe, champion = record.recipe, record.champion
+        recipe, champion = checkpoint.recipe, checkpoint.champion
         data = tidy_name(recipe.data.label)
-        default_name = f"{recipe.entry.label} on {data}"
+        default_name = f"{recipe.algorithm_info.label} on {data}"
         if recipe.start:
             default_name += ", edited"
         return cls(
@@ -46,7 +46,7 @@ class Listing(NamedTuple):
             algorithm=recipe.algorithm,
             data=data,
             seed=recipe.seed,
-            generation=record.generation,
+            generation=checkpoint.generation,
             classifies=champion.network.rule != "value",
             train_error=champion.train_error,
             test_error=champion.test_error,

@@ -11,8 +11,8 @@ from neuro.algorithms.catalogue import find_algorithm
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.data.encoder import ClassTarget, Encoder, NumberInput, Scale
-from neuro.data.reading.options import CellFormat, Reading
-from neuro.data.roles import MAX_CLASSES, Task
+from neuro.data.reading.options import CellFormat, ReadOptions
+from neuro.data.roles import MAX_CLASSES, TaskKind
 from neuro.data.split import SplitOrder
 from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
@@ -29,7 +29,9 @@ Generation = Annotated[int, Field(ge=0, le=GENERATIONS_RANGE[1])]
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True
+    )
 
 
 class Source(_Part):
@@ -37,14 +39,14 @@ class Source(_Part):
 
     source: str
     targets: tuple[str, ...]
-    task: Task | None
+    task: TaskKind | None
     size: int | None
     noise: float | None
     inputs: tuple[str, ...]
     ignored: tuple[str, ...]
     split: SplitOrder
     test_share: float | None
-    reading: Reading
+    read_options: ReadOptions = Field(alias="reading")
     group: str | None = None
     as_is: bool = False
 
@@ -58,7 +60,7 @@ class Source(_Part):
         return DataChoice(**dict(self))
 
 
-class Rows(_Part):
+class StoredRows(_Part):
     """The table and the split, whether or not they are in the file."""
 
     table: Digest
@@ -66,7 +68,7 @@ class Rows(_Part):
     n_training: int = Field(ge=1)
     left_out: dict[str, str]
     formats: dict[str, CellFormat]
-    found: Reading
+    found: ReadOptions
     notes: tuple[str, ...]
 
     @property
@@ -92,7 +94,7 @@ class Manifest(_Part):
     functions: list[str]
     gauges: list[str] = Field(max_length=10)
     encoder: Encoder
-    rows: Rows
+    rows: StoredRows
 
     def recipe(self, start: Network | None) -> Recipe:
         parse = find_algorithm(self.algorithm).settings.parse

@@ -18,12 +18,12 @@ from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
 from neuro.network.activations import CODES
 from neuro.network.packing import Unpacker, pack_networks, require, within
-from neuro.runs.checkpoint import Record, pack_history, unpack_censuses, unpack_champions
+from neuro.runs.checkpoint import Checkpoint, pack_history, unpack_champions, unpack_population_stats
 from neuro.runs.model import Model
 from neuro.runs.run import Run
 from neuro.storage import archive
 from neuro.storage.archive import CHECKSUM, MANIFEST, SPLIT, TABLE
-from neuro.storage.manifest import FORMAT, VERSION, Manifest, Rows, Source, check_version, parse_manifest
+from neuro.storage.manifest import FORMAT, VERSION, Manifest, Source, StoredRows, check_version, parse_manifest
 from neuro.storage.tables import pack_frame, unpack_frame
 
 SUFFIX = ".neuro"
@@ -46,12 +46,12 @@ def data_part(problem: Problem, name: str) -> bytes:
     return content
 
 
-def describe_rows(problem: Problem, parts: Mapping[str, bytes]) -> Rows:
+def describe_rows(problem: Problem, parts: Mapping[str, bytes]) -> StoredRows:
     """Parts that are not given are packed to find their digests, and a table only once."""
     table = problem.table
     if TABLE not in parts and table not in _table_digests:
         data_part(problem, TABLE)
-    return Rows(
+    return StoredRows(
         table=archive.digest_of(parts[TABLE]) if TABLE in parts else _table_digests[table],
         split=archive.digest_of(parts.get(SPLIT) or data_part(problem, SPLIT)),
         n_training=len(problem.split.training),
@@ -62,9 +62,9 @@ def describe_rows(problem: Problem, parts: Mapping[str, bytes]) -> Rows:
     )
 
 
-def checkpoint(record: Record, rows: Rows) -> bytes:
+def file_without_data(checkpoint: Checkpoint, rows: StoredRows) -> bytes:
     """The file without its data."""
-    recipe = record.recipe
+    recipe = checkpoint.recipe
     manifest = Manifest(
         format=FORMAT,
         version=VERSION,
@@ -76,24 +76,24 @@ def checkpoint(record: Record, rows: Rows) -> bytes:
         has_start=recipe.start is not None,
         fold=recipe.fold,
         data=Source.of(recipe.data),
-        generation=record.generation,
-        evolve_seconds=record.evolve_seconds,
-        rule=record.champion.network.rule,
+        generation=checkpoint.generation,
+        evolve_seconds=checkpoint.evolve_seconds,
+        rule=checkpoint.champion.network.rule,
         functions=list(CODES),
-        gauges=list(record.censuses.items[-1].census.gauges),
-        encoder=record.encoder,
+        gauges=list(checkpoint.population_stats.items[-1].stats.gauges),
+        encoder=checkpoint.encoder,
         rows=rows,
     )
-    arrays = pack_history(record) | within("state", dict(record.state.arrays))
+    arrays = pack_history(checkpoint) | within("state", dict(checkpoint.state.arrays))
     arrays |= within("start", pack_networks([recipe.start])) if recipe.start else {}
     members = {MANIFEST: manifest.model_dump_json(indent=1).encode()}
     members |= {f"{name}.npy": archive.array_bytes(array) for name, array in arrays.items()}
     return archive.zipped(members | {CHECKSUM: archive.checksum(members)})
 
 
-def portable_file(record: Record, problem: Problem, *, with_data: bool = True) -> bytes:
+def portable_file(checkpoint: Checkpoint, problem: Problem, *, with_data: bool = True) -> bytes:
     parts = {name: data_part(problem, name) for name in (TABLE, SPLIT) if with_data}
-    return archive.zipped(parts, onto=checkpoint(record, describe_rows(problem, parts)))
+    return archive.zipped(parts, onto=file_without_data(checkpoint, describe_rows(problem, parts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +101,8 @@ class RunFile:
     """A run file that has been read and checked, with or without its data."""
 
     name: str
-    record: Record
-    rows: Rows
+    checkpoint: Checkpoint
+    rows: StoredRows
     members: Mapping[str, bytes]
     why_no_data: str = NO_DATA
     """What to say if it has no data and is asked to go on."""
@@ -113,38 +113,38 @@ class RunFile:
 
     @property
     def model(self) -> Model:
-        return Model(self.record.champion.network, self.record.encoder, self.rows.found)
+        return Model(self.checkpoint.champion.network, self.checkpoint.encoder, self.rows.found)
 
     def run(self) -> Run:
         """Return the run, ready to go on."""
         with _naming(self.name):
             if not self.has_data:
                 raise UserError(self.why_no_data)
-            problem, recipe = self._problem(), self.record.recipe
+            problem, recipe = self._problem(), self.checkpoint.recipe
             # Whatever path the file names, no file is read on its word.
             data = recipe.data if recipe.data.built_in else replace(recipe.data, stored=problem.table)
             return self._resumed(data, problem)
 
     def run_on(self, source: str) -> Run:
         """Return the run of a file without its data, on the table read again, which must be the same."""
-        data, found = replace(self.record.recipe.data, source=source), self.rows.found
+        data, found = replace(self.checkpoint.recipe.data, source=source), self.rows.found
         try:
             return self._run_on(data)
         except UserError:
             # The release that saved it may have guessed otherwise than this one, so its guesses are tried too.
             guesses: dict[str, Any] = {name: getattr(found, name) for name in _GUESSES}
             with suppress(UserError):
-                return self._run_on(replace(data, reading=replace(data.reading, **guesses)))
+                return self._run_on(replace(data, read_options=replace(data.read_options, **guesses)))
             raise
 
     def remade_data(self) -> dict[str, bytes]:
         """Return the table and the split, made again from the recipe. Unless it is built in, the table must be here."""
-        data = self.record.recipe.data
+        data = self.checkpoint.recipe.data
         if not data.built_in:
             if TABLE not in self.members:
                 raise UserError(self.why_no_data)
             data = replace(data, stored=self._table())
-        problem = data.problem(self.record.recipe.seed)
+        problem = data.problem(self.checkpoint.recipe.seed)
         parts = {part: self.members.get(part) or data_part(problem, part) for part in (TABLE, SPLIT)}
         if describe_rows(problem, parts).digests != self.rows.digests:
             raise UserError(self.why_no_data)
@@ -152,7 +152,11 @@ class RunFile:
 
     def _run_on(self, data: DataChoice) -> Run:
         """It goes on with its own encoder, because a later release may describe the same rows in another way."""
-        fresh, encoder, champion = data.problem(self.record.recipe.seed), self.record.encoder, self.record.champion
+        fresh, encoder, champion = (
+            data.problem(self.checkpoint.recipe.seed),
+            self.checkpoint.encoder,
+            self.checkpoint.champion,
+        )
         with _naming(self.name):
             digests = describe_rows(fresh, {}).digests
             if digests[SPLIT] == self.rows.split and _fits(encoder, fresh.table):
@@ -164,10 +168,10 @@ class RunFile:
             raise UserError(f"It did not evolve on the rows of {data.label}.")
 
     def _resumed(self, data: DataChoice, problem: Problem) -> Run:
-        require((self.record.champion.test_error is None) == (problem.test is None), "champions/test_errors")
-        run = Run(replace(self.record.recipe, data=data), problem, self.record)
-        require(run.generation == self.record.generation, "generation")
-        require(run.algorithm.champion().rule == self.record.champion.network.rule, "rule")
+        require((self.checkpoint.champion.test_error is None) == (problem.test is None), "champions/test_errors")
+        run = Run(replace(self.checkpoint.recipe, data=data), problem, self.checkpoint)
+        require(run.generation == self.checkpoint.generation, "generation")
+        require(run.algorithm.champion().rule == self.checkpoint.champion.network.rule, "rule")
         return run
 
     def _table(self) -> Table:
@@ -180,7 +184,7 @@ class RunFile:
         )
 
     def _problem(self) -> Problem:
-        rows, encoder, table = self.rows, self.record.encoder, self._table()
+        rows, encoder, table = self.rows, self.checkpoint.encoder, self._table()
         order = archive.flat_array(self.members[SPLIT], SPLIT)
         require(order.dtype.kind == "i" and rows.n_training <= len(order) <= len(table.frame), SPLIT)
         require((order >= 0) & (order < len(table.frame)), SPLIT)
@@ -216,10 +220,10 @@ def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | 
         for part, digest in manifest.rows.digests.items():
             if part in members and archive.digest_of(members[part]) != digest:
                 raise UserError("Its data has been changed since it was saved.")
-        return RunFile(name, _record(manifest, members), manifest.rows, members)
+        return RunFile(name, _checkpoint(manifest, members), manifest.rows, members)
 
 
-def _record(manifest: Manifest, members: Mapping[str, bytes]) -> Record:
+def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
     if unknown := [name for name in manifest.functions if name not in CODES]:
         raise UserError(f"It is from a Neuro that has another activation function, {unknown[0][:40]!r}.")
     require(0 < len(manifest.functions) <= len(CODES), "functions")
@@ -230,12 +234,12 @@ def _record(manifest: Manifest, members: Mapping[str, bytes]) -> Record:
     }
     encoder, codes = manifest.encoder, np.array([CODES[name] for name in manifest.functions])
     saved = Unpacker(arrays, codes, len(encoder.input_labels), len(encoder.targets.labels), manifest.rule)
-    return Record(
+    return Checkpoint(
         recipe=manifest.recipe(saved.within("start").networks(1)[0] if manifest.has_start else None),
         encoder=encoder,
         generation=manifest.generation,
         evolve_seconds=manifest.evolve_seconds,
         champions=unpack_champions(saved.within("champions"), manifest.generation),
-        censuses=unpack_censuses(saved.within("censuses"), manifest.generation, manifest.gauges),
+        population_stats=unpack_population_stats(saved.within("censuses"), manifest.generation, manifest.gauges),
         state=saved.within("state"),
     )

@@ -8,14 +8,14 @@ from dataclasses import replace
 from neuro.data.choice import DataChoice, Upload
 from neuro.data.problem import Problem
 from neuro.errors import UserError
-from neuro.runs.checkpoint import Record
+from neuro.runs.checkpoint import Checkpoint
 from neuro.storage import archive
 from neuro.storage.archive import SPLIT, TABLE
-from neuro.storage.database import Home, Visitor, explained
+from neuro.storage.database import Database, Visitor, explained
 from neuro.storage.index import write_entry
 from neuro.storage.listing import Listing, tidy_name
 from neuro.storage.manifest import Source
-from neuro.storage.run_file import SUFFIX, RunFile, checkpoint, data_part, describe_rows, read_run_file
+from neuro.storage.run_file import SUFFIX, RunFile, data_part, describe_rows, file_without_data, read_run_file
 from neuro.writing import write_atomically
 
 DATA_LOST = (
@@ -24,7 +24,7 @@ DATA_LOST = (
 )
 
 
-class Store(Home):
+class Store(Database):
     """The runs and uploads in the folder of stored work."""
 
     def runs(self, visitor: Visitor, most: int = -1, run_id: str | None = None) -> list[Listing]:
@@ -39,14 +39,14 @@ class Store(Home):
             return found[0]
         raise UserError("That run is no longer here.")
 
-    def save(self, owner: str, run_id: str, record: Record, problem: Problem, name: str = "") -> None:
+    def save(self, owner: str, run_id: str, checkpoint: Checkpoint, problem: Problem, name: str = "") -> None:
         """Store a run as it is now. Its rows are written only if the store has no intact copy."""
         digests = describe_rows(problem, {}).digests
         parts = {part: data_part(problem, part) for part in digests if not self.data.is_intact(digests[part])}
         rows = describe_rows(problem, parts)
-        content = checkpoint(record, rows)
+        content = file_without_data(checkpoint, rows)
         listing = Listing.of(
-            record, run_id=run_id, owner=owner, name=name, created=time.time(), has_data=True, size=len(content)
+            checkpoint, run_id=run_id, owner=owner, name=name, created=time.time(), has_data=True, size=len(content)
         )
         self._keep(listing, content, rows.digests, lambda part: parts.get(part) or data_part(problem, part))
 
@@ -56,7 +56,7 @@ class Store(Home):
             file.run()
         content = archive.zipped({name: member for name, member in file.members.items() if name not in (TABLE, SPLIT)})
         listing = Listing.of(
-            file.record,
+            file.checkpoint,
             run_id=run_id,
             owner=owner,
             name=file.name.removesuffix(SUFFIX),

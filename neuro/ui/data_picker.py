@@ -9,7 +9,7 @@ from neuro.data.builtin import BUILT_INS, NOISE_RANGE, BuiltIn
 from neuro.data.choice import DataChoice
 from neuro.data.problem import Problem
 from neuro.errors import UserError
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.table.corrections import with_targets
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
@@ -20,9 +20,9 @@ _DATA_PAGE = "pages/data.py"
 _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 
-def data_picker(workbench: Workbench) -> None:
+def data_picker(session: Session) -> None:
     """Show the built-in sets and the user's tables, with the choices and notes of the one in use."""
-    data = workbench.recipe.data
+    data = session.recipe.data
     st.pills(
         "Data",
         list(BUILT_INS),
@@ -30,36 +30,36 @@ def data_picker(workbench: Workbench) -> None:
         **bound(
             "data",
             data.source if data.built_in else None,
-            lambda name: workbench.choose_data(DataChoice(name)) if name else None,
+            lambda name: session.choose_data(DataChoice(name)) if name else None,
         ),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="own-tables"):
-        known_tables("file", workbench, data, partial(_choose_table, workbench))
+        known_tables("file", session, data, partial(_choose_table, session))
         st.page_link(_DATA_PAGE, label="Your own" if data.built_in else "Preview", icon=":material/upload_file:")
     if st.session_state.pop("needs_correcting", False):
         st.switch_page(_DATA_PAGE)
     if data.built_in:
-        _describe(data.built_in, data, workbench)
+        _describe(data.built_in, data, session)
         return
-    problem = workbench.current.run.problem
+    problem = session.current.run.problem
     roles = data.roles(problem.table)
     st.multiselect(
         "Predict",
         problem.table.names,
         select_all=False,
-        **bound("targets", list(roles.targets), lambda names: workbench.choose_data(with_targets(data, names))),
+        **bound("targets", list(roles.targets), lambda names: session.choose_data(with_targets(data, names))),
     )
     if notes := _notes(problem, data):
         with st.expander(counted(len(notes), "note") + " on this table", icon=":material/info:"):
             st.caption("\n".join(f"- {plain(note)}" for note in notes))
 
 
-def _choose_table(workbench: Workbench, data: DataChoice) -> None:
+def _choose_table(session: Session, data: DataChoice) -> None:
     """A table that cannot be used as it is opens where it can be corrected."""
     try:
-        workbench.choose_data(data)
+        session.choose_data(data)
     except UserError:
-        workbench.prepare(data)
+        session.prepare(data)
         st.session_state.needs_correcting = True
 
 
@@ -75,19 +75,19 @@ def _notes(problem: Problem, data: DataChoice) -> list[str]:
     return notes + shown.notes
 
 
-def _describe(built_in: BuiltIn, data: DataChoice, workbench: Workbench) -> None:
+def _describe(built_in: BuiltIn, data: DataChoice, session: Session) -> None:
     st.caption(f"{built_in.sentence} :small[*{built_in.credit}.*]")
     if built_in.size:
         left, right = st.columns(2)
         left.select_slider(
             "Rows",
             _SIZES,
-            **bound("size", data.size or built_in.size, lambda size: workbench.choose_data(replace(data, size=size))),
+            **bound("size", data.size or built_in.size, lambda size: session.choose_data(replace(data, size=size))),
         )
         noise = built_in.noise if data.noise is None else data.noise
         right.slider(
             "Noise",
             *NOISE_RANGE,
             step=0.01,
-            **bound("noise", noise, lambda noise: workbench.choose_data(replace(data, noise=noise))),
+            **bound("noise", noise, lambda noise: session.choose_data(replace(data, noise=noise))),
         )

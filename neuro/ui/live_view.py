@@ -8,8 +8,8 @@ import streamlit as st
 
 from neuro.paths import ASSETS
 from neuro.server.routes import PREFIX
-from neuro.server.session import Workbench
-from neuro.ui.sharing import Staging
+from neuro.server.session import Session
+from neuro.ui.sharing import PageOptions
 
 
 @cache
@@ -30,19 +30,19 @@ def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lam
     return component(key=name, data={"prefix": PREFIX, "module": name, **data}, **events)  # type: ignore[arg-type]
 
 
-def live_view(workbench: Workbench, staging: Staging) -> bool:
+def live_view(session: Session, page_options: PageOptions) -> bool:
     """It returns whether Share was just pressed."""
-    if staging.is_presenting:
+    if page_options.is_presenting:
         st.html(ASSETS / "presenting.css")
-    data = {"token": workbench.token, "revision": workbench.revision}
-    staged = {"hidden": staging.hidden, "presenting": staging.is_presenting}
-    return bool(_mount("view", data | staged, staging.toggle_presenting).get("share"))
+    data = {"token": session.token, "revision": session.revision}
+    options = {"hidden": page_options.hidden, "presenting": page_options.is_presenting}
+    return bool(_mount("view", data | options, page_options.toggle_presenting).get("share"))
 
 
 def watched_view(token: str, revision: int) -> None:
     _mount("view", {"token": token, "revision": revision, "hidden": ["controls", "speed"], "presenting": False})
 
 
-def race_view(workbench: Workbench) -> None:
-    lanes = [{"label": lane.label, "prune": lane.is_pruned} for lane, _ in workbench.race.lanes]
-    _mount("race", {"token": workbench.token, "lanes": lanes})
+def race_view(session: Session) -> None:
+    entrants = [{"label": entrant.label, "prune": entrant.is_pruned} for entrant, _ in session.race.entrants]
+    _mount("race", {"token": session.token, "entrants": entrants})

@@ -9,7 +9,7 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
-from neuro.server.session import MAX_EARLIER_RUNS, Workbench
+from neuro.server.session import MAX_EARLIER_RUNS, Session
 from neuro.ui.widgets import attempting, bound, picture, plain
 from neuro.views.text.summary import run_label
 from neuro.words import counted
@@ -17,7 +17,7 @@ from neuro.words import counted
 _SLIDER_STEP = 0.01
 
 
-def algorithm_picker(workbench: Workbench) -> None:
+def algorithm_picker(session: Session) -> None:
     st.segmented_control(
         "Algorithm",
         list(ALGORITHMS),
@@ -25,21 +25,21 @@ def algorithm_picker(workbench: Workbench) -> None:
         required=True,
         width="stretch",
         size="small",
-        **bound("algorithm", workbench.recipe.algorithm, workbench.choose_algorithm),
+        **bound("algorithm", session.recipe.algorithm, session.choose_algorithm),
     )
-    st.caption(workbench.recipe.entry.sentence)
+    st.caption(session.recipe.algorithm_info.sentence)
 
 
-def settings_panel(workbench: Workbench, hidden: tuple[str, ...]) -> None:
+def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
     """The activations and the switches are in plain sight, and the other settings behind an expander."""
-    descriptions = workbench.recipe.entry.settings.descriptions()
+    descriptions = session.recipe.algorithm_info.settings.descriptions()
     chips = descriptions.pop("pool" if "pool" in descriptions else "activation", None)
     if chips and "activations" not in hidden:
-        _activation_chips(workbench, chips)
+        _activation_chips(session, chips)
     if "settings" in hidden:
         return
-    for switch in [entry for entry in descriptions.values() if isinstance(entry.default, bool)]:
-        st.toggle(switch.title, help=switch.sentence, **_bound_setting(workbench, descriptions.pop(switch.name)))
+    for switch in [info for info in descriptions.values() if isinstance(info.default, bool)]:
+        st.toggle(switch.title, help=switch.sentence, **_bound_setting(session, descriptions.pop(switch.name)))
     # Twenty hidden widgets would slow the first page and every rerun.
     expander = st.expander("Settings", key="settings-open", on_change="rerun")
     if not expander.open:
@@ -49,53 +49,53 @@ def settings_panel(workbench: Workbench, hidden: tuple[str, ...]) -> None:
             st.caption(heading)
             for description in descriptions.values():
                 if description.live == is_live:
-                    _setting_widget(workbench, description)
+                    _setting_widget(session, description)
 
 
-def seed_and_budget(workbench: Workbench) -> None:
-    recipe = workbench.recipe
+def seed_and_budget(session: Session) -> None:
+    recipe = session.recipe
     seed, dice, budget = st.columns([5, 2, 6], vertical_alignment="bottom", gap="xsmall")
-    seed.number_input("Seed", step=1, **bound("seed", recipe.seed, workbench.choose_seed))
+    seed.number_input("Seed", step=1, **bound("seed", recipe.seed, session.choose_seed))
     dice.button(
         "",
         icon=":material/casino:",
         help="Try a new seed",
-        on_click=attempting(workbench.choose_seed, secrets.randbelow(10_000)),
+        on_click=attempting(session.choose_seed, secrets.randbelow(10_000)),
     )
     budget.number_input(
-        f"Last {recipe.entry.generation_noun}",
+        f"Last {recipe.algorithm_info.generation_noun}",
         value=None,
         step=500,
-        placeholder="endless" if recipe.entry.generations else "when it stalls",
-        **bound("generations", recipe.generations, workbench.set_last_generation),
+        placeholder="endless" if recipe.algorithm_info.generations else "when it stalls",
+        **bound("generations", recipe.generations, session.set_last_generation),
     )
 
 
-def earlier_runs(workbench: Workbench) -> None:
-    if not workbench.earlier:
+def earlier_runs(session: Session) -> None:
+    if not session.earlier:
         return
-    with st.expander(f"Earlier runs ({len(workbench.earlier)})"):
+    with st.expander(f"Earlier runs ({len(session.earlier)})"):
         st.caption(f"The last {MAX_EARLIER_RUNS} are drawn faintly in the error chart. The Runs page has them all.")
-        for run in workbench.earlier:
-            progress = counted(run.snapshot.generation, run.snapshot.recipe.entry.generation_noun)
+        for run in session.earlier:
+            progress = counted(run.snapshot.generation, run.snapshot.recipe.algorithm_info.generation_noun)
             label = plain(f"{run_label(run.snapshot)}: {progress}")
             st.button(
-                label, key=f"run-{run.id}", on_click=attempting(workbench.reopen, run.id), width="stretch", wrap=True
+                label, key=f"run-{run.id}", on_click=attempting(session.reopen, run.id), width="stretch", wrap=True
             )
 
 
-def _bound_setting(workbench: Workbench, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:
-    recipe, name = workbench.recipe, description.name
+def _bound_setting(session: Session, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:
+    recipe, name = session.recipe, description.name
     value = shown(getattr(recipe.latest_settings, name))
-    return bound(f"setting-{name}-{recipe.algorithm}", value, partial(workbench.change_setting, name))
+    return bound(f"setting-{name}-{recipe.algorithm}", value, partial(session.change_setting, name))
 
 
 def _function_label(name: str) -> str:
     return ACTIVATIONS[CODES[name]].label if name in CODES else name.capitalize()
 
 
-def _activation_chips(workbench: Workbench, description: Description) -> None:
-    settings, is_pool = workbench.recipe.latest_settings, description.name == "pool"
+def _activation_chips(session: Session, description: Description) -> None:
+    settings, is_pool = session.recipe.latest_settings, description.name == "pool"
     fixed = getattr(settings, "activation", None) if is_pool else None
     with st.container(key="chips", gap="xsmall"):
         chosen = st.pills(  # type: ignore[call-overload]
@@ -106,14 +106,14 @@ def _activation_chips(workbench: Workbench, description: Description) -> None:
             format_func=lambda name: picture("activations", name, f"{_function_label(name)} function"),
             help=description.sentence,
             disabled=fixed in CODES,
-            **_bound_setting(workbench, description, list if is_pool else str),
+            **_bound_setting(session, description, list if is_pool else str),
         )
         names = [_function_label(name) for name in (chosen if is_pool else [chosen])]
         listed = ", ".join(names) if len(names) <= 6 else counted(len(names), "function")
         st.caption(f"Fixed: every neuron is {_function_label(fixed)}" if fixed in CODES else listed)
 
 
-def _setting_widget(workbench: Workbench, description: Description) -> None:
+def _setting_widget(session: Session, description: Description) -> None:
     title, sentence, default = description.title, description.sentence, description.default
     if description.choices:
         st.selectbox(
@@ -121,15 +121,15 @@ def _setting_widget(workbench: Workbench, description: Description) -> None:
             description.choices,
             format_func=_function_label,
             help=sentence,
-            **_bound_setting(workbench, description),
+            **_bound_setting(session, description),
         )
     elif description.between is None:
-        st.text_input(title, help=sentence, **_bound_setting(workbench, description, as_typed))
+        st.text_input(title, help=sentence, **_bound_setting(session, description, as_typed))
     elif description.between == (0, 1) and default >= _SLIDER_STEP:
-        st.slider(title, 0.0, 1.0, step=_SLIDER_STEP, help=sentence, **_bound_setting(workbench, description))
+        st.slider(title, 0.0, 1.0, step=_SLIDER_STEP, help=sentence, **_bound_setting(session, description))
     elif isinstance(default, int):
-        st.number_input(title, step=1, help=sentence, **_bound_setting(workbench, description))
+        st.number_input(title, step=1, help=sentence, **_bound_setting(session, description))
     else:
         st.number_input(
-            title, step=min(default, 1.0) / 2, format="%g", help=sentence, **_bound_setting(workbench, description)
+            title, step=min(default, 1.0) / 2, format="%g", help=sentence, **_bound_setting(session, description)
         )

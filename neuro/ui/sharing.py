@@ -7,14 +7,14 @@ import streamlit as st
 
 from neuro.server.addresses import class_addresses
 from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of, recipe_of
-from neuro.server.session import FIRST_RECIPE, Workbench
+from neuro.server.session import FIRST_RECIPE, Session
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
 from neuro.views.text.summary import run_label
 
 
 @dataclass
-class Staging:
+class PageOptions:
     """How this tab shows the page. It outlives page switches, which clear the address."""
 
     hidden: tuple[str, ...] = ()
@@ -29,34 +29,34 @@ class Staging:
         self.is_presenting = not self.is_presenting
 
 
-def follow_address(workbench: Workbench) -> Staging:
+def follow_address(session: Session) -> PageOptions:
     """A link to the run that is already open, as after a reload, leaves that run alone."""
-    staging: Staging = st.session_state.setdefault("staging", Staging())
+    page_options: PageOptions = st.session_state.setdefault("staging", PageOptions())
     query = {name: st.query_params.get_all(name) for name in st.query_params}
-    if not query or query == staging.address:
-        return staging
+    if not query or query == page_options.address:
+        return page_options
     asked = [name for names in query.get("hide", ()) for name in names.split(",") if name]
-    staging.hidden, staging.is_presenting = (
+    page_options.hidden, page_options.is_presenting = (
         tuple(name for name in HIDEABLE if name in asked),
         query.get("present") == ["1"],
     )
     complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
     wanted = {name: values for name, values in query.items() if name not in PAGE_OPTIONS}
-    if wanted and wanted != link_of(workbench.recipe):
-        recipe, more = recipe_of(wanted, FIRST_RECIPE, own_tables(workbench))
+    if wanted and wanted != link_of(session.recipe):
+        recipe, more = recipe_of(wanted, FIRST_RECIPE, own_tables(session))
         complaints += more
-        attempt(workbench.start, recipe)
+        attempt(session.start, recipe)
     if complaints:
         complain(f"Part of this link was not understood, so defaults stand in. {' '.join(complaints[:3])}")
-    return staging
+    return page_options
 
 
-def write_address(workbench: Workbench, staging: Staging) -> None:
-    staging.address = (
-        link_of(workbench.recipe) | staging.options() | ({"present": ["1"]} if staging.is_presenting else {})
+def write_address(session: Session, page_options: PageOptions) -> None:
+    page_options.address = (
+        link_of(session.recipe) | page_options.options() | ({"present": ["1"]} if page_options.is_presenting else {})
     )
-    if staging.address != {name: st.query_params.get_all(name) for name in st.query_params}:
-        st.query_params.from_dict(staging.address)
+    if page_options.address != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(page_options.address)
 
 
 def _link(query: Query) -> str:
@@ -67,28 +67,28 @@ def _link(query: Query) -> str:
 
 
 @st.dialog("Share", width="medium")
-def share_dialog(workbench: Workbench) -> None:
-    data = workbench.recipe.data
+def share_dialog(session: Session) -> None:
+    data = session.recipe.data
     st.markdown("**A link to this demo** gives everyone their own run, with the same data, settings and seed.")
-    if data.upload or data.stored or workbench.recipe.start:
+    if data.upload or data.stored or session.recipe.start:
         st.caption("This run has a table or an edited network of your own, which only a watch link can share.")
     else:
         hidden = st.pills("Controls to hide", HIDEABLE, selection_mode="multi")
-        st.code(_link(link_of(workbench.recipe) | Staging(tuple(hidden)).options()), language=None, wrap_lines=True)
+        st.code(_link(link_of(session.recipe) | PageOptions(tuple(hidden)).options()), language=None, wrap_lines=True)
     st.markdown(
         "**A watch link** lets others follow your run live and take a copy, with its table. They cannot change it."
     )
-    if watch := workbench.watch_link:
+    if watch := session.watch_link:
         st.code(_link({"watch": [watch.token]}), language=None, wrap_lines=True)
         st.caption("It follows you to built-in data, but to no other table of your own.")
     label = "Stop sharing" if watch else "Make a watch link"
-    st.button(label, on_click=workbench.stop_sharing if watch else workbench.share)
+    st.button(label, on_click=session.stop_sharing if watch else session.share)
 
 
-def watcher_panel(workbench: Workbench, watched: Workbench) -> None:
+def watcher_panel(session: Session, watched: Session) -> None:
     st.subheader("You are watching", anchor=False)
     st.markdown(plain(run_label(watched.current.snapshot)))
     st.caption("Someone else controls this run. You can look around it, or go on with a copy of your own.")
-    if st.button("Take my own copy", type="primary", width="stretch") and attempt(workbench.copy_from, watched):
+    if st.button("Take my own copy", type="primary", width="stretch") and attempt(session.copy_from, watched):
         st.query_params.clear()
         st.rerun()

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from neuro.paths import ASSETS
 from neuro.server.routes import PREFIX
 from neuro.views.charts.figures import Figure
-from neuro.views.palette import DARK, LIGHT, Ink
+from neuro.views.palette import DARK, LIGHT, Theme
 
 # After every change, a Streamlit tab measures each element in it up to the first that can take the focus.
 _HTML = """<div class="neuro-still" tabindex="0">
@@ -31,7 +31,7 @@ def still_view(key: str, *pictures: str, on_pick: Callable[[str | None], None] |
     component(key=f"still-{key}", data=data, on_picked_change=picked)
 
 
-def page_ink() -> Ink:
+def page_theme() -> Theme:
     return DARK if st.context.theme.type == "dark" else LIGHT
 
 

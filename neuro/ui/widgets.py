@@ -1,4 +1,4 @@
-"""Widgets that show a value that the workbench holds, and users' text made safe for Markdown."""
+"""Widgets that show a value that the session holds, and users' text made safe for Markdown."""
 
 import re
 from collections.abc import Callable

@@ -8,7 +8,7 @@ import numpy as np
 
 from neuro.algorithms.neat import operators
 from neuro.algorithms.neat.algorithm import Neat
-from neuro.algorithms.protocol import Gene, Specimen
+from neuro.algorithms.protocol import Gene, Individual
 from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
@@ -30,15 +30,15 @@ class Species(NamedTuple):
 
 class Generation(NamedTuple):
     run: Run
-    parent: Specimen
-    weaker: Specimen
-    mutants: dict[str, list[Specimen]]
+    parent: Individual
+    weaker: Individual
+    mutants: dict[str, list[Individual]]
     """By mutation, children that differ from the parent."""
-    crossed: list[Specimen]
+    crossed: list[Individual]
     species: list[Species]
 
-    def error(self, specimen: Specimen) -> float:
-        return specimen.network.error(self.run.training_rows)
+    def error(self, individual: Individual) -> float:
+        return individual.network.error(self.run.training_rows)
 
     def n_worse(self, mutation: str) -> int:
         return sum(self.error(child) > self.error(self.parent) for child in self.mutants[mutation])
@@ -55,7 +55,7 @@ def one_generation(seed: int) -> Generation:
     neat = run.algorithm
     assert isinstance(neat, Neat)
     losses = neat.state.genomes.members["loss"]
-    members = {index: neat.specimen(index) for index in sorted(neat.state.ranking.tolist(), key=losses.__getitem__)}
+    members = {index: neat.individual(index) for index in sorted(neat.state.ranking.tolist(), key=losses.__getitem__)}
     parent = max(members, key=lambda index: _is_showy(neat, index))
     numbers = {index: {gene.innovation for gene in own.genes} for index, own in members.items()}
     weaker = max(
@@ -75,19 +75,19 @@ def one_generation(seed: int) -> Generation:
     crossed = [operators.child_of(neat, operators.CROSSOVER, parent, weaker) for _ in range(CHILDREN)]
     species = [
         Species(int(own["size"]), float(losses[neat.state.ranking[own["first_rank"]]]), int(own["offspring"]))
-        for own in neat.state.species[: neat.state.context.ledger["n_species"]]
+        for own in neat.state.species[: neat.state.context.counters["n_species"]]
     ]
     return Generation(run, members[parent], members[weaker], mutants, crossed, species)
 
 
 def _is_showy(neat: Neat, index: int) -> tuple[bool, bool, bool]:
     """It has hidden nodes, room for another connection, and no dead ends."""
-    parent, child = neat.specimen(index), operators.child_of(neat, operators.NEW_CONNECTION, index)
+    parent, child = neat.individual(index), operators.child_of(neat, operators.NEW_CONNECTION, index)
     network = parent.network
     return network.n_hidden > 0, _differs(child, parent), network.n_hidden == len(network.functions) - network.n_outputs
 
 
-def _differs(child: Specimen, parent: Specimen) -> bool:
+def _differs(child: Individual, parent: Individual) -> bool:
     if len(child.network.functions) == len(parent.network.functions) and len(child.genes) == len(parent.genes):
         same_numbers = [gene.innovation for gene in child.genes] == [gene.innovation for gene in parent.genes]
         return (
@@ -98,7 +98,7 @@ def _differs(child: Specimen, parent: Specimen) -> bool:
     return True
 
 
-def lined_up(*specimens: Specimen) -> list[list[Gene | None]]:
+def lined_up(*individuals: Individual) -> list[list[Gene | None]]:
     """A row for each genome, and a column for each innovation number that any of them has."""
-    by_number = [{gene.innovation or 0: gene for gene in specimen.genes} for specimen in specimens]
+    by_number = [{gene.innovation or 0: gene for gene in individual.genes} for individual in individuals]
     return [[genes.get(number) for number in sorted(set().union(*by_number))] for genes in by_number]

@@ -10,14 +10,14 @@ SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "
 """Classes and targets, in order."""
 
 
-class Ink(NamedTuple):
+class Theme(NamedTuple):
     strong: str
     faint: str
     grid: str
 
 
-LIGHT = Ink("#1F2937", "rgba(31,41,55,0.22)", "rgba(31,41,55,0.08)")
-DARK = Ink("#EEF1F6", "rgba(238,241,246,0.25)", "rgba(238,241,246,0.1)")
+LIGHT = Theme("#1F2937", "rgba(31,41,55,0.22)", "rgba(31,41,55,0.08)")
+DARK = Theme("#EEF1F6", "rgba(238,241,246,0.25)", "rgba(238,241,246,0.1)")
 
 
 def series_colour(index: int) -> str:
@@ -37,5 +37,5 @@ def diverging(level: float) -> str:
     return blend("#E4E7EE", BLUE if level > 0 else ORANGE, abs(level))
 
 
-def ink_on(colour: str) -> str:
+def text_colour_on(colour: str) -> str:
     return "#1F2937" if channels(colour) @ (0.299, 0.587, 0.114) > 150 else "#FFFFFF"

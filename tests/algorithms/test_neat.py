@@ -21,11 +21,11 @@ FROZEN = dict.fromkeys(
 def population(run):
     """Each member of the last generation as (its record, {node id: function}, [(innovation, source id, ...)])."""
     state = run.algorithm.state
-    ledger, members = state.context.ledger, []
-    for index in range(ledger["parents"], ledger["parents"] + ledger["population"]):
+    counters, members = state.context.counters, []
+    for index in range(counters["parents"], counters["parents"] + counters["population"]):
         member = state.genomes.members[index].copy()
         nodes = state.genomes.nodes[index, : member["n_nodes"]]
-        ids = [*range(ledger["first_node"]), *nodes["id"].tolist()]
+        ids = [*range(counters["first_node"]), *nodes["id"].tolist()]
         genes = [
             (innovation, ids[source], ids[target], weight, enabled)
             for innovation, source, target, weight, enabled in state.genomes.genes[index, : member["n_genes"]].tolist()
@@ -145,7 +145,7 @@ def test_each_child_joins_the_oldest_species_that_is_close_enough():
     for member, _, genes in population(run):
         before.setdefault(int(member["species"]), genes)
     step(run)
-    threshold, species = run.algorithm.state.context.ledger["threshold"], run.algorithm.state.species
+    threshold, species = run.algorithm.state.context.counters["threshold"], run.algorithm.state.species
     joined = {}
     for member, _, genes in population(run):
         joined.setdefault(int(member["species"]), []).append(genes)
@@ -161,7 +161,7 @@ def test_each_child_joins_the_oldest_species_that_is_close_enough():
 
 def test_species_gather_around_the_target_and_the_population_never_drifts():
     run = finished_run(generations=1000, population=77)
-    sizes = [census.species_sizes for _, census in run.censuses.items]
+    sizes = [stats.species_sizes for _, stats in run.population_stats.items]
     assert {sum(species) for species in sizes} == {77}
     assert 7 <= np.median([len(species) for species in sizes[-40:]]) <= 16
 

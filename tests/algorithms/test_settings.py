@@ -6,9 +6,9 @@ from neuro.errors import UserError
 
 
 @pytest.mark.parametrize("entry", ALGORITHMS.values(), ids=ALGORITHMS)
-def test_defaults_can_be_typed_back_in(entry):
-    typed = {name: as_typed(setting.default) for name, setting in entry.settings.descriptions().items()}
-    assert entry.settings.parse(typed) == entry.settings()
+def test_defaults_can_be_typed_back_in(info):
+    typed = {name: as_typed(setting.default) for name, setting in info.settings.descriptions().items()}
+    assert info.settings.parse(typed) == info.settings()
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.builders import finished_run, make_run
 
 
 def fitness(run):
-    return run.algorithm.census().gauges["fitness"]
+    return run.algorithm.stats().gauges["fitness"]
 
 
 def test_one_hidden_neuron_solves_xor_and_the_stop_rule_ends_the_run():
@@ -21,7 +21,7 @@ def test_fitness_is_one_minus_the_mean_absolute_error_and_only_rises(data):
     run = finished_run(data, "vafnn", 3000, hidden="3,2")
     misses = abs(run.champion.network.outputs(run.training_rows) - run.problem.training.targets)
     assert fitness(run) == pytest.approx(1 - misses.mean(), abs=1e-5)
-    history = [census.gauges for _, census in run.censuses.items]
+    history = [stats.gauges for _, stats in run.population_stats.items]
     assert np.all(np.diff([gauges["fitness"] for gauges in history]) > 0)
     assert all(gauges["mutation rate"] == pytest.approx(min(1.09 - gauges["fitness"], 1)) for gauges in history)
 

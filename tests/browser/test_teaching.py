@@ -21,10 +21,10 @@ def test_every_lesson_shows_its_experiment(page):
     for lesson in LESSONS.values():
         page.get_by_text(lesson.title).click()
         expect(page.get_by_role("heading", name=lesson.text.question)).to_be_visible()
-        if lesson.lanes:
-            expect(page.locator(".lane h2")).to_have_text([lane.label for lane in lesson.lanes(0)])
+        if lesson.entrants:
+            expect(page.locator(".entrant h2")).to_have_text([entrant.label for entrant in lesson.entrants(0)])
             press(page, "Play")
-            expect(page.locator('.lane [data-text="generation"]').last).to_have_text(re.compile(r" [1-9]"))
+            expect(page.locator('.entrant [data-text="generation"]').last).to_have_text(re.compile(r" [1-9]"))
         expect(page.locator(".drawing svg").first).to_be_visible(timeout=60_000)
 
 

@@ -12,16 +12,16 @@ from hypothesis import strategies as st
 from neuro.data.cells.numbers import read_numbers
 from neuro.data.choice import DataChoice, Upload
 from neuro.data.reader import read_table
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.reading.questions import Question
 
 MANY = list(range(20, 40))
 
 
-def table_of(cells, separator="\t", ignored=(), **reading):
+def table_of(cells, separator="\t", ignored=(), **read_options):
     frame = pd.DataFrame({"x": cells, "n": [row * 7 % 5 for row in range(len(cells))]})
     upload = Upload.of(frame.to_csv(sep=separator, index=False).encode())
-    return DataChoice("table.csv", upload=upload, reading=Reading(**reading), ignored=ignored).table()
+    return DataChoice("table.csv", upload=upload, read_options=ReadOptions(**read_options), ignored=ignored).table()
 
 
 def values_of(cells, **options):
@@ -84,7 +84,8 @@ def test_a_value_that_cannot_be_read_is_asked_about_and_each_answer_works(usual,
     with pytest.raises(Question, match="in line 22") as raised:
         table_of(cells)
     as_gap, as_labels = (
-        values_of(cells, kinds=reading.kinds, missing=reading.missing) for reading in raised.value.answers.values()
+        values_of(cells, kinds=read_options.kinds, missing=read_options.missing)
+        for read_options in raised.value.answers.values()
     )
     assert (as_gap[-2:], as_labels[-2]) == ([None, 40], odd)
     assert "x" in table_of(cells, ignored=["X"]).left_out
@@ -131,7 +132,7 @@ def test_a_workbooks_real_numbers_stay_numbers_and_say_nothing_about_its_text():
     content = workbook([("heat", "density"), (29.3, "2,377"), (1.234, 1.125), (18.8, "1,128")])
     with pytest.raises(Question, match="'2,377' in row 2"):
         DataChoice("lab.xlsx", upload=Upload.of(content)).table()
-    frame = read_table(content, "lab.xlsx", Reading(decimal="comma")).frame
+    frame = read_table(content, "lab.xlsx", ReadOptions(decimal="comma")).frame
     assert frame.to_numpy().tolist() == [[29.3, 2.377], [1.234, 1.125], [18.8, 1.128]]
 
 

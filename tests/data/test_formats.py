@@ -16,7 +16,7 @@ from neuro.data.reader import read_table
 from neuro.data.reading.decoding import decode
 from neuro.data.reading.files import read_grid
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 
 TABLE = pd.DataFrame(
@@ -86,9 +86,9 @@ def test_every_format_gives_the_same_table(make):
 def test_a_sheet_can_be_chosen():
     content = workbook("openpyxl")
     assert read_table(content, "book").sheets == ("Cover", "Data", "Old")
-    assert len(read_table(content, "book", Reading(sheet="old")).frame) == 2
+    assert len(read_table(content, "book", ReadOptions(sheet="old")).frame) == 2
     with pytest.raises(UserError, match=r"no sheet 'Dta'\. The nearest name is 'Data'"):
-        read_table(content, "book", Reading(sheet="Dta"))
+        read_table(content, "book", ReadOptions(sheet="Dta"))
 
 
 def far_corner():
@@ -137,8 +137,8 @@ def test_a_file_past_a_limit_is_refused(make, message):
         read_table(make(), "file")
 
 
-def cells(content, **reading):
-    return [column.to_pylist() for column in read_grid(content, Reading(**reading), None).columns]
+def cells(content, **read_options):
+    return [column.to_pylist() for column in read_grid(content, ReadOptions(**read_options), None).columns]
 
 
 def xlsx_of(rows, formats=(), merges=()):
@@ -193,7 +193,7 @@ def test_real_numbers_and_percentages_are_exact_and_marked(write):
     formats = {(2, 2): "0%", (3, 2): "0.000%", (4, 2): "0%", (5, 2): '0"%"'}
     content = write(rows, formats)
     assert cells(content) == [["a", "1.234", "1.234", "0.3333333333333333", "7"], ["b", "7%", "100%", "high", "25"]]
-    grid = read_grid(content, Reading(), None)
+    grid = read_grid(content, ReadOptions(), None)
     assert grid.stored_numbers[grid.lines].T.tolist() == [[0, 1, 0, 1, 1], [0, 1, 1, 0, 1]]
 
 
@@ -202,7 +202,7 @@ def test_a_merged_cell_fills_its_range_but_a_title_stays_one_cell(write):
     rows = [["Title"], ["site", "Inlet", None], ["north", 1.5, 2], [None, None, 3]]
     content = write(rows, merges=[(0, 0, 0, 2), (1, 1, 1, 2), (2, 50, 0, 0), (2, 3, 1, 1)])
     assert cells(content) == [["Title", "site", "north", "north"], ["", "Inlet", "1.5", "1.5"], ["", "Inlet", "2", "3"]]
-    assert read_grid(content, Reading(), None).stored_numbers[4].tolist() == [False, True, True]
+    assert read_grid(content, ReadOptions(), None).stored_numbers[4].tolist() == [False, True, True]
 
 
 def test_a_long_text_merged_over_many_cells_is_refused():
@@ -251,7 +251,7 @@ def test_a_hidden_sheet_is_read_only_when_named():
 @pytest.mark.parametrize("n_plain_rows", [0, 60_000])
 def test_the_encoding_is_found_and_named(encoding, words, n_plain_rows):
     text = "name,x\n" + "plain,1\n" * n_plain_rows + "".join(f"{word},2\n" for word in words.split() * 9)
-    grid = read_grid(text.encode(encoding), Reading(), None)
+    grid = read_grid(text.encode(encoding), ReadOptions(), None)
     assert set(grid.columns[0].to_pylist()) - {"plain"} == {"name", *words.split()}
     if encoding.startswith("utf-8"):
         assert (grid.found.encoding, grid.notes) == (None, ())
@@ -301,7 +301,7 @@ def test_arff_quotes_comments_weights_and_sparse_rows():
         2 "it's, 5%" ?
         {1 'x\'y', 2 null}, {3}
         {}"""
-    grid = read_grid(arff(attributes, rows), Reading(), None)
+    grid = read_grid(arff(attributes, rows), ReadOptions(), None)
     assert grid.names == ["a b", "c", "s"]
     assert [column.to_pylist() for column in grid.columns] == [
         [1.234, None, 2, 0, 0],

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from neuro.data.reader import read_new_rows, read_table
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.layout import find_table
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 
 X, Y = np.random.default_rng(0).uniform(2, 9, (2, 30)).round(2)
@@ -22,13 +22,13 @@ NUMBERS = "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
 NAMED = "firm,x,y\n" + "".join(f"Firm {chr(65 + row)},{line}\n" for row, line in enumerate(NUMBERS.split()))
 
 
-def read(text, **reading):
-    return read_table(text.encode(), "table.csv", Reading(**reading))
+def read(text, **read_options):
+    return read_table(text.encode(), "table.csv", ReadOptions(**read_options))
 
 
 def read_as(trained, new, names):
     return read_new_rows(
-        new.encode(), "new.csv", Reading(), {name: trained.formats[name] for name in names}, trained.found
+        new.encode(), "new.csv", ReadOptions(), {name: trained.formats[name] for name in names}, trained.found
     )
 
 
@@ -43,7 +43,7 @@ def summary(label, statistic):
 
 def sheet(*rows):
     columns = [pa.chunked_array([list(cells)]) for cells in zip(*(row.split(",") for row in rows), strict=True)]
-    return find_table(Grid("workbook", columns, 1 + np.arange(len(rows))), Reading(), None)
+    return find_table(Grid("workbook", columns, 1 + np.arange(len(rows))), ReadOptions(), None)
 
 
 @pytest.mark.parametrize(
@@ -193,12 +193,12 @@ def test_rows_are_skipped_and_kept_by_their_lines():
 def test_rows_of_parquet_and_arff_are_skipped():
     file = io.BytesIO()
     pd.DataFrame({"x": [1.5, 2, 3]}).to_parquet(file)
-    assert read_table(file.getvalue(), "table", Reading(skip_rows=(2,))).frame["x"].tolist() == [1.5, 3]
+    assert read_table(file.getvalue(), "table", ReadOptions(skip_rows=(2,))).frame["x"].tolist() == [1.5, 3]
     assert read("@relation r\n@attribute x real\n@data\n1\n2\n3\n", skip_rows=(4,)).frame["x"].tolist() == [2, 3]
 
 
 @pytest.mark.parametrize(
-    ("reading", "message"),
+    ("read_options", "message"),
     [
         ({"skip_rows": (99,)}, "no line 99 to skip or keep. The table ends at line 4"),
         ({"keep_rows": (0,)}, "no line 0"),
@@ -208,9 +208,9 @@ def test_rows_of_parquet_and_arff_are_skipped():
         ({"skip_rows": (1, 2, 4)}, "no rows of data"),
     ],
 )
-def test_impossible_lines_are_refused(reading, message):
+def test_impossible_lines_are_refused(read_options, message):
     with pytest.raises(UserError, match=message):
-        read("x,y\n1,2\n\n3,4\n", **reading)
+        read("x,y\n1,2\n\n3,4\n", **read_options)
 
 
 @pytest.mark.parametrize(

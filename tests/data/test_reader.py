@@ -6,7 +6,7 @@ import pytest
 
 from neuro.data.choice import DataChoice, Upload
 from neuro.data.reader import read_table
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 
@@ -14,9 +14,9 @@ CLEAN = "size,kind,price\n1.5,None,3000\n,big,4\n2,big,-5\n7,wee,1\n"
 ROWS = "".join(f"{row},{row * row}.5,{'ab'[row % 2]}\n" for row in range(3, 43))
 
 
-def read(content, **reading):
+def read(content, **read_options):
     upload = Upload.of(content if isinstance(content, bytes) else content.encode())
-    return DataChoice("table.csv", upload=upload, reading=Reading(**reading)).table()
+    return DataChoice("table.csv", upload=upload, read_options=ReadOptions(**read_options)).table()
 
 
 def cells(table):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.parametrize("seed", range(2))
 
 
 def race(name, seed, **controls):
-    runs = [Run(lane.recipe) for lane in LESSONS[name].lanes(seed, **controls) if not lane.is_pruned]
+    runs = [Run(entrant.recipe) for entrant in LESSONS[name].entrants(seed, **controls) if not entrant.is_pruned]
     for run in runs:
         run.finish()
     return [run.champion for run in runs]
@@ -51,8 +51,8 @@ def test_mixing_pays_and_uniform_networks_catch_up_only_with_more_neurons(seed):
 def test_the_operators_do_what_the_lesson_says(seed):
     found = one_generation(seed)
 
-    def numbers(specimen):
-        return [gene.innovation for gene in specimen.genes]
+    def numbers(individual):
+        return [gene.innovation for gene in individual.genes]
 
     for name, n_new in (("Weights", 0), ("New connection", 1), ("New node", 2), ("New function", 0)):
         assert {len(child.genes) - len(found.parent.genes) for child in found.mutants[name]} == {n_new}
@@ -92,7 +92,7 @@ def test_the_network_that_fits_the_noise_does_worse_on_new_rows(seed):
 
 
 def test_gradients_reach_a_tenth_of_the_error_in_a_tenth_of_the_generations(seed):
-    guessed, fitted = LESSONS["gradients"].lanes(seed)
+    guessed, fitted = LESSONS["gradients"].entrants(seed)
     assert guessed.recipe.generations == 10 * fitted.recipe.generations
     by_chance, by_gradients = race("gradients", seed)
     assert by_gradients.test_error < by_chance.test_error / 10

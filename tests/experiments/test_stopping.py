@@ -29,11 +29,11 @@ def visit():
     from neuro.server import state
     from tests.experiments.test_experiment import PAIR, experiment
 
-    workbench = server.Workbench(server._scheduler, server.Shelf(server._keeper, Visitor("me")))
-    workbench.play()
-    server._laboratory.start("me", experiment(contestants=PAIR[:1], generations=10**9))
-    server._laboratory.start("you", experiment())
-    while not workbench.current.snapshot.generation:
+    session = server.Session(server._scheduler, server.UserStore(server._autosaver, Visitor("me")))
+    session.play()
+    server._experiment_runner.start("me", experiment(contestants=PAIR[:1], generations=10**9))
+    server._experiment_runner.start("you", experiment())
+    while not session.current.snapshot.generation:
         threading.Event().wait(0.01)
     print("busy", flush=True)
 

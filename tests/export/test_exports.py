@@ -14,7 +14,7 @@ import pytest
 
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.encoder import as_numbers, fit_encoder
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.export import export
 from neuro.export.spreadsheet import history_csv, to_csv
 from neuro.network.activations import CODES
@@ -72,11 +72,14 @@ def assert_same_predictions(found, expected, model):
 @pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "neat"])
 def test_python_and_onnx_predict_as_the_evolved_network_does(algorithm, targets):
     data = uploaded(
-        mixed_table(400, 0), targets=targets, inputs=(HOSTILE, "_0", "town"), reading=Reading(missing=("-200",))
+        mixed_table(400, 0),
+        targets=targets,
+        inputs=(HOSTILE, "_0", "town"),
+        read_options=ReadOptions(missing=("-200",)),
     )
     run = finished_run(data, algorithm, 3000 if algorithm == "vafnn" else 60)
     model, new = Model(run.champion.network, run.problem.encoder), mixed_table(3000, 1)
-    expected = model.predict(model.read(new.to_csv(index=False).encode(), "new.csv", Reading()).inputs)
+    expected = model.predict(model.read(new.to_csv(index=False).encode(), "new.csv", ReadOptions()).inputs)
     as_lists = {name.upper() if name == "town" else name: column.tolist() for name, column in new.items()}
     for found in (by_python(model, new), by_python(model, as_lists), by_onnx(model, new)):
         assert_same_predictions(found, expected, model)
@@ -94,7 +97,10 @@ def test_python_and_onnx_have_every_function(function):
 @pytest.fixture(scope="module")
 def run():
     data = uploaded(
-        mixed_table(400, 0), targets=("value",), inputs=(HOSTILE, "_0", "town"), reading=Reading(missing=("-200",))
+        mixed_table(400, 0),
+        targets=("value",),
+        inputs=(HOSTILE, "_0", "town"),
+        read_options=ReadOptions(missing=("-200",)),
     )
     return finished_run(data, "memetic", 60, pool="tanh")
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from neuro import NeuroRegressor
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 from neuro.export.spreadsheet import to_csv
 from neuro.runs.model import Model
@@ -56,9 +56,11 @@ def as_file(frame, separator=";"):
     return frame.to_csv(index=False, sep=separator).encode()
 
 
-def model_of(content, **reading):
+def model_of(content, **read_options):
     """A saved and reopened model in which every input has a weight."""
-    run = finished_run(DataChoice("train.csv", upload=Upload.of(content), reading=Reading(**reading)), "memetic", 1)
+    run = finished_run(
+        DataChoice("train.csv", upload=Upload.of(content), read_options=ReadOptions(**read_options)), "memetic", 1
+    )
     model = reopened(run, with_data=False).model
     n_inputs = len(model.encoder.input_labels)
     weights = {slot: 0.05 * slot for slot in range(1, n_inputs + 1)}
@@ -70,8 +72,8 @@ def messy_model():
     return model_of(as_file(ROWS))
 
 
-def predicted(model, content, **reading):
-    return model.predict(model.read(content, "new.csv", Reading(**reading)).inputs)
+def predicted(model, content, **read_options):
+    return model.predict(model.read(content, "new.csv", ReadOptions(**read_options)).inputs)
 
 
 @settings(max_examples=40)
@@ -80,7 +82,7 @@ def test_any_rows_predict_the_same_alone_as_in_the_whole_file(rows, separator):
     model, table = messy_model()
     assert len(model.formats) == 8
     expected, some = model.predict(table.frame)[rows], ROWS.iloc[rows].drop(columns="y")
-    read = model.read(as_file(some, separator), "new.csv", Reading()).inputs
+    read = model.read(as_file(some, separator), "new.csv", ReadOptions()).inputs
     assert np.array_equal(model.predict(read), expected)
     assert np.array_equal(model.predict(model.read_frame(some).inputs), expected)
     assert by_python(model, some) == pytest.approx(expected, abs=1e-3)
@@ -148,14 +150,14 @@ def test_what_cannot_be_read_as_in_training_is_refused(column, given, message):
 
 def test_a_file_that_shows_another_decimal_mark_is_read_by_it():
     model, _ = model_of(b"a;b;y\n" + b"".join(b"%d,5;%d,25;%d\n" % (row, row % 7, row * 3 % 11) for row in range(20)))
-    assert model.read(b"a,b\n1.234,2.5\n", "new.csv", Reading()).inputs.to_numpy().tolist() == [[1.234, 2.5]]
-    assert model.read(b"a\tb\n1.234\t2\n", "new.csv", Reading()).inputs.to_numpy().tolist() == [[1234, 2]]
+    assert model.read(b"a,b\n1.234,2.5\n", "new.csv", ReadOptions()).inputs.to_numpy().tolist() == [[1.234, 2.5]]
+    assert model.read(b"a\tb\n1.234\t2\n", "new.csv", ReadOptions()).inputs.to_numpy().tolist() == [[1234, 2]]
 
 
 def test_what_training_never_saw_is_counted():
     model, _ = messy_model()
     rows = ROWS.iloc[:3].assign(town=["Boston", "Lima", "Quito"], mass=["", "900 kg", "1 kg"])
-    assert model.unfamiliar(model.read(as_file(rows), "new.csv", Reading()).inputs).sentences == [
+    assert model.unfamiliar(model.read(as_file(rows), "new.csv", ReadOptions()).inputs).sentences == [
         "Gaps that were filled in: 1 in 'mass'.",
         "Labels that training never saw: 2 in 'town'.",
         "Values far outside the training range: 1 in 'mass'.",
@@ -165,7 +167,7 @@ def test_what_training_never_saw_is_counted():
 def test_predictions_come_in_pieces_beside_the_columns_as_they_were_given(monkeypatch):
     monkeypatch.setattr("neuro.runs.model._PIECE_CELLS", 100)
     model, table = messy_model()
-    pieces = list(model.predictions(model.read(as_file(ROWS), "new.csv", Reading()), with_given=True))
+    pieces = list(model.predictions(model.read(as_file(ROWS), "new.csv", ReadOptions()), with_given=True))
     written = pd.read_csv(io.BytesIO(to_csv(pieces)), dtype=str, keep_default_na=False)
     assert len(pieces) == 4
     assert written["y"].astype(float).tolist() == model.predict(table.frame)[:, 0].tolist()

@@ -13,7 +13,7 @@ from neuro.data.choice import DataChoice
 from neuro.data.encoder import class_indices
 from neuro.data.problem import Examples
 from neuro.errors import UserError
-from neuro.runs.history import MAX_KEPT, Thinned, next_census
+from neuro.runs.history import MAX_KEPT, Sampled, next_stats_generation
 from neuro.runs.run import Run
 from tests.builders import finished_run, make_run, story
 
@@ -28,7 +28,7 @@ def test_the_result_is_the_same_however_the_run_is_sliced(algorithm, slices):
     while not run.finished:
         for generations, work in slices:
             run.advance(generations, work)
-            run.algorithm.census()
+            run.algorithm.stats()
     assert story(run) == story(finished_run(LONG_TABLE, algorithm, 30))
 
 
@@ -110,7 +110,7 @@ def test_the_linear_baseline_is_least_squares_or_logistic():
 
 @given(st.integers(1, 5000))
 def test_history_is_bounded_and_keeps_both_ends_and_an_even_spread(count):
-    history = Thinned()
+    history = Sampled()
     for item in range(count):
         history.add(item)
     assert (history.items[0], history.items[-1]) == (0, count - 1)
@@ -118,5 +118,5 @@ def test_history_is_bounded_and_keeps_both_ends_and_an_even_spread(count):
     assert len(set(np.diff(history.items[:-1]))) <= 1
 
 
-def test_censuses_grow_sparser():
-    assert [next_census(generation) for generation in (0, 63, 64, 65, 3000)] == [1, 64, 66, 66, 3008]
+def test_population_stats_grow_sparser():
+    assert [next_stats_generation(generation) for generation in (0, 63, 64, 65, 3000)] == [1, 64, 66, 66, 3008]

@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from neuro.algorithms.catalogue import ALGORITHMS, Entry
+from neuro.algorithms.catalogue import ALGORITHMS, AlgorithmInfo
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.experiments.plan import Contestant, make_plan
 from neuro.experiments.store import ExperimentStore
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.server.experiment_runner import Laboratory
-from neuro.server.experiment_session import Desk
-from neuro.server.session import Workbench
-from neuro.server.user_store import Shelf
+from neuro.server.experiment_runner import ExperimentRunner
+from neuro.server.experiment_session import ExperimentSession
+from neuro.server.session import Session
+from neuro.server.user_store import UserStore
 from neuro.storage.database import Visitor
 from tests.builders import finished_run, make_run, reopened, uploaded
 
@@ -28,7 +28,7 @@ def wide_table(n_columns=30, n_targets=1):
 
 
 def forbid_building(monkeypatch):
-    monkeypatch.setattr(Entry, "load", lambda entry: pytest.fail("The algorithm took its memory."))
+    monkeypatch.setattr(AlgorithmInfo, "load", lambda info: pytest.fail("The algorithm took its memory."))
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -42,43 +42,45 @@ def test_no_network_outgrows_the_size_that_its_algorithm_states(algorithm):
         assert len(network.weights) == size.connections
 
 
-def test_a_large_network_is_refused_on_every_way_in_before_it_is_built(workbench, scheduler, keeper, monkeypatch):
-    owner = Workbench(scheduler, Shelf(keeper, Visitor("owner", sees_all=True)))
+def test_a_large_network_is_refused_on_every_way_in_before_it_is_built(session, scheduler, autosaver, monkeypatch):
+    owner = Session(scheduler, UserStore(autosaver, Visitor("owner", sees_all=True)))
     recipe = Recipe.create(wide_table(), "vafnn", {"hidden": 100})
     owner.start(recipe)
     owner.share()
     run = owner.current.run
-    keeper.store.save("me", "stored", run.record(), run.problem)
-    workbench.start(Recipe.create(recipe.data, "vafnn"))
-    current = workbench.current
-    desk = Desk(Laboratory(ExperimentStore(keeper.store)), workbench.shelf, is_public=False)
+    autosaver.store.save("me", "stored", run.checkpoint(), run.problem)
+    session.start(Recipe.create(recipe.data, "vafnn"))
+    current = session.current
+    experiment_session = ExperimentSession(
+        ExperimentRunner(ExperimentStore(autosaver.store)), session.user_store, is_public=False
+    )
     forbid_building(monkeypatch)
     for way_in in (
-        lambda: workbench.start(recipe),
-        lambda: workbench.change_setting("hidden", 100),
-        lambda: workbench.open_file(reopened(run)),
-        lambda: workbench.open_file(reopened(run, with_data=False)),
-        lambda: workbench.reopen("stored"),
-        lambda: workbench.inspect("stored"),
-        lambda: workbench.copy_from(owner),
-        lambda: desk.start(*make_plan(recipe.data, [Contestant.of("vafnn", {"hidden": 100})])),
+        lambda: session.start(recipe),
+        lambda: session.change_setting("hidden", 100),
+        lambda: session.open_file(reopened(run)),
+        lambda: session.open_file(reopened(run, with_data=False)),
+        lambda: session.reopen("stored"),
+        lambda: session.inspect("stored"),
+        lambda: session.copy_from(owner),
+        lambda: experiment_session.start(*make_plan(recipe.data, [Contestant.of("vafnn", {"hidden": 100})])),
     ):
         with pytest.raises(UserError, match="at most 10,000 connections, not 30,201"):
             way_in()
-    assert workbench.current is current
+    assert session.current is current
 
 
-def test_a_file_is_judged_by_its_networks_as_well_as_its_settings(workbench):
+def test_a_file_is_judged_by_its_networks_as_well_as_its_settings(session):
     large = make_run(wide_table(), "vafnn", hidden=100)
     small_settings = replace(Recipe.create(large.recipe.data, "vafnn"), start=large.champion.network)
     with pytest.raises(UserError, match="at most 10,000 connections"):
-        workbench.open_file(reopened(Run(small_settings), with_data=False))
+        session.open_file(reopened(Run(small_settings), with_data=False))
 
 
-def test_a_population_counts_with_its_starting_connections(workbench, monkeypatch):
+def test_a_population_counts_with_its_starting_connections(session, monkeypatch):
     forbid_building(monkeypatch)
     with pytest.raises(UserError, match="4,010 connections in each network, the population can be at most 249"):
-        workbench.start(Recipe.create(wide_table(n_targets=10), "neat", {"population": 250}))
+        session.start(Recipe.create(wide_table(n_targets=10), "neat", {"population": 250}))
 
 
 def test_every_run_has_a_limit(monkeypatch):

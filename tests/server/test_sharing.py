@@ -10,8 +10,8 @@ from neuro.errors import UserError
 from neuro.runs.recipe import Recipe
 from neuro.server.links import link_of, recipe_of
 from neuro.server.pacing import Pacer
-from neuro.server.session import FIRST_RECIPE, Workbench
-from neuro.server.user_store import Shelf
+from neuro.server.session import FIRST_RECIPE, Session
+from neuro.server.user_store import UserStore
 from neuro.storage.database import Visitor
 from tests.builders import play_to, story, wait_until
 
@@ -83,31 +83,31 @@ def test_any_link_gives_a_recipe_that_starts(query):
     assert len(recipe.data.problem(recipe.seed).training.inputs)
 
 
-def test_a_copy_goes_its_own_way_and_a_watch_link_shows_no_other_table(workbench, scheduler, keeper):
-    workbench.choose_data(DataChoice("shared.csv", upload=TABLE))
-    play_to(workbench, 8)
-    workbench.share()
-    student = Workbench(scheduler, Shelf(keeper, Visitor("student")))
-    student.copy_from(workbench)
-    assert story(student.current.run) == story(workbench.current.run)
+def test_a_copy_goes_its_own_way_and_a_watch_link_shows_no_other_table(session, scheduler, autosaver):
+    session.choose_data(DataChoice("shared.csv", upload=TABLE))
+    play_to(session, 8)
+    session.share()
+    student = Session(scheduler, UserStore(autosaver, Visitor("student")))
+    student.copy_from(session)
+    assert story(student.current.run) == story(session.current.run)
     play_to(student, 12)
-    assert (workbench.current.snapshot.generation, student.shelf.uploads) == (8, [])
-    workbench.choose_data(DataChoice("moons"))
-    assert workbench.shared_run is workbench.current
-    workbench.choose_data(DataChoice("private.csv", upload=Upload.of(TABLE.content + b"1,1\n")))
+    assert (session.current.snapshot.generation, student.user_store.uploads) == (8, [])
+    session.choose_data(DataChoice("moons"))
+    assert session.shared_run is session.current
+    session.choose_data(DataChoice("private.csv", upload=Upload.of(TABLE.content + b"1,1\n")))
     with pytest.raises(UserError, match="no longer being shared"):
-        student.copy_from(workbench)
+        student.copy_from(session)
 
 
-def test_a_visitor_has_limits_and_the_owner_has_not(workbench):
+def test_a_visitor_has_limits_and_the_owner_has_not(session):
     with pytest.raises(UserError, match="population can be at most 500"):
-        workbench.change_setting("population", 501)
-    workbench.choose_algorithm("vafnn")
+        session.change_setting("population", 501)
+    session.choose_algorithm("vafnn")
     with pytest.raises(UserError, match="at most 10,000 connections"):
-        workbench.change_setting("hidden", "100,100")
-    workbench.shelf.visitor = Visitor("me", sees_all=True)
-    workbench.change_setting("hidden", "100,100")
-    assert workbench.recipe.settings.hidden == (100, 100)
+        session.change_setting("hidden", "100,100")
+    session.user_store.visitor = Visitor("me", sees_all=True)
+    session.change_setting("hidden", "100,100")
+    assert session.recipe.settings.hidden == (100, 100)
 
 
 def test_in_a_crowd_pictures_come_with_a_later_frame_and_never_for_another_subject():

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
-from neuro.server.user_store import Shelf
+from neuro.server.user_store import UserStore
 from neuro.storage import archive
 from neuro.storage.database import Visitor
 from neuro.storage.run_file import read_run_file
@@ -33,7 +33,7 @@ def store(home):
 
 def save(store, run_id, visitor=ADA, data=DATA, seed=0):
     run = finished_run(data, "vafnn", 5, seed)
-    store.save(visitor.id, run_id, run.record(), run.problem)
+    store.save(visitor.id, run_id, run.checkpoint(), run.problem)
     return run
 
 
@@ -66,24 +66,24 @@ def test_built_in_data_is_made_again(store, home, damage):
 
 
 @each_damage
-def test_a_damaged_upload_is_not_offered_until_it_is_uploaded_again(keeper, home, damage):
-    shelf = Shelf(keeper, ADA)
-    shelf.keep_upload(DATA)
+def test_a_damaged_upload_is_not_offered_until_it_is_uploaded_again(autosaver, home, damage):
+    user_store = UserStore(autosaver, ADA)
+    user_store.keep_upload(DATA)
     damage_data(home, damage)
-    assert (shelf.uploads, shelf.all_uploads) == ([], [DATA])
-    shelf.keep_upload(DATA)
-    assert [data.upload.read() for data in Shelf(keeper, ADA).uploads] == [DATA.upload.read()]
+    assert (user_store.uploads, user_store.all_uploads) == ([], [DATA])
+    user_store.keep_upload(DATA)
+    assert [data.upload.read() for data in UserStore(autosaver, ADA).uploads] == [DATA.upload.read()]
 
 
 def test_autosaves_hash_the_data_only_after_it_has_changed(store, home, monkeypatch):
     run = save(store, "mine")
-    store.save(ADA.id, "mine", run.record(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
     hashed, file_digest = [], hashlib.file_digest
     monkeypatch.setattr(hashlib, "file_digest", lambda file, name: hashed.append(file) or file_digest(file, name))
-    store.save(ADA.id, "mine", run.record(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
     assert hashed == []
     damage_data(home, DAMAGE["changed"])
-    store.save(ADA.id, "mine", run.record(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
     assert store.open(ADA, "mine").has_data
 
 
@@ -96,7 +96,7 @@ def test_a_lost_index_is_rebuilt_with_owners_names_and_data(store, home, damage,
     store.rename(ADA, "adas", "Best")
     store.delete(ADA, ["deleted"])
     store.add_file(BEN.id, "copy", read_run_file(store.download(ADA, "adas", with_data=False), "copy"))
-    upload = DataChoice("mine.csv", reading=Reading(missing=("-9",)), upload=Upload.of(b"x,y\n1,2\n"))
+    upload = DataChoice("mine.csv", read_options=ReadOptions(missing=("-9",)), upload=Upload.of(b"x,y\n1,2\n"))
     store.keep_upload(ADA.id, upload)
     before = store.runs(OWNER), store.usage(ADA.id)
     damage(home / "index.sqlite")

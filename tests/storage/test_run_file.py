@@ -99,7 +99,7 @@ def test_files_of_version_1_open_whole(path):
 @pytest.fixture(scope="module", params=["ha-neat", "vafnn", "memetic"])
 def content(request):
     run = finished_run("penguins", request.param, 12, **({"population": 12} if request.param == "ha-neat" else {}))
-    return portable_file(run.record(), run.problem)
+    return portable_file(run.checkpoint(), run.problem)
 
 
 def rewritten(content, changes, *, sealed=False):

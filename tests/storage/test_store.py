@@ -11,9 +11,9 @@ import pytest
 
 from neuro.data.choice import DataChoice, Upload
 from neuro.errors import UserError
-from neuro.server.frames import Stage, View, frame
-from neuro.server.session import Workbench
-from neuro.server.user_store import Shelf
+from neuro.server.frames import View, ViewedRun, frame
+from neuro.server.session import Session
+from neuro.server.user_store import UserStore
 from neuro.storage.database import QUOTA_VARIABLE, Visitor
 from neuro.storage.run_file import read_run_file
 from neuro.storage.store import Store
@@ -30,7 +30,7 @@ def store(home):
 
 def save(store, run_id, owner="me", seed=0):
     run = finished_run("concrete", generations=5, seed=seed)
-    store.save(owner, run_id, run.record(), run.problem)
+    store.save(owner, run_id, run.checkpoint(), run.problem)
     return run
 
 
@@ -82,7 +82,7 @@ def test_a_full_disk_leaves_the_last_save_whole(store, home, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     later = finished_run("concrete", generations=9)
     with pytest.raises(UserError, match="No space left"):
-        store.save("me", "mine", later.record(), later.problem)
+        store.save("me", "mine", later.checkpoint(), later.problem)
     assert (store.find(ME, "mine").generation, story(store.open(ME, "mine").run())) == (5, story(run))
     assert len(list((home / "runs").iterdir())) == 1
 
@@ -116,51 +116,51 @@ def test_every_run_opens_after_a_kill_in_the_middle_of_saving(store):
     assert [store.open(ME, run.id).run().generation >= run.generation > 0 for run in store.runs(ME)] == [True] * 6
 
 
-def test_runs_and_uploads_are_found_again_by_a_new_workbench(workbench, scheduler, keeper):
-    workbench.add_upload("mine.csv", Upload.of(TABLE))
-    workbench.choose_data(workbench.draft)
-    play_to(workbench, 6)
-    wait_until(lambda: [run.generation for run in workbench.shelf.runs()] == [6])
-    again = Workbench(scheduler, Shelf(keeper, ME))
-    again.reopen(workbench.current.id)
-    assert story(again.current.run) == story(workbench.current.run)
-    assert [len(data.table().frame) for data in again.shelf.uploads] == [40]
-    assert Shelf(keeper, OTHER).uploads == []
+def test_runs_and_uploads_are_found_again_by_a_new_session(session, scheduler, autosaver):
+    session.add_upload("mine.csv", Upload.of(TABLE))
+    session.choose_data(session.draft)
+    play_to(session, 6)
+    wait_until(lambda: [run.generation for run in session.user_store.runs()] == [6])
+    again = Session(scheduler, UserStore(autosaver, ME))
+    again.reopen(session.current.id)
+    assert story(again.current.run) == story(session.current.run)
+    assert [len(data.table().frame) for data in again.user_store.uploads] == [40]
+    assert UserStore(autosaver, OTHER).uploads == []
 
 
-def test_the_owner_goes_on_with_a_copy_of_a_visitors_run(workbench, scheduler, keeper):
-    play_to(workbench, 6)
-    keeper.flush()
-    owners = Workbench(scheduler, Shelf(keeper, OWNER))
-    owners.reopen(workbench.current.id)
+def test_the_owner_goes_on_with_a_copy_of_a_visitors_run(session, scheduler, autosaver):
+    play_to(session, 6)
+    autosaver.flush()
+    owners = Session(scheduler, UserStore(autosaver, OWNER))
+    owners.reopen(session.current.id)
     play_to(owners, 9)
-    keeper.flush()
-    assert [(run.owner, run.generation) for run in owners.shelf.runs()] == [("owner", 9), ("me", 6)]
+    autosaver.flush()
+    assert [(run.owner, run.generation) for run in owners.user_store.runs()] == [("owner", 9), ("me", 6)]
 
 
-def test_a_full_quota_never_blocks_play_and_saving_resumes_when_there_is_room(workbench, keeper, monkeypatch):
+def test_a_full_quota_never_blocks_play_and_saving_resumes_when_there_is_room(session, autosaver, monkeypatch):
     monkeypatch.setenv(QUOTA_VARIABLE, "0")
-    workbench.add_upload("mine.csv", Upload.of(TABLE))
-    workbench.choose_data(workbench.draft)
-    play_to(workbench, 6)
-    keeper.flush()
-    assert frame(Stage.of(workbench), View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")
-    unsaved = workbench.current
-    workbench.reset()
+    session.add_upload("mine.csv", Upload.of(TABLE))
+    session.choose_data(session.draft)
+    play_to(session, 6)
+    autosaver.flush()
+    assert frame(ViewedRun.of(session), View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")
+    unsaved = session.current
+    session.reset()
     time.sleep(0.6)
-    workbench.reopen(unsaved.id)
-    assert workbench.current is unsaved
+    session.reopen(unsaved.id)
+    assert session.current is unsaved
     monkeypatch.delenv(QUOTA_VARIABLE)
-    keeper.flush()
-    assert (frame(Stage.of(workbench), View())["texts"]["unsaved"], len(workbench.shelf.runs())) == ("", 1)
+    autosaver.flush()
+    assert (frame(ViewedRun.of(session), View())["texts"]["unsaved"], len(session.user_store.runs())) == ("", 1)
 
 
-def test_a_deleted_run_does_not_come_back(workbench, keeper):
-    workbench.choose_data(DataChoice("moons"))
-    workbench.set_last_generation(None)
-    workbench.current.set_pace(math.inf)
-    workbench.play()
-    wait_until(lambda: workbench.shelf.runs())
-    workbench.delete_runs([workbench.current.id])
-    keeper.flush()
-    assert (workbench.shelf.runs(), workbench.earlier) == ([], ())
+def test_a_deleted_run_does_not_come_back(session, autosaver):
+    session.choose_data(DataChoice("moons"))
+    session.set_last_generation(None)
+    session.current.set_pace(math.inf)
+    session.play()
+    wait_until(lambda: session.user_store.runs())
+    session.delete_runs([session.current.id])
+    autosaver.flush()
+    assert (session.user_store.runs(), session.earlier) == ([], ())

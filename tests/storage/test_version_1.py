@@ -53,7 +53,7 @@ def test_a_run_on_a_messy_table_predicts_what_it_did(neuro, name):
 def test_an_uploaded_run_is_the_same_when_it_is_saved_again(neuro, store, tmp_path, name):
     store.add_file("ben", "new", read_run_file(MESSY / f"{name}.neuro", name))
     run = store.open(BEN, "new").run()
-    store.save("ben", "new", run.record(), run.problem)
+    store.save("ben", "new", run.checkpoint(), run.problem)
     (path := tmp_path / "again.neuro").write_bytes(store.download(BEN, "new", with_data=True))
     assert json.loads(archive.unzipped(path)["run.json"])["version"] == 2
     assert_predicts_as_it_did(neuro, path, name)
@@ -80,7 +80,7 @@ def assert_is_whole(store):
         run = store.open(OWNER, listing.id).run()
         assert run.champion.network.error(run.test_rows) == pytest.approx(listing.test_error, rel=1e-4)
     [upload] = store.uploads("ada")
-    assert (upload.targets, upload.ignored, upload.reading.missing) == (("Effect",), ("Grade",), ("Temp=-99",))
+    assert (upload.targets, upload.ignored, upload.read_options.missing) == (("Effect",), ("Grade",), ("Temp=-99",))
     assert upload.upload.read() == (MESSY / "table.csv").read_bytes()
 
 
@@ -135,7 +135,7 @@ def test_an_experiment_whose_table_is_lost_keeps_its_results_and_stores_no_failu
     shutil.rmtree(home / "data")
     experiments = ExperimentStore(store)
     experiment = experiments.open(ADA, "unfinished")
-    assert experiments.replicate_file(experiment, Key(0, 0)).record.generation == 20
+    assert experiments.replicate_file(experiment, Key(0, 0)).checkpoint.generation == 20
     experiment.run(lambda finished: experiments.keep("ada", experiment, finished), jobs=1)
     assert "damaged" in experiment.why_unsaved
     assert len(experiments.open(ADA, "unfinished").outcomes) == 3

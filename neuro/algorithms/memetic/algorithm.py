@@ -11,7 +11,7 @@ from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.memetic.storage import pack_search, unpack_search
-from neuro.algorithms.protocol import SLICE_WORK, Census, Origin, Specimen
+from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
 from neuro.errors import UserError
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network
@@ -71,10 +71,10 @@ class Memetic:
         self._front_networks = self._front_networks or tuple(map(self._network, self._front))
         return self._front_networks
 
-    def census(self) -> Census:
-        return Census(np.sum([network.function_counts for network in self.front()], axis=0))
+    def stats(self) -> PopulationStats:
+        return PopulationStats(np.sum([network.function_counts for network in self.front()], axis=0))
 
-    def specimens(self) -> tuple[Specimen, ...]:
+    def individuals(self) -> tuple[Individual, ...]:
         return ()
 
     def pack(self) -> Arrays:

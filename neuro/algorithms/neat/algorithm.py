@@ -5,9 +5,20 @@ import numpy as np
 from neuro.algorithms.neat.expression import count_functions, express_member
 from neuro.algorithms.neat.generation import evolve
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
-from neuro.algorithms.neat.state import GENE, INNOVATION, LEDGER, MEMBER, NODE, RULES, SPECIES, Context, Genomes, State
+from neuro.algorithms.neat.state import (
+    COUNTERS,
+    GENE,
+    INNOVATION,
+    MEMBER,
+    NODE,
+    RULES,
+    SPECIES,
+    Context,
+    Genomes,
+    State,
+)
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
-from neuro.algorithms.protocol import SLICE_WORK, Census, Gene, Origin, Specimen
+from neuro.algorithms.protocol import SLICE_WORK, Gene, Individual, Origin, PopulationStats
 from neuro.jit.decorators import new_record
 from neuro.jit.random import generator
 from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
@@ -23,7 +34,7 @@ class Neat:
     def __init__(self, rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int, origin: Origin = None) -> None:
         self.rows = rows
         self.state = _first_state(rows, settings, seed)
-        self._ledger = self.state.context.ledger
+        self._counters = self.state.context.counters
         self.retune(settings)
         if isinstance(origin, Unpacker):
             unpack_state(origin, self.state)
@@ -34,15 +45,15 @@ class Neat:
 
     @property
     def generation(self) -> int:
-        return int(self._ledger["generation"])
+        return int(self._counters["generation"])
 
     @property
     def mid_generation(self) -> bool:
-        return bool(self._ledger["scoring"])
+        return bool(self._counters["scoring"])
 
     @property
     def improvements(self) -> int:
-        return int(self._ledger["improvements"])
+        return int(self._counters["improvements"])
 
     @property
     def stalled(self) -> bool:
@@ -59,19 +70,19 @@ class Neat:
         rules["pool"][: len(settings.pool)] = [CODES[name] for name in settings.pool]
 
     def champion(self) -> Network:
-        return self._network(int(self._ledger["champion"]))
+        return self._network(int(self._counters["champion"]))
 
-    def specimens(self) -> tuple[Specimen, ...]:
-        bests = self.state.ranking[self.state.species["first_rank"][: self._ledger["n_species"]]]
-        return tuple(map(self.specimen, [int(self._ledger["champion"]), *bests.tolist()]))
+    def individuals(self) -> tuple[Individual, ...]:
+        bests = self.state.ranking[self.state.species["first_rank"][: self._counters["n_species"]]]
+        return tuple(map(self.individual, [int(self._counters["champion"]), *bests.tolist()]))
 
     def pack(self) -> Arrays:
         return pack_state(self.state)
 
-    def specimen(self, index: int) -> Specimen:
+    def individual(self, index: int) -> Individual:
         network = self._network(index)
         ids, genes = network.slot_ids.tolist(), genes_of(self.state.genomes, index).tolist()
-        return Specimen(
+        return Individual(
             network, [Gene(number, ids[source], ids[target], *rest) for number, source, target, *rest in genes]
         )
 
@@ -89,10 +100,10 @@ class Neat:
     def front(self) -> tuple[Network, ...]:
         return ()
 
-    def census(self) -> Census:
+    def stats(self) -> PopulationStats:
         counts = np.zeros(len(ACTIVATIONS), np.int64)
         count_functions(self.state, counts)
-        return Census(counts, tuple(self.state.species["size"][: self._ledger["n_species"]].tolist()))
+        return PopulationStats(counts, tuple(self.state.species["size"][: self._counters["n_species"]].tolist()))
 
 
 def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int) -> State:
@@ -101,8 +112,8 @@ def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int)
     size = settings.largest_size(rows.n_inputs, n_outputs)
     max_nodes = size.hidden_nodes + n_outputs
     max_genes = size.connections
-    ledger = new_record(
-        LEDGER,
+    counters = new_record(
+        COUNTERS,
         population=population,
         first_node=first_node,
         n_outputs=n_outputs,
@@ -115,7 +126,7 @@ def _first_state(rows: Rows, settings: HaNeatSettings | NeatSettings, seed: int)
     )
     context = Context(
         rules=new_record(RULES),
-        ledger=ledger,
+        counters=counters,
         random=generator(seed),
         inventions=np.zeros(_INVENTIONS_PER_CHILD * population, INNOVATION),
         blocked=np.zeros((max_nodes, first_node + max_nodes), np.bool_),

@@ -9,9 +9,9 @@ from neuro.network.evaluator import Wiring, mark_needed
 
 
 @compiled
-def express(genome: Genome, wiring: Wiring, ledger: Record, enabled: np.ndarray) -> None:
+def express(genome: Genome, wiring: Wiring, counters: Record, enabled: np.ndarray) -> None:
     """Group the enabled genes by the node that they feed, with a counting sort."""
-    first_node, n_nodes, first_link = ledger.first_node, genome.member.n_nodes, wiring.first_link
+    first_node, n_nodes, first_link = counters.first_node, genome.member.n_nodes, wiring.first_link
     for node in range(n_nodes + 1):
         first_link[node] = 0
     # Most genes of an old genome are disabled. Listing the others without a branch keeps the later loops short.
@@ -29,20 +29,22 @@ def express(genome: Genome, wiring: Wiring, ledger: Record, enabled: np.ndarray)
         link = first_link[gene.target - first_node] - 1
         first_link[gene.target - first_node] = link
         wiring.sources[link], wiring.weights[link] = gene.source, gene.weight
-    mark_needed(wiring, first_node, n_nodes, ledger.n_outputs)
+    mark_needed(wiring, first_node, n_nodes, counters.n_outputs)
 
 
 @entry_point
 def express_member(state: State, index: int) -> None:
-    express(genome_at(state.genomes, index), state.wiring, state.context.ledger, state.enabled)
+    express(genome_at(state.genomes, index), state.wiring, state.context.counters, state.enabled)
 
 
 @entry_point
 def count_functions(state: State, counts: np.ndarray) -> None:
     """Add the whole population's hidden nodes that can affect an output."""
-    ledger, wiring = state.context.ledger, state.wiring
-    for parent in range(ledger.parents, ledger.parents + ledger.population):
+    counters, wiring = state.context.counters, state.wiring
+    for parent in range(counters.parents, counters.parents + counters.population):
         genome = genome_at(state.genomes, parent)
-        express(genome, wiring, ledger, state.enabled)
-        for node in range(genome.member.n_nodes - ledger.n_outputs):
-            counts[wiring.functions[node]] += wiring.needed[ledger.first_node + node] and wiring.functions[node] != ZERO
+        express(genome, wiring, counters, state.enabled)
+        for node in range(genome.member.n_nodes - counters.n_outputs):
+            counts[wiring.functions[node]] += (
+                wiring.needed[counters.first_node + node] and wiring.functions[node] != ZERO
+            )

@@ -15,50 +15,50 @@ _GENE_WORK = 10
 
 @entry_point
 def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
-    ledger = state.context.ledger
-    last_generation, improvements = ledger.generation + generations, ledger.improvements
-    while ledger.generation < last_generation and ledger.improvements == improvements and work > 0:
-        if not ledger.scoring:
-            ledger.next_innovation_before, ledger.next_node_before = ledger.next_innovation, ledger.next_node
-            ledger.threshold_before, ledger.random_before = ledger.threshold, state.context.random[0]
+    counters = state.context.counters
+    last_generation, improvements = counters.generation + generations, counters.improvements
+    while counters.generation < last_generation and counters.improvements == improvements and work > 0:
+        if not counters.scoring:
+            counters.next_innovation_before, counters.next_node_before = counters.next_innovation, counters.next_node
+            counters.threshold_before, counters.random_before = counters.threshold, state.context.random[0]
             allot_offspring(state)
             adapt_threshold(state)
             breed(state)
-            ledger.scoring, ledger.cursor = True, 0
+            counters.scoring, counters.cursor = True, 0
         work = score_children(state, rows, work)
-        if not ledger.scoring:
-            ledger.generation += 1
+        if not counters.scoring:
+            counters.generation += 1
             speciate(state)
             crown_champion(state)
-            ledger.parents, ledger.children = ledger.children, ledger.parents
+            counters.parents, counters.children = counters.children, counters.parents
 
 
 @inlined
 def score_children(state: State, rows: Rows, work: int) -> int:
     """Go on from the cursor, every child on one chunk of rows before the next chunk. Return the work left."""
-    ledger = state.context.ledger
+    counters = state.context.counters
     n_chunks = -(-len(rows.inputs) // CHUNK_TILES)
-    while ledger.cursor < n_chunks * ledger.population:
+    while counters.cursor < n_chunks * counters.population:
         if work <= 0:
             return work
-        chunk, child = ledger.cursor // ledger.population, ledger.cursor % ledger.population
-        genome = genome_at(state.genomes, ledger.children + child)
+        chunk, child = counters.cursor // counters.population, counters.cursor % counters.population
+        genome = genome_at(state.genomes, counters.children + child)
         member, first_tile = genome.member, chunk * CHUNK_TILES
-        ledger.cursor += 1
+        counters.cursor += 1
         if member.scored:
             continue
         if chunk == 0:
             member.squared = member.wrong = 0.0
-        express(genome, state.wiring, ledger, state.enabled)
+        express(genome, state.wiring, counters, state.enabled)
         squared, _, wrong = sum_errors(
             state.wiring, member.n_nodes, rows, state.values, (first_tile, first_tile + CHUNK_TILES)
         )
         member.squared += squared
         member.wrong += wrong
-        member.loss = _loss(member.squared / (rows.n_rows * ledger.n_outputs), member.wrong, rows)
+        member.loss = _loss(member.squared / (rows.n_rows * counters.n_outputs), member.wrong, rows)
         n_tiles = min(CHUNK_TILES, len(rows.inputs) - first_tile)
         work -= n_tiles * (member.n_genes + _NODE_WORK * member.n_nodes) + _GENE_WORK * member.n_genes
-    ledger.scoring = False
+    counters.scoring = False
     return work
 
 
@@ -71,11 +71,11 @@ def _loss(mean_squared: float, wrong: float, rows: Rows) -> float:
 @inlined
 def crown_champion(state: State) -> None:
     """The champion was copied into this generation, and gives way only to a child that is strictly better."""
-    ledger, members = state.context.ledger, state.genomes.members
-    previous_loss = members[ledger.champion].loss
-    best = ledger.champions_copy
-    for child in range(ledger.children, ledger.children + ledger.population):
+    counters, members = state.context.counters, state.genomes.members
+    previous_loss = members[counters.champion].loss
+    best = counters.champions_copy
+    for child in range(counters.children, counters.children + counters.population):
         if members[child].loss < members[best].loss:
             best = child
-    ledger.champion = best
-    ledger.improvements += members[best].loss < previous_loss
+    counters.champion = best
+    counters.improvements += members[best].loss < previous_loss

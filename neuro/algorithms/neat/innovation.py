@@ -5,27 +5,27 @@ from neuro.jit.decorators import Record, compiled, inlined
 
 
 @inlined
-def fresh_innovation(ledger: Record) -> int:
-    ledger.next_innovation += 1
-    return ledger.next_innovation - 1
+def fresh_innovation(counters: Record) -> int:
+    counters.next_innovation += 1
+    return counters.next_innovation - 1
 
 
 @inlined
-def fresh_node_id(ledger: Record) -> int:
-    ledger.next_node += 1
-    return ledger.next_node - 1
+def fresh_node_id(counters: Record) -> int:
+    counters.next_node += 1
+    return counters.next_node - 1
 
 
 @compiled
 def _invention(context: Context, source: int, target: int) -> Record:
     """This generation's entry for the pair. A new entry has a negative number."""
-    for index in range(context.ledger.n_inventions):
+    for index in range(context.counters.n_inventions):
         entry = context.inventions[index]
         if entry.source == source and entry.target == target:
             return entry
-    entry = context.inventions[context.ledger.n_inventions]
+    entry = context.inventions[context.counters.n_inventions]
     entry.source, entry.target, entry.number = source, target, -1
-    context.ledger.n_inventions += 1
+    context.counters.n_inventions += 1
     return entry
 
 
@@ -36,10 +36,10 @@ def _id_at(genome: Genome, slot: int, first_node: int) -> int:
 
 @inlined
 def connection_innovation(genome: Genome, source: int, target: int, context: Context) -> int:
-    first_node = context.ledger.first_node
+    first_node = context.counters.first_node
     entry = _invention(context, _id_at(genome, source, first_node), _id_at(genome, target, first_node))
     if entry.number < 0:
-        entry.number = fresh_innovation(context.ledger)
+        entry.number = fresh_innovation(context.counters)
     return entry.number
 
 
@@ -48,5 +48,5 @@ def splitting_node_id(split_innovation: int, function: int, context: Context) ->
     # No node id is negative, so this pair cannot be taken for a connection.
     entry = _invention(context, -1 - split_innovation, function)
     if entry.number < 0:
-        entry.number = fresh_node_id(context.ledger)
+        entry.number = fresh_node_id(context.counters)
     return entry.number

@@ -45,7 +45,7 @@ def mutate_genes(genome: Genome, context: Context) -> None:
 @compiled
 def add_node(genome: Genome, context: Context) -> None:
     """Split an enabled connection: weight 1 into the new node, and the old weight out of it."""
-    member, ledger = genome.member, context.ledger
+    member, counters = genome.member, context.counters
     if member.n_nodes == len(genome.nodes) or member.n_genes + 2 > len(genome.genes):
         return
     index = _pick_enabled_gene(genome, context)
@@ -54,8 +54,8 @@ def add_node(genome: Genome, context: Context) -> None:
     split = genome.genes[index]
     split.enabled = False
     function = _draw_function(context)
-    slot = min(int(split.target), ledger.first_node + member.n_nodes - ledger.n_outputs)
-    node = insert_node(genome, slot, ledger.first_node)
+    slot = min(int(split.target), counters.first_node + member.n_nodes - counters.n_outputs)
+    node = insert_node(genome, slot, counters.first_node)
     node.id, node.function = splitting_node_id(split.innovation, function, context), function
     source, target, weight = int(split.source), int(split.target), float(split.weight)
     _connect(genome, (source, slot), 1.0, context)
@@ -77,13 +77,13 @@ def add_connection(genome: Genome, context: Context) -> None:
 @compiled
 def mutate_activation(genome: Genome, context: Context) -> None:
     """Redraw one hidden node's function. New numbers for it and its genes let a species protect the change."""
-    member, ledger, genes = genome.member, context.ledger, genome.genes
-    n_hidden = member.n_nodes - ledger.n_outputs
+    member, counters, genes = genome.member, context.counters, genome.genes
+    n_hidden = member.n_nodes - counters.n_outputs
     if n_hidden == 0:
         return
     position = below(context.random, n_hidden)
-    node, slot = genome.nodes[position], ledger.first_node + position
-    node.id, node.function = fresh_node_id(ledger), _draw_function(context)
+    node, slot = genome.nodes[position], counters.first_node + position
+    node.id, node.function = fresh_node_id(counters), _draw_function(context)
     # The renumbered genes move to the end, where their new numbers belong.
     n_kept = n_moved = 0
     for index in range(member.n_genes):
@@ -96,7 +96,7 @@ def mutate_activation(genome: Genome, context: Context) -> None:
             n_kept += 1
     for index in range(n_moved):
         genes[n_kept + index] = context.spare_genes[index]
-        genes[n_kept + index].innovation = fresh_innovation(ledger)
+        genes[n_kept + index].innovation = fresh_innovation(counters)
         flip_in_sketch(member, genes[n_kept + index].innovation)
 
 

@@ -4,7 +4,7 @@ from neuro.algorithms.neat.algorithm import Neat
 from neuro.algorithms.neat.mutation import add_connection, add_node, mutate_activation, mutate_genes
 from neuro.algorithms.neat.reproduction import allot_offspring, copy_genome, cross_over
 from neuro.algorithms.neat.state import State, genome_at
-from neuro.algorithms.protocol import Specimen
+from neuro.algorithms.protocol import Individual
 from neuro.jit.decorators import entry_point
 
 WEIGHTS, NEW_CONNECTION, NEW_NODE, NEW_FUNCTION, CROSSOVER = range(5)
@@ -12,8 +12,8 @@ WEIGHTS, NEW_CONNECTION, NEW_NODE, NEW_FUNCTION, CROSSOVER = range(5)
 
 @entry_point
 def _apply(state: State, operator: int, parent: int, weaker: int) -> None:
-    context, index = state.context, state.context.ledger.children
-    context.ledger.n_inventions = 0
+    context, index = state.context, state.context.counters.children
+    context.counters.n_inventions = 0
     allot_offspring(state)
     copy_genome(state.genomes, parent, index)
     child = genome_at(state.genomes, index)
@@ -29,7 +29,7 @@ def _apply(state: State, operator: int, parent: int, weaker: int) -> None:
         cross_over(child, genome_at(state.genomes, weaker), context)
 
 
-def child_of(neat: Neat, operator: int, parent: int, weaker: int = 0) -> Specimen:
+def child_of(neat: Neat, operator: int, parent: int, weaker: int = 0) -> Individual:
     """Call it between generations. Each species' offspring is allotted too."""
     _apply(neat.state, operator, parent, weaker)
-    return neat.specimen(int(neat.state.context.ledger["children"]))
+    return neat.individual(int(neat.state.context.counters["children"]))

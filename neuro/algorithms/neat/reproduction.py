@@ -18,17 +18,17 @@ _SMALLEST_LOSS = 1e-12
 
 @compiled
 def breed(state: State) -> None:
-    ledger, genomes = state.context.ledger, state.genomes
-    ledger.n_inventions = 0
-    child = ledger.children
-    for index in range(ledger.n_species):
+    counters, genomes = state.context.counters, state.genomes
+    counters.n_inventions = 0
+    child = counters.children
+    for index in range(counters.n_species):
         species = state.species[index]
-        holds_champion = genomes.members[ledger.champion].species == index
+        holds_champion = genomes.members[counters.champion].species == index
         if holds_champion:
-            ledger.champions_copy = child
+            counters.champions_copy = child
         for birth in range(species.offspring):
             if birth == 0 and (holds_champion or species.offspring >= ELITE_OFFSPRING):
-                elite = ledger.champion if holds_champion else state.ranking[species.first_rank]
+                elite = counters.champion if holds_champion else state.ranking[species.first_rank]
                 copy_genome(genomes, elite, child)
                 genomes.members[child].scored = True
             else:
@@ -39,28 +39,28 @@ def breed(state: State) -> None:
 @inlined
 def allot_offspring(state: State) -> None:
     """Share out exactly the population, by mean fitness and largest remainders. Stagnant species get none."""
-    ledger, members = state.context.ledger, state.genomes.members
-    best_species = members[ledger.champion].species
+    counters, members = state.context.counters, state.genomes.members
+    best_species = members[counters.champion].species
     total = 0.0
-    for index in range(ledger.n_species):
+    for index in range(counters.n_species):
         species = state.species[index]
         species.share = 0.0
-        if index == best_species or ledger.generation - species.improved_at < state.context.rules.stagnation:
+        if index == best_species or counters.generation - species.improved_at < state.context.rules.stagnation:
             for rank in range(species.first_rank, species.first_rank + species.size):
                 species.share += 1 / max(members[state.ranking[rank]].loss, _SMALLEST_LOSS) / species.size
         total += species.share
-    unallotted = ledger.population
-    for index in range(ledger.n_species):
+    unallotted = counters.population
+    for index in range(counters.n_species):
         species = state.species[index]
-        quota = species.share / total * ledger.population
+        quota = species.share / total * counters.population
         species.offspring = int(quota)
         species.share = quota - species.offspring
         unallotted -= species.offspring
     for _ in range(unallotted):
-        neediest = _largest_remainder(state.species, ledger.n_species)
+        neediest = _largest_remainder(state.species, counters.n_species)
         neediest.offspring, neediest.share = neediest.offspring + 1, -1.0
     if state.species[best_species].offspring == 0:
-        _most_offspring(state.species, ledger.n_species).offspring -= 1
+        _most_offspring(state.species, counters.n_species).offspring -= 1
         state.species[best_species].offspring = 1
 
 

@@ -35,9 +35,9 @@ def are_compatible(first: Genome, second: Genome, rules: Record, threshold: floa
 @compiled
 def speciate(state: State) -> None:
     """Put each child in the oldest species whose representative is close enough, or in a new one."""
-    ledger = state.context.ledger
+    counters = state.context.counters
     _drop_childless_species(state)
-    for child in range(ledger.children, ledger.children + ledger.population):
+    for child in range(counters.children, counters.children + counters.population):
         _join_species(state, child)
     _rank_members(state)
     _drop_empty_species(state)
@@ -46,38 +46,38 @@ def speciate(state: State) -> None:
 @inlined
 def adapt_threshold(state: State) -> None:
     """Move toward the target number of species, counting those that have been allotted offspring."""
-    ledger, surplus = state.context.ledger, -state.context.rules.target_species
-    for index in range(ledger.n_species):
+    counters, surplus = state.context.counters, -state.context.rules.target_species
+    for index in range(counters.n_species):
         surplus += state.species[index].offspring > 0
     if surplus != 0:
         step = THRESHOLD_STEP if surplus > 0 else -THRESHOLD_STEP
-        ledger.threshold = max(ledger.threshold + step, THRESHOLD_FLOOR)
+        counters.threshold = max(counters.threshold + step, THRESHOLD_FLOOR)
 
 
 @inlined
 def _drop_childless_species(state: State) -> None:
-    ledger, n_kept = state.context.ledger, 0
-    for index in range(ledger.n_species):
+    counters, n_kept = state.context.counters, 0
+    for index in range(counters.n_species):
         if state.species[index].offspring > 0:
             state.species[n_kept] = state.species[index]
             state.species[n_kept].size = 0
             n_kept += 1
-    ledger.n_species = n_kept
+    counters.n_species = n_kept
 
 
 @inlined
 def _join_species(state: State, child: int) -> None:
-    ledger, genome = state.context.ledger, genome_at(state.genomes, child)
+    counters, genome = state.context.counters, genome_at(state.genomes, child)
     index = 0
-    while index < ledger.n_species:
+    while index < counters.n_species:
         representative = genome_at(state.genomes, state.species[index].representative)
-        if are_compatible(genome, representative, state.context.rules, ledger.threshold):
+        if are_compatible(genome, representative, state.context.rules, counters.threshold):
             break
         index += 1
     species = state.species[index]
-    if index == ledger.n_species:
+    if index == counters.n_species:
         species.size, species.representative, species.best_loss = 0, child, np.inf
-        ledger.n_species += 1
+        counters.n_species += 1
     if species.size == 0:
         species.first_member = child
     species.size += 1
@@ -86,12 +86,12 @@ def _join_species(state: State, child: int) -> None:
 
 @inlined
 def _rank_members(state: State) -> None:
-    ledger, members, ranking = state.context.ledger, state.genomes.members, state.ranking
+    counters, members, ranking = state.context.counters, state.genomes.members, state.ranking
     first_rank = 0
-    for index in range(ledger.n_species):
+    for index in range(counters.n_species):
         species = state.species[index]
         species.first_rank, first_rank, species.size = first_rank, first_rank + species.size, 0
-    for child in range(ledger.children, ledger.children + ledger.population):
+    for child in range(counters.children, counters.children + counters.population):
         species = state.species[members[child].species]
         rank = species.first_rank + species.size
         while rank > species.first_rank and members[ranking[rank - 1]].loss > members[child].loss:
@@ -104,18 +104,18 @@ def _rank_members(state: State) -> None:
 @inlined
 def _drop_empty_species(state: State) -> None:
     """Close the gaps, and note each remaining species' progress and next representative."""
-    ledger, members = state.context.ledger, state.genomes.members
+    counters, members = state.context.counters, state.genomes.members
     n_kept = 0
-    for index in range(ledger.n_species):
+    for index in range(counters.n_species):
         species = state.species[index]
         if species.size == 0:
             continue
         species.representative = species.first_member
         best_loss = members[state.ranking[species.first_rank]].loss
         if best_loss < species.best_loss:
-            species.best_loss, species.improved_at = best_loss, ledger.generation
+            species.best_loss, species.improved_at = best_loss, counters.generation
         for rank in range(species.first_rank, species.first_rank + species.size):
             members[state.ranking[rank]].species = n_kept
         state.species[n_kept] = species
         n_kept += 1
-    ledger.n_species = n_kept
+    counters.n_species = n_kept

@@ -36,7 +36,7 @@ SPECIES = record_type(
 INNOVATION = record_type(source="i8", target="i8", number="i8")
 """What this generation has invented: a connection between two node ids, or a node that splits a gene."""
 
-LEDGER = record_type(
+COUNTERS = record_type(
     **dict.fromkeys(("population", "first_node", "n_outputs", "generation", "cursor"), "i8"),
     **dict.fromkeys(("parents", "children", "champion", "champions_copy", "improvements"), "i8"),
     **dict.fromkeys(("n_species", "n_inventions", "next_innovation", "next_node"), "i8"),
@@ -79,7 +79,7 @@ class Context(NamedTuple):
     """What mutations read and write besides the genome."""
 
     rules: Record
-    ledger: Record
+    counters: Record
     random: np.ndarray
     inventions: np.ndarray
     blocked: np.ndarray  # scratch, (nodes, slots): whether that slot may not gain a connection to that node

@@ -21,8 +21,8 @@ def insert_node(genome: Genome, slot: int, first_node: int) -> Record:
 @inlined
 def pick_open_pair(genome: Genome, context: Context) -> tuple[int, int]:
     """A uniform choice of (source, target) among new connections that make no cycle, or (-1, -1) if there is none."""
-    first_node, n_nodes = context.ledger.first_node, genome.member.n_nodes
-    n_sources = first_node + n_nodes - context.ledger.n_outputs
+    first_node, n_nodes = context.counters.first_node, genome.member.n_nodes
+    n_sources = first_node + n_nodes - context.counters.n_outputs
     n_open = n_nodes * n_sources - genome.member.n_genes - _block_pairs(genome, context, n_sources)
     if n_open > 0:
         while True:
@@ -38,7 +38,7 @@ def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
 
     Afterwards `blocked[node, slot]`, for a slot at or after the node's own, says whether the node reaches that slot.
     """
-    first_node, blocked = context.ledger.first_node, context.blocked
+    first_node, blocked = context.counters.first_node, context.blocked
     for node in range(genome.member.n_nodes):
         for slot in range(n_sources):
             blocked[node, slot] = slot == first_node + node
@@ -58,7 +58,7 @@ def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
 @inlined
 def move_after(genome: Genome, early: int, late: int, context: Context) -> None:
     """Move the node at slot `early`, and what it reaches, behind slot `late`. Call it after `pick_open_pair`."""
-    first_node, new_slot = context.ledger.first_node, context.new_slot
+    first_node, new_slot = context.counters.first_node, context.new_slot
     next_slot = early
     for reached in (False, True):
         for slot in range(early, late + 1):

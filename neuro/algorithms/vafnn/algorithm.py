@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from neuro.algorithms.protocol import SLICE_WORK, Census, Origin, Specimen
+from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
-from neuro.algorithms.vafnn.spawning import LEDGER, RULES, State, mutation_rate, spawn
+from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, spawn
 from neuro.jit.decorators import new_record
 from neuro.jit.random import generator
 from neuro.network.activations import CODES, IDENTITY
@@ -22,14 +22,14 @@ class Vafnn:
         parent, child = (_own_wiring(shape) for _ in range(2))
         self._node_ids = shape.node_ids
         # With no fitness yet, every value mutates and any child is accepted: spawn 0 is the random first network.
-        self._ledger = new_record(LEDGER, spawns=-1, accepted=-1, fitness=-np.inf)
-        self.state = State(parent, child, new_record(RULES), self._ledger, generator(seed), slot_values(child))
+        self._counters = new_record(COUNTERS, spawns=-1, accepted=-1, fitness=-np.inf)
+        self.state = State(parent, child, new_record(RULES), self._counters, generator(seed), slot_values(child))
         self.retune(settings)
         if isinstance(origin, Unpacker):
             self._unpack(origin)
         elif origin:
-            self._ledger["spawns"] = self._ledger["accepted"] = 0
-            self._ledger["fitness"] = 1 - abs(origin.outputs(rows) - untile(rows.targets, rows.n_rows)).mean(
+            self._counters["spawns"] = self._counters["accepted"] = 0
+            self._counters["fitness"] = 1 - abs(origin.outputs(rows) - untile(rows.targets, rows.n_rows)).mean(
                 dtype=float
             )
         while self.generation < 0:
@@ -37,19 +37,19 @@ class Vafnn:
 
     @property
     def generation(self) -> int:
-        return int(self._ledger["spawns"])
+        return int(self._counters["spawns"])
 
     @property
     def mid_generation(self) -> bool:
-        return bool(self._ledger["next_tile"])
+        return bool(self._counters["next_tile"])
 
     @property
     def improvements(self) -> int:
-        return int(self._ledger["accepted"])
+        return int(self._counters["accepted"])
 
     @property
     def stalled(self) -> bool:
-        return bool(self._ledger["spawns"] - self._ledger["accepted_at"] >= self.state.rules["patience"])
+        return bool(self._counters["spawns"] - self._counters["accepted_at"] >= self.state.rules["patience"])
 
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
         spawn(self.state, self.rows, generations, work)
@@ -71,25 +71,25 @@ class Vafnn:
     def front(self) -> tuple[Network, ...]:
         return ()
 
-    def census(self) -> Census:
+    def stats(self) -> PopulationStats:
         gauges = {
-            "fitness": float(self._ledger["fitness"]),
-            "mutation rate": mutation_rate(self.state.rules, self._ledger),
+            "fitness": float(self._counters["fitness"]),
+            "mutation rate": mutation_rate(self.state.rules, self._counters),
         }
-        return Census(self.champion().function_counts, gauges=gauges)
+        return PopulationStats(self.champion().function_counts, gauges=gauges)
 
-    def specimens(self) -> tuple[Specimen, ...]:
+    def individuals(self) -> tuple[Individual, ...]:
         return ()
 
     def pack(self) -> Arrays:
-        random = self._ledger["random_before"] if self.mid_generation else self.state.random
-        counters = {name: self._ledger[name] for name in ("spawns", "accepted", "accepted_at", "fitness")}
-        return within("parent", pack_networks([self.champion()])) | pack(random=random, **counters)
+        random = self._counters["random_before"] if self.mid_generation else self.state.random
+        progress = {name: self._counters[name] for name in ("spawns", "accepted", "accepted_at", "fitness")}
+        return within("parent", pack_networks([self.champion()])) | pack(random=random, **progress)
 
     def _unpack(self, saved: Unpacker) -> None:
-        ledger = self._ledger
-        ledger["spawns"], ledger["fitness"] = saved.whole("spawns"), saved.real("fitness", high=1)
-        ledger["accepted"], ledger["accepted_at"] = (
+        counters = self._counters
+        counters["spawns"], counters["fitness"] = saved.whole("spawns"), saved.real("fitness", high=1)
+        counters["accepted"], counters["accepted_at"] = (
             saved.whole(name, high=self.generation) for name in ("accepted", "accepted_at")
         )
         self.state.random[:] = saved.bits("random", 1)

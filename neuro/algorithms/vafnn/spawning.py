@@ -13,7 +13,7 @@ from neuro.network.rows import Rows
 RULES = record_type(
     pool=("u4", len(ACTIVATIONS)), pool_size="i8", min_rate="f8", weight_range="f8", patience="i8", prefer_zero="?"
 )
-LEDGER = record_type(
+COUNTERS = record_type(
     spawns="i8", accepted="i8", accepted_at="i8", fitness="f8", next_tile="i8", child_error="f8", random_before="u8"
 )
 
@@ -25,32 +25,32 @@ class State(NamedTuple):
     parent: Wiring
     child: Wiring
     rules: Record
-    ledger: Record
+    counters: Record
     random: np.ndarray
     values: np.ndarray  # scratch
 
 
 @entry_point
-def mutation_rate(rules: Record, ledger: Record) -> float:
-    return min(max(1 + rules.min_rate - ledger.fitness, 0.0), 1.0)
+def mutation_rate(rules: Record, counters: Record) -> float:
+    return min(max(1 + rules.min_rate - counters.fitness, 0.0), 1.0)
 
 
 @entry_point
 def spawn(state: State, rows: Rows, spawns: int, work: int) -> None:
-    ledger, child = state.ledger, state.child
-    last_spawn = min(ledger.spawns + spawns, ledger.accepted_at + state.rules.patience)
+    counters, child = state.counters, state.child
+    last_spawn = min(counters.spawns + spawns, counters.accepted_at + state.rules.patience)
     tiles_work = _TILES_PER_CHECK * (len(child.weights) + _NODE_WORK * len(child.functions))
-    while ledger.spawns < last_spawn and work > 0:
+    while counters.spawns < last_spawn and work > 0:
         work -= tiles_work
-        if ledger.next_tile == 0:
-            ledger.random_before, ledger.child_error = state.random[0], 0.0
+        if counters.next_tile == 0:
+            counters.random_before, counters.child_error = state.random[0], 0.0
             _mutate_copy(state)
         fitness = _score_more_rows(state, rows)
         # Error only grows with more rows, so a child that is already behind has lost.
-        if fitness >= ledger.fitness and ledger.next_tile < len(rows.inputs):
+        if fitness >= counters.fitness and counters.next_tile < len(rows.inputs):
             continue
-        ledger.spawns, ledger.next_tile = ledger.spawns + 1, 0
-        if fitness > ledger.fitness or (fitness == ledger.fitness and _preferred_for_zeros(state, rows)):
+        counters.spawns, counters.next_tile = counters.spawns + 1, 0
+        if fitness > counters.fitness or (fitness == counters.fitness and _preferred_for_zeros(state, rows)):
             _accept_child(state, fitness)
             return
 
@@ -58,7 +58,7 @@ def spawn(state: State, rows: Rows, spawns: int, work: int) -> None:
 @inlined
 def _mutate_copy(state: State) -> None:
     parent, child, rules, random = state.parent, state.child, state.rules, state.random
-    rate = mutation_rate(rules, state.ledger)
+    rate = mutation_rate(rules, state.counters)
     for link in range(len(child.weights)):
         # Drawing both numbers every time avoids a branch that would often be mispredicted.
         fresh = np.float32(rules.weight_range * signed_uniform(random))
@@ -71,13 +71,13 @@ def _mutate_copy(state: State) -> None:
 @inlined
 def _score_more_rows(state: State, rows: Rows) -> float:
     """The child's fitness, if the rows still to come had no error."""
-    ledger, first_tile = state.ledger, state.ledger.next_tile
-    ledger.next_tile += _TILES_PER_CHECK
+    counters, first_tile = state.counters, state.counters.next_tile
+    counters.next_tile += _TILES_PER_CHECK
     _, absolute, _ = sum_errors(
-        state.child, len(state.child.functions), rows, state.values, (first_tile, ledger.next_tile)
+        state.child, len(state.child.functions), rows, state.values, (first_tile, counters.next_tile)
     )
-    ledger.child_error += absolute
-    return 1 - ledger.child_error / (rows.n_rows * rows.targets.shape[1])
+    counters.child_error += absolute
+    return 1 - counters.child_error / (rows.n_rows * rows.targets.shape[1])
 
 
 @inlined
@@ -95,5 +95,5 @@ def _accept_child(state: State, fitness: float) -> None:
         state.parent.weights[link] = state.child.weights[link]
     for node in range(len(state.child.functions)):
         state.parent.functions[node] = state.child.functions[node]
-    ledger = state.ledger
-    ledger.fitness, ledger.accepted, ledger.accepted_at = fitness, ledger.accepted + 1, ledger.spawns
+    counters = state.counters
+    counters.fitness, counters.accepted, counters.accepted_at = fitness, counters.accepted + 1, counters.spawns

@@ -20,7 +20,7 @@ from neuro.data.reading.grid import in_threads
 from neuro.data.reading.kinds import find_content
 from neuro.data.reading.label_columns import is_na_a_label, merged_labels
 from neuro.data.reading.number_columns import as_plain_numbers, has_accountants_style, number_notes, read_number_column
-from neuro.data.reading.options import Reading, Separator
+from neuro.data.reading.options import ReadOptions, Separator
 from neuro.data.reading.questions import Question, cell_question, decimal_question, order_question
 from neuro.data.reading.raw_column import RawColumn, distinct_cells
 from neuro.errors import UserError
@@ -56,18 +56,18 @@ def read_columns(
     columns: Sequence[RawColumn],
     kinds: Mapping[str, Kind],
     gap_codes: Mapping[str, tuple[str, ...]],
-    reading: Reading,
+    read_options: ReadOptions,
     separator: Separator | None,
-) -> tuple[list[Column], Reading]:
-    """Return the columns, and `reading` with the decimal mark and the date order that the table has as a whole."""
+) -> tuple[list[Column], ReadOptions]:
+    """Return the columns, and `read_options` with the decimal mark and the date order that the table has as a whole."""
     n_rows = len(columns[0].cells)
     surveys = in_threads(lambda raw: _survey(raw, kinds.get(raw.name), gap_codes.get(raw.name, ())), columns, n_rows)
     orders = {survey.orders[0] for survey in surveys if len(survey.orders) == 1}
     found = replace(
-        reading,
+        read_options,
         separator=separator,
-        decimal=reading.decimal or agreed_decimal(survey.decimals for survey in surveys),
-        dates=reading.dates or (orders.pop() if len(orders) == 1 else None),
+        decimal=read_options.decimal or agreed_decimal(survey.decimals for survey in surveys),
+        dates=read_options.dates or (orders.pop() if len(orders) == 1 else None),
     )
     na_means_gap = any(survey.has_na for survey in surveys if survey.format.kind != "category")
 
@@ -76,10 +76,12 @@ def read_columns(
             if survey.format.kind == "category":
                 return _labels(survey, na_means_gap)
             return (
-                _numbers(survey, reading, found) if survey.format.kind == "number" else _dates(survey, reading, found)
+                _numbers(survey, read_options, found)
+                if survey.format.kind == "number"
+                else _dates(survey, read_options, found)
             )
         except CellError as error:
-            return _unread(survey, cell_question(survey.column, error, reading, is_training=True))
+            return _unread(survey, cell_question(survey.column, error, read_options, is_training=True))
 
     return in_threads(read, surveys, n_rows), found
 
@@ -108,14 +110,14 @@ def _survey(raw: RawColumn, chosen: Kind | None, gap_codes: tuple[str, ...]) -> 
     return survey
 
 
-def _numbers(survey: _Survey, reading: Reading, found: Reading) -> Column:
+def _numbers(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> Column:
     column, cell, notes = survey.column, survey.decimals.ambiguous_cell, survey.notes
-    decimal = reading.decimal or survey.decimals.decimal(found.decimal)
+    decimal = read_options.decimal or survey.decimals.decimal(found.decimal)
     if cell and not decimal and not survey.decimals.shown:
         decimal = customary_decimal(cell, found.separator)
     if cell and not decimal:
-        return _unread(survey, decimal_question(column, cell, reading))
-    if cell and not reading.decimal and not survey.decimals.shown and (decimal == "comma" or "," in cell):
+        return _unread(survey, decimal_question(column, cell, read_options))
+    if cell and not read_options.decimal and not survey.decimals.shown and (decimal == "comma" or "," in cell):
         is_decimal = ("," in cell) == (decimal == "comma")
         notes.append(f"{column.quote(cell)} was read as having a {'decimal' if is_decimal else 'thousands'} mark.")
     format = replace(survey.format, decimal=decimal, dash_is_zero=column.is_text and has_accountants_style(column))
@@ -123,11 +125,11 @@ def _numbers(survey: _Survey, reading: Reading, found: Reading) -> Column:
     return _with_gaps_noted(column, values, format, notes + number_notes(column, odd_cells, format))
 
 
-def _dates(survey: _Survey, reading: Reading, found: Reading) -> Column:
+def _dates(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> Column:
     column, orders = survey.column, survey.orders
-    order = orders[0] if len(orders) == 1 and not reading.dates else found.dates
-    if len(orders) > 1 and not reading.dates and order not in orders:
-        return _unread(survey, order_question(column, telling_cell(column), orders, reading))
+    order = orders[0] if len(orders) == 1 and not read_options.dates else found.dates
+    if len(orders) > 1 and not read_options.dates and order not in orders:
+        return _unread(survey, order_question(column, telling_cell(column), orders, read_options))
     format = replace(survey.format, order=order)
     return _with_gaps_noted(column, read_date_column(column, format), format, survey.notes)
 

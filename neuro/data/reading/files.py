@@ -8,7 +8,7 @@ from neuro.data.reading.arff import is_arff, read_arff
 from neuro.data.reading.decoding import HOW_TO_CORRECT, decode
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.limits import MAX_BYTES, check_bytes
-from neuro.data.reading.options import Expectation, Reading
+from neuro.data.reading.options import Expectation, ReadOptions
 from neuro.data.reading.text import read_text
 from neuro.errors import UserError
 
@@ -21,7 +21,7 @@ SUFFIXES = (
 _PARQUET, _XLS = b"PAR1", b"\xd0\xcf\x11\xe0"
 
 
-def read_grid(file: bytes | Path, reading: Reading, expected: Expectation | None) -> Grid:
+def read_grid(file: bytes | Path, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return a file's cells."""
     content = file if isinstance(file, bytes) else _load(file)
     check_bytes(len(content))
@@ -34,8 +34,8 @@ def read_grid(file: bytes | Path, reading: Reading, expected: Expectation | None
     if content.startswith((ZIP, _XLS)):
         from neuro.data.reading.workbook import read_workbook
 
-        return read_workbook(content, reading)
-    return _read_encoded(content, reading, expected)
+        return read_workbook(content, read_options)
+    return _read_encoded(content, read_options, expected)
 
 
 def _load(path: Path) -> bytes:
@@ -47,10 +47,10 @@ def _load(path: Path) -> bytes:
         raise UserError(f"It cannot be read: {error.strerror}.") from None
 
 
-def _read_encoded(content: bytes, reading: Reading, expected: Expectation | None) -> Grid:
-    text, encoding = decode(content, reading.encoding, expected.found.encoding if expected else None)
-    grid = read_arff(text) if is_arff(text) else read_text(text, reading, expected)
+def _read_encoded(content: bytes, read_options: ReadOptions, expected: Expectation | None) -> Grid:
+    text, encoding = decode(content, read_options.encoding, expected.found.encoding if expected else None)
+    grid = read_arff(text) if is_arff(text) else read_text(text, read_options, expected)
     notes = grid.notes
-    if encoding and not reading.encoding:
+    if encoding and not read_options.encoding:
         notes = (f"It was read in the encoding {encoding}. If any letters look wrong, {HOW_TO_CORRECT}.", *notes)
     return replace(grid, found=replace(grid.found, encoding=encoding), notes=notes)

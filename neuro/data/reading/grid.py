@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neuro.data.reading.limits import MAX_OTHER_LINES, check_shape
-from neuro.data.reading.options import Kind, Reading
+from neuro.data.reading.options import Kind, ReadOptions
 from neuro.words import listed
 
 _LISTED_LINES = 3
@@ -49,7 +49,7 @@ class Grid:
     """Given by formats that have a schema, and otherwise by `find_table`."""
     kinds: dict[int, Kind] = field(default_factory=dict)
     """What the schema declares, by position."""
-    found: Reading = field(default_factory=Reading)
+    found: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     set_aside: tuple[SetAsideRow, ...] = ()

@@ -17,7 +17,7 @@ from neuro.data.reading.header import (
     top_without_header,
 )
 from neuro.data.reading.limits import MAX_OTHER_LINES
-from neuro.data.reading.options import Expectation, Reading
+from neuro.data.reading.options import Expectation, ReadOptions
 from neuro.data.reading.relevance import ROW_NAMES
 from neuro.data.reading.remarks import find_remarks, find_repeats
 from neuro.data.reading.selection import RowSelection
@@ -30,9 +30,9 @@ _TOP_CELLS = 40_000
 _ENOUGH_ROWS = 10
 
 
-def find_table(grid: Grid, reading: Reading, expected: Expectation | None) -> Grid:
+def find_table(grid: Grid, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return the grid with its names, and with only its rows of data. `expected` is given for a table to predict."""
-    selection, predicts = RowSelection(grid, reading), expected is not None
+    selection, predicts = RowSelection(grid, read_options), expected is not None
     if grid.names is not None:
         selection.apply_choices()
         return selection.selected(len(grid.columns))
@@ -41,7 +41,7 @@ def find_table(grid: Grid, reading: Reading, expected: Expectation | None) -> Gr
     candidates = np.flatnonzero((n_filled > 0) & ~selection.is_skipped & ~selection.is_kept)
     if not n_filled.any():
         raise UserError("It is empty.")
-    top = _top(grid, candidates, reading.header, expected)
+    top = _top(grid, candidates, read_options.header, expected)
     header, subheaders = candidates[top.header], candidates[top.header.stop : top.start]
     is_one_column = len(grid.columns) == 1 or (predicts and len(header) == 1 and extents[header[0] :].max() == 1)
     selection.is_data = (n_filled > 0) | _is_row_of_gaps(grid, is_one_column, predicts)

@@ -14,38 +14,41 @@ from neuro.data.reading.decimals import DecimalEvidence, agreed_decimal, customa
 from neuro.data.reading.grid import in_threads
 from neuro.data.reading.label_columns import known_labels
 from neuro.data.reading.number_columns import read_number_column
-from neuro.data.reading.options import Reading, Separator
+from neuro.data.reading.options import ReadOptions, Separator
 from neuro.data.reading.questions import cell_question, decimal_question, order_question
 from neuro.data.reading.raw_column import RawColumn, distinct_cells
 from neuro.errors import UserError
 
 
 def read_new_columns(
-    columns: Sequence[RawColumn], formats: Mapping[str, CellFormat], reading: Reading, separator: Separator | None
+    columns: Sequence[RawColumn],
+    formats: Mapping[str, CellFormat],
+    read_options: ReadOptions,
+    separator: Separator | None,
 ) -> dict[str, pd.Series]:
-    """Return each column's values. Only `reading`, or cells that show another format, overrule the training format."""
+    """Return each column's values. Only the options, or cells that show another format, overrule the training format."""
     n_text_rows = max((len(column.cells) for column in columns if column.is_text), default=0)
     numbers = [column for column in columns if column.is_text and formats[column.name].kind == "number"]
     shown = in_threads(decimal_evidence, numbers, n_text_rows)
     evidence = {column.name: found for column, found in zip(numbers, shown, strict=True)}
-    decimals = _decimals(evidence, formats, replace(reading, separator=separator))
+    decimals = _decimals(evidence, formats, replace(read_options, separator=separator))
 
     def read(column: RawColumn) -> pd.Series:
         format = replace(formats[column.name], decimal=decimals.get(column.name))
         if column.name in evidence and evidence[column.name].ambiguous_cell and not format.decimal:
-            raise decimal_question(column, evidence[column.name].ambiguous_cell, reading)
+            raise decimal_question(column, evidence[column.name].ambiguous_cell, read_options)
         try:
             if format.kind == "category":
                 return known_labels(column, format)
-            return pd.Series(_values(column, format, reading), copy=False)
+            return pd.Series(_values(column, format, read_options), copy=False)
         except CellError as error:
-            raise cell_question(column, error, reading, is_training=False) from None
+            raise cell_question(column, error, read_options, is_training=False) from None
 
     return dict(zip((column.name for column in columns), in_threads(read, columns, n_text_rows), strict=True))
 
 
 def _decimals(
-    evidence: Mapping[str, DecimalEvidence], formats: Mapping[str, CellFormat], reading: Reading
+    evidence: Mapping[str, DecimalEvidence], formats: Mapping[str, CellFormat], read_options: ReadOptions
 ) -> dict[str, Decimal | None]:
     """If one column shows that the file has another mark than training had, that goes for the others too."""
     has_changed = any(
@@ -54,35 +57,35 @@ def _decimals(
     of_table = agreed_decimal(evidence.values())
     decimals: dict[str, Decimal | None] = {}
     for name, found in evidence.items():
-        if reading.decimal:
-            decimals[name] = reading.decimal
+        if read_options.decimal:
+            decimals[name] = read_options.decimal
         elif formats[name].decimal and not has_changed:
             decimals[name] = formats[name].decimal
         elif found.shown or has_changed:
             decimals[name] = found.decimal(of_table)
         else:
-            decimals[name] = found.decimal(of_table) or customary_decimal(found.ambiguous_cell, reading.separator)
+            decimals[name] = found.decimal(of_table) or customary_decimal(found.ambiguous_cell, read_options.separator)
     return decimals
 
 
-def _values(column: RawColumn, format: CellFormat, reading: Reading) -> np.ndarray:
+def _values(column: RawColumn, format: CellFormat, read_options: ReadOptions) -> np.ndarray:
     if column.is_text:
         column = column.without((*GAPS, *format.gap_codes))
     elif pa.types.is_timestamp(column.cells.type) != (format.kind == "date"):
         if not column.cells.is_null(nan_is_null=True).to_numpy().all():
             raise UserError(f"Column {column.name!r} held {format.kind}s in training, and holds none here.")
         column = replace(column, cells=pa.chunked_array([pa.nulls(len(column.cells), pa.string())]))
-    values = read_number_column(column, format)[0] if format.kind == "number" else _dates(column, format, reading)
+    values = read_number_column(column, format)[0] if format.kind == "number" else _dates(column, format, read_options)
     if column.is_text and pd.isna(values).all():
         check_some_value(column.sample, format)
     return values
 
 
-def _dates(column: RawColumn, format: CellFormat, reading: Reading) -> np.ndarray:
+def _dates(column: RawColumn, format: CellFormat, read_options: ReadOptions) -> np.ndarray:
     column = as_plain_dates(column) if column.is_text else column
     if column.is_text:
         cells = distinct_cells(column.cells)[0]
-        format = replace(format, order=reading.dates or order_for(cells, format.order))
+        format = replace(format, order=read_options.dates or order_for(cells, format.order))
         if not format.order and (orders := likely_orders(cells)):
-            raise order_question(column, telling_cell(column), orders, reading)
+            raise order_question(column, telling_cell(column), orders, read_options)
     return read_date_column(column, format)

@@ -5,14 +5,14 @@ from typing import Literal
 
 from neuro.data.cells.format import CellFormat, DateOrder, Decimal, Kind
 
-__all__ = ["CellFormat", "DateOrder", "Decimal", "Expectation", "Kind", "Reading", "Separator"]
+__all__ = ["CellFormat", "DateOrder", "Decimal", "Expectation", "Kind", "ReadOptions", "Separator"]
 
 Separator = Literal["tab", "semicolon", "comma", "bar", "gaps", "spaces"]
 """With `spaces` any run of blanks separates cells, and with `gaps` it takes two, so that a cell can hold words."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """Whatever is None is worked out from the file."""
 
     sheet: str | None = None
@@ -35,7 +35,7 @@ class Reading:
 class Expectation:
     """What a network's training table says about the layout of a new one."""
 
-    found: Reading
+    found: ReadOptions
     """How the training file was read."""
     names: tuple[str, ...]
     """The columns that the new table must have."""

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from neuro.data.reading.grid import Grid, SetAsideRow
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 
 CHOSEN = "your choice"
@@ -16,11 +16,11 @@ _LISTED_ROWS, _LISTED_CELLS, _LISTED_CHARACTERS = 200, 20, 100
 class RowSelection:
     """The rows of a grid that count as data so far, and notes on the others."""
 
-    def __init__(self, grid: Grid, reading: Reading) -> None:
-        _check_lines(grid, reading)
+    def __init__(self, grid: Grid, read_options: ReadOptions) -> None:
+        _check_lines(grid, read_options)
         self.grid = grid
-        self.is_skipped = np.isin(grid.lines, reading.skip_rows)
-        self.is_kept = np.isin(grid.lines, reading.keep_rows)
+        self.is_skipped = np.isin(grid.lines, read_options.skip_rows)
+        self.is_kept = np.isin(grid.lines, read_options.keep_rows)
         self.is_data = np.ones(len(grid.lines), np.bool_)
         self.notes = list(grid.notes)
         self._set_aside: dict[int, str] = {}
@@ -68,15 +68,15 @@ class RowSelection:
         return column.slice(first, count) if self.is_data[first : first + count].all() else column.filter(self.is_data)
 
 
-def _check_lines(grid: Grid, reading: Reading) -> None:
+def _check_lines(grid: Grid, read_options: ReadOptions) -> None:
     noun, last = grid.line_noun, int(grid.lines.max(initial=0))
-    for line in (*reading.skip_rows, *reading.keep_rows):
+    for line in (*read_options.skip_rows, *read_options.keep_rows):
         if not 1 <= line <= last:
             raise UserError(f"There is no {noun} {line:,} to skip or keep. The table ends at {noun} {last:,}.")
-        if line == reading.header:
+        if line == read_options.header:
             raise UserError(f"{noun.capitalize()} {line:,} is the header, so it cannot be skipped or kept as a row.")
-    if both := set(reading.skip_rows) & set(reading.keep_rows):
+    if both := set(read_options.skip_rows) & set(read_options.keep_rows):
         raise UserError(f"{noun.capitalize()} {min(both):,} cannot be both skipped and kept.")
-    for line in reading.keep_rows:
+    for line in read_options.keep_rows:
         if grid.lines[grid.lines.searchsorted(line)] != line:
             raise UserError(f"No row starts on {noun} {line:,}, so it cannot be kept.")

@@ -12,7 +12,7 @@ import pyarrow.csv
 from neuro.data.reading.column_names import has_names
 from neuro.data.reading.grid import Block, Grid, block_of, cell_names, in_threads, join_blocks
 from neuro.data.reading.limits import MAX_COLUMNS, MAX_OTHER_LINES, check_shape
-from neuro.data.reading.options import Expectation, Reading, Separator
+from neuro.data.reading.options import Expectation, ReadOptions, Separator
 from neuro.data.reading.separators import CHARACTERS, find_separator, prepare, split_line, split_lines
 from neuro.data.reading.spelling import is_value
 from neuro.errors import UserError
@@ -30,13 +30,13 @@ class _Piece(NamedTuple):
     has_odd_quote: bool
 
 
-def read_text(text: str, reading: Reading, expected: Expectation | None) -> Grid:
+def read_text(text: str, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return the cells of a text, without the comments at its top."""
-    start = _end_of_comments(text, reading)
+    start = _end_of_comments(text, read_options)
     sample = _sample(text, start)
     top = text[:start].split("\n")[-_SAMPLED_LINES:-1] + sample[:_SAMPLED_LINES]
-    separator = reading.separator or find_separator(sample, top, expected)
-    n_skipped, text = _without_comments(text, start, separator, reading.header, expected)
+    separator = read_options.separator or find_separator(sample, top, expected)
+    n_skipped, text = _without_comments(text, start, separator, read_options.header, expected)
     notes = []
     if n_skipped:
         notes.append(f"Comments above the table were skipped, down to line {n_skipped}.")
@@ -50,16 +50,16 @@ def read_text(text: str, reading: Reading, expected: Expectation | None) -> Grid
     blocks = in_threads(lambda piece: _split(text, piece, separator, keeps_empty), pieces, len(text))
     if not blocks:
         raise UserError("It is empty.")
-    return Grid("text", *join_blocks(blocks), found=Reading(separator=separator), notes=tuple(notes))
+    return Grid("text", *join_blocks(blocks), found=ReadOptions(separator=separator), notes=tuple(notes))
 
 
-def _end_of_comments(text: str, reading: Reading) -> int:
+def _end_of_comments(text: str, read_options: ReadOptions) -> int:
     """If every line starts like a comment, as a column of colours does, none is one. Nor is a line that is kept."""
     comments = _COMMENTS.match(text)
     if not comments or comments.end() == len(text) or comments[0].count("\n") == MAX_OTHER_LINES:
         return 0
     lines = comments[0].split("\n")[:-1]
-    return sum(len(line) + 1 for line in lines[: min(reading.keep_rows, default=len(lines) + 1) - 1])
+    return sum(len(line) + 1 for line in lines[: min(read_options.keep_rows, default=len(lines) + 1) - 1])
 
 
 def _sample(text: str, start: int) -> list[str]:

@@ -13,10 +13,10 @@ from neuro.experiments.plan import Key
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.statistics import Results
 from neuro.export.spreadsheet import to_csv
-from neuro.server.experiment_session import Desk
-from neuro.server.session import Workbench
+from neuro.server.experiment_session import ExperimentSession
+from neuro.server.session import Session
 from neuro.storage.tables import unpack_frame
-from neuro.ui.still_view import chart, page_ink
+from neuro.ui.still_view import chart, page_theme
 from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.views.charts import comparison
 from neuro.views.text.standings import failure_sentences, replicate_table, summary_html, verdict_sentences
@@ -33,11 +33,12 @@ _CHARTS = {
 }
 
 
-def experiment_bar(workbench: Workbench, desk: Desk) -> None:
-    experiment, labels = desk.shown, {}
+def experiment_bar(session: Session, experiment_session: ExperimentSession) -> None:
+    experiment, labels = experiment_session.shown, {}
     with suppress(UserError):
         labels = {
-            own.id: f"{own.title} · {datetime.fromtimestamp(own.created):%Y-%m-%d %H:%M}" for own in desk.listings()
+            own.id: f"{own.title} · {datetime.fromtimestamp(own.created):%Y-%m-%d %H:%M}"
+            for own in experiment_session.listings()
         }
     if experiment:
         labels.setdefault(experiment.id, experiment.plan.title)
@@ -52,16 +53,16 @@ def experiment_bar(workbench: Workbench, desk: Desk) -> None:
             index=None,
             placeholder="Stored experiments",
             label_visibility="collapsed",
-            **bound("experiment", shown, lambda label: desk.show(ids[label]) if label else None),
+            **bound("experiment", shown, lambda label: experiment_session.show(ids[label]) if label else None),
         )
         if not experiment:
             return
         if experiment.is_running:
-            st.button("Cancel", on_click=desk.laboratory.stop, args=(experiment.id,))
+            st.button("Cancel", on_click=experiment_session.runner.stop, args=(experiment.id,))
         elif experiment.pending:
-            st.button("Resume", type="primary", on_click=attempting(desk.resume, experiment))
+            st.button("Resume", type="primary", on_click=attempting(experiment_session.resume, experiment))
         if st.button("Open a replicate", disabled=not experiment.outcomes and not experiment.is_running):
-            _open_replicate(workbench, desk, experiment)
+            _open_replicate(session, experiment_session, experiment)
         st.download_button(
             "CSV",
             lambda: to_csv(replicate_table(Results.of(experiment.plan, experiment.outcomes))),
@@ -70,7 +71,7 @@ def experiment_bar(workbench: Workbench, desk: Desk) -> None:
             on_click="ignore",
         )
         if st.button("Delete"):
-            _confirm_deletion(desk, experiment)
+            _confirm_deletion(experiment_session, experiment)
 
 
 def live_results(experiment: Experiment) -> None:
@@ -100,7 +101,7 @@ def _results(experiment: Experiment, was_running: bool) -> None:
                 _summary(results)
             else:
                 make, description = _CHARTS[name]
-                chart(make(results, page_ink()), description, max(_CHART_HEIGHT, 20 * len(results.standings)))
+                chart(make(results, page_theme()), description, max(_CHART_HEIGHT, 20 * len(results.standings)))
 
 
 def _progress_text(experiment: Experiment, done: int) -> str:
@@ -130,7 +131,7 @@ def _summary(results: Results) -> None:
 
 
 @st.dialog("Open a replicate")
-def _open_replicate(workbench: Workbench, desk: Desk, experiment: Experiment) -> None:
+def _open_replicate(session: Session, experiment_session: ExperimentSession, experiment: Experiment) -> None:
     results = Results.of(experiment.plan, experiment.outcomes)
     standings = {own.contestant.label: own for own in results.networks}
     standing, folds = standings[st.selectbox("Contestant", list(standings))], experiment.plan.folds
@@ -143,14 +144,15 @@ def _open_replicate(workbench: Workbench, desk: Desk, experiment: Experiment) ->
     key, (left, right) = Key(standing.place, replicates.get(chosen or "", 0)), st.columns(2)
 
     def inspect() -> None:
-        workbench.inspect_file(
-            f"{experiment.id}-{key.contestant}-{key.number}", desk.laboratory.store.replicate_file(experiment, key)
+        session.inspect_file(
+            f"{experiment.id}-{key.contestant}-{key.number}",
+            experiment_session.runner.store.replicate_file(experiment, key),
         )
 
     def evolve() -> None:
-        table = experiment.plan.dressed(unpack_frame(experiment.table.read()))
+        table = experiment.plan.with_metadata(unpack_frame(experiment.table.read()))
         recipe = experiment.plan.recipe(key).with_budget(experiment.plan.generations, None)
-        workbench.start(replace(recipe, data=experiment.plan.choice(table), seed=experiment.plan.seed, fold=None))
+        session.start(replace(recipe, data=experiment.plan.choice(table), seed=experiment.plan.seed, fold=None))
 
     if left.button("Inspect it", type="primary", disabled=not chosen, width="stretch"):
         st.switch_page("pages/inspect_network.py") if attempt(inspect) else st.rerun()
@@ -159,8 +161,8 @@ def _open_replicate(workbench: Workbench, desk: Desk, experiment: Experiment) ->
 
 
 @st.dialog("Delete for good?")
-def _confirm_deletion(desk: Desk, experiment: Experiment) -> None:
+def _confirm_deletion(experiment_session: ExperimentSession, experiment: Experiment) -> None:
     st.markdown(plain(f"{experiment.plan.title}, with all its replicates."))
     if st.button("Delete the experiment", type="primary"):
-        attempt(desk.delete, experiment)
+        attempt(experiment_session.delete, experiment)
         st.rerun()

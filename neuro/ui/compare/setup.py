@@ -10,15 +10,15 @@ from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
 from neuro.experiments.presets import PRESETS, preset_plan
-from neuro.server.experiment_session import Desk
-from neuro.server.session import Workbench
+from neuro.server.experiment_session import ExperimentSession
+from neuro.server.session import Session
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, attempting, bound, picture, plain
 
 Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
 
 
-def experiment_setup(workbench: Workbench, desk: Desk) -> None:
+def experiment_setup(session: Session, experiment_session: ExperimentSession) -> None:
     ways = ("Contestants", "Sweep", "Papers")
     way = st.segmented_control(
         "New experiment",
@@ -30,10 +30,10 @@ def experiment_setup(workbench: Workbench, desk: Desk) -> None:
         persist_state="session",
     )
     if way == "Papers":
-        _papers(workbench, desk)
+        _papers(session, experiment_session)
         return
-    data = _table(workbench)
-    entrants = _contestants(workbench, desk) if way == "Contestants" else _sweep()
+    data = _table(session)
+    entrants = _contestants(session, experiment_session) if way == "Contestants" else _sweep()
     left, right = st.columns(2)
     folds = left.number_input(
         "Folds",
@@ -47,7 +47,7 @@ def experiment_setup(workbench: Workbench, desk: Desk) -> None:
 
     def start() -> None:
         contestants, sweep = entrants()
-        desk.start(
+        experiment_session.start(
             *make_plan(data, contestants, sweep=sweep, folds=folds, repeats=repeats, seed=seed, generations=generations)
         )
 
@@ -55,22 +55,22 @@ def experiment_setup(workbench: Workbench, desk: Desk) -> None:
         attempt(start)
 
 
-def _table(workbench: Workbench) -> DataChoice:
+def _table(session: Session) -> DataChoice:
     """The Data page's table comes first, with its corrections."""
-    tables = {f"{workbench.draft.label}, as on the Data page": workbench.draft} | own_tables(workbench)
+    tables = {f"{session.draft.label}, as on the Data page": session.draft} | own_tables(session)
     tables |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
     return tables[st.selectbox("Table", list(tables))]
 
 
-def _contestants(workbench: Workbench, desk: Desk) -> Entrants:
-    labels = [contestant.label for contestant in desk.contestants]
+def _contestants(session: Session, experiment_session: ExperimentSession) -> Entrants:
+    labels = [contestant.label for contestant in experiment_session.contestants]
     st.multiselect(
         "Contestants",
         labels,
         select_all=False,
         wrap=True,
         placeholder="Add some below",
-        **bound("contestants", labels, desk.keep_only),
+        **bound("contestants", labels, experiment_session.keep_only),
     )
     with st.popover("Add a contestant", width="stretch"):
         algorithm = st.segmented_control(
@@ -83,12 +83,14 @@ def _contestants(workbench: Workbench, desk: Desk) -> Entrants:
         settings = st.text_input(
             "Settings", placeholder="pool=relu,sin population=50", help="The Reference page lists them."
         )
-        if st.button("Add", type="primary") and attempt(lambda: desk.add(Contestant.parse(f"{algorithm} {settings}"))):
+        if st.button("Add", type="primary") and attempt(
+            lambda: experiment_session.add(Contestant.parse(f"{algorithm} {settings}"))
+        ):
             st.rerun()
-        recipe = workbench.recipe
-        tuned = Contestant.of(recipe.algorithm, recipe.latest_settings.changed_from(recipe.entry.settings()))
-        st.button("Add the Evolve page's settings", on_click=attempting(desk.add, tuned))
-    return lambda: (desk.contestants, {})
+        recipe = session.recipe
+        tuned = Contestant.of(recipe.algorithm, recipe.latest_settings.changed_from(recipe.algorithm_info.settings()))
+        st.button("Add the Evolve page's settings", on_click=attempting(experiment_session.add, tuned))
+    return lambda: (experiment_session.contestants, {})
 
 
 def _sweep() -> Entrants:
@@ -122,11 +124,11 @@ def _suggested(setting: Description) -> str:
     return ", ".join(dict.fromkeys(f"{type(default)(value):g}" for value in values))
 
 
-def _papers(workbench: Workbench, desk: Desk) -> None:
+def _papers(session: Session, experiment_session: ExperimentSession) -> None:
     name = st.radio("Experiment", list(PRESETS), format_func=lambda own: PRESETS[own].title)
     preset = PRESETS[name]
     st.caption(preset.sentence)
-    data = preset.find_table(own_tables(workbench).values())
+    data = preset.find_table(own_tables(session).values())
     if not data:
         st.info(plain(preset.how_to_supply))
         return
@@ -135,13 +137,13 @@ def _papers(workbench: Workbench, desk: Desk) -> None:
             f"{label}: {size.folds * size.repeats * len(preset.contestants)} runs",
             type="primary" if label == "Quick" else "secondary",
             width="stretch",
-            on_click=attempting(_start_preset, desk, name, data, label == "Quick"),
+            on_click=attempting(_start_preset, experiment_session, name, data, label == "Quick"),
         )
 
 
-def paper_cards(workbench: Workbench, desk: Desk) -> None:
+def paper_cards(session: Session, experiment_session: ExperimentSession) -> None:
     """The published experiments whose tables are at hand."""
-    grid, tables = st.grid(min_column_width=300, border=True), own_tables(workbench).values()
+    grid, tables = st.grid(min_column_width=300, border=True), own_tables(session).values()
     for name, preset in PRESETS.items():
         if data := preset.find_table(tables):
             with grid.container(gap="xsmall", height="stretch"):
@@ -149,9 +151,9 @@ def paper_cards(workbench: Workbench, desk: Desk) -> None:
                 st.markdown(f"{icon} **{preset.title}**  \n{preset.sentence}")
                 st.caption(preset.claim)
                 st.space("stretch")
-                start = attempting(_start_preset, desk, name, data, True)
+                start = attempting(_start_preset, experiment_session, name, data, True)
                 st.button("Run the quick version", key=f"try-{name}", icon=":material/play_arrow:", on_click=start)
 
 
-def _start_preset(desk: Desk, name: str, data: DataChoice, is_quick: bool) -> None:
-    desk.start(*preset_plan(name, data, quick=is_quick))
+def _start_preset(experiment_session: ExperimentSession, name: str, data: DataChoice, is_quick: bool) -> None:
+    experiment_session.start(*preset_plan(name, data, quick=is_quick))

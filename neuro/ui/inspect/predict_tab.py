@@ -6,7 +6,7 @@ import streamlit as st
 
 from neuro.data.cells.format import DateOrder, Decimal
 from neuro.data.reader import NewRows
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 from neuro.export.spreadsheet import to_csv
 from neuro.runs.model import Model
@@ -27,7 +27,7 @@ def predict_tab(inspection: Inspection) -> None:
     upload, options = st.columns([3, 2])
     file = upload.file_uploader("A table with the same input columns, in any order", help=FORMATS)
     with options:
-        reading = _reading_options()
+        read_options = _reading_options()
     if not file:
         names = list(model.formats)
         st.caption(plain(f"It needs {counted(len(names), 'column')}: {', '.join(names[:_SHOWN_COLUMNS])}"))
@@ -37,7 +37,7 @@ def predict_tab(inspection: Inspection) -> None:
             _show_first_rows(model, NewRows(frame, frame), _EXAMPLE_ROWS)
         return
     try:
-        rows = model.read(file.getvalue(), file.name, reading)
+        rows = model.read(file.getvalue(), file.name, read_options)
     except UserError as error:
         st.error(plain(str(error)))
         return
@@ -47,9 +47,9 @@ def predict_tab(inspection: Inspection) -> None:
     _show_first_rows(model, rows, _SHOWN_ROWS)
 
 
-def _reading_options() -> Reading:
+def _reading_options() -> ReadOptions:
     grid = st.grid(min_column_width=170, gap="xsmall")
-    return Reading(
+    return ReadOptions(
         decimal=grid.selectbox("Decimal mark", get_args(Decimal), index=None, placeholder="as in training"),
         dates=grid.selectbox("Date order", get_args(DateOrder), index=None, placeholder="as in training"),
         encoding=grid.text_input("Encoding", placeholder="automatic").strip() or None,

@@ -11,7 +11,7 @@ from neuro.runs.history import Champion
 from neuro.runs.run import Run
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import errors_text, rows_or_notice
-from neuro.ui.still_view import chart, page_ink, still_view
+from neuro.ui.still_view import chart, page_theme, still_view
 from neuro.ui.widgets import plain
 from neuro.views.charts.front import front_chart
 from neuro.views.diagram.drawing import Marks, diagram
@@ -73,7 +73,9 @@ def _lossy(run: Run, network: Network) -> Network:
     slider.caption("Each step removes what costs least, and fits the other weights again on the training rows.")
     with drawing:
         chart(
-            front_chart(path, None, by_size[size], run.problem.classifies, page_ink()), "Error against connections", 200
+            front_chart(path, None, by_size[size], run.problem.classifies, page_theme()),
+            "Error against connections",
+            200,
         )
     return by_size[size].network
 

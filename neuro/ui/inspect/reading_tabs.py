@@ -9,7 +9,7 @@ import streamlit as st
 
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import rows_or_notice, scene_of, scores_of
-from neuro.ui.still_view import chart, page_ink, still_view
+from neuro.ui.still_view import chart, page_theme, still_view
 from neuro.ui.widgets import plain
 from neuro.views.charts import influence
 from neuro.views.charts.figures import panels
@@ -54,7 +54,7 @@ def _table(caption: str, rows: pd.DataFrame, formats: dict[str, Any] | None = No
 def inputs_tab(inspection: Inspection) -> None:
     if not (run := rows_or_notice(inspection)):
         return
-    model, problem, ink = inspection.model, run.problem, page_ink()
+    model, problem, theme = inspection.model, run.problem, page_theme()
     if not (rises := influence.importances(model, problem)):
         st.info("This network reads no input yet. Evolve it further, or pick a later champion.")
         return
@@ -65,9 +65,9 @@ def inputs_tab(inspection: Inspection) -> None:
         )
         outputs = list(range(min(model.network.n_outputs, 8))) if problem.classifies else [_target(inspection)]
         name = st.selectbox("Response to", list(rises), label_visibility="collapsed", width=240)
-    response = influence.response_chart(model, influence.response(model, problem, name), name, outputs, ink)
+    response = influence.response_chart(model, influence.response(model, problem, name), name, outputs, theme)
     both = panels(
-        [influence.importance_chart(rises, problem.classifies, ink), response], 2, showlegend=len(outputs) > 1
+        [influence.importance_chart(rises, problem.classifies, theme), response], 2, showlegend=len(outputs) > 1
     )
     chart(both, "How much each input matters, and the response to one", 480)
 
@@ -87,7 +87,7 @@ def errors_tab(inspection: Inspection) -> None:
             rows = pd.DataFrame({"Class": found["classes"], "Recall": map(recall_text, found["recall"].values())})
             _table(f"Recall is the share of a class's {found['scored_rows']} rows that get its label.", rows)
     else:
-        residuals = influence.residual_chart(inspection.network, scene_of(run), _target(inspection), page_ink())
+        residuals = influence.residual_chart(inspection.network, scene_of(run), _target(inspection), page_theme())
         chart(residuals, "Residuals against predictions", 470)
 
 

@@ -10,7 +10,7 @@ from neuro.errors import UserError
 from neuro.network.graph import Network
 from neuro.runs.run import Run
 from neuro.server.inspection import Inspection
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.inspect.context import measured
 from neuro.ui.widgets import attempt, bound, plain
 from neuro.views.text.scores import Part, headline, headline_to_beat, parts
@@ -20,19 +20,19 @@ from neuro.words import counted
 _LISTED_RUNS, _LISTED_EDITS = 50, 6
 
 
-def run_picker(workbench: Workbench, inspection: Inspection) -> None:
-    recipe, current = inspection.recipe, workbench.current
-    labels = {inspection.run_id: f"{recipe.entry.label} on {recipe.data.label}"}
+def run_picker(session: Session, inspection: Inspection) -> None:
+    recipe, current = inspection.recipe, session.current
+    labels = {inspection.run_id: f"{recipe.algorithm_info.label} on {recipe.data.label}"}
     with suppress(UserError):
-        labels |= {run.id: f"{run.name}, seed {run.seed}" for run in workbench.shelf.runs(_LISTED_RUNS)}
+        labels |= {run.id: f"{run.name}, seed {run.seed}" for run in session.user_store.runs(_LISTED_RUNS)}
     labels[current.id] = "The run on the Evolve page"
     ids = dict(zip(distinct_names(labels.values()), labels, strict=True))
     shown = next(label for label, run_id in ids.items() if run_id == inspection.run_id)
-    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: workbench.inspect(ids[label])))
+    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: session.inspect(ids[label])))
     if inspection.run_id == current.id and inspection.generation != current.snapshot.generation:
         st.button(
             "Catch up with the run",
-            on_click=workbench.inspect,
+            on_click=session.inspect,
             args=(current.id,),
             icon=":material/refresh:",
             width="stretch",
@@ -40,10 +40,10 @@ def run_picker(workbench: Workbench, inspection: Inspection) -> None:
 
 
 def network_picker(inspection: Inspection) -> None:
-    noun = inspection.recipe.entry.generation_noun
+    noun = inspection.recipe.algorithm_info.generation_noun
     groups: dict[str, dict[str, Network]] = {
         "Champion": {f"{noun} {kept.generation:,}": kept.network for kept in inspection.champions},
-        "Species": {f"species {age}": best.network for age, best in enumerate(inspection.specimens[1:], 1)},
+        "Species": {f"species {age}": best.network for age, best in enumerate(inspection.individuals[1:], 1)},
         "Front": {counted(len(network.weights), "connection"): network for network in inspection.front},
     }
     groups = {name: networks for name, networks in groups.items() if networks}
@@ -79,7 +79,7 @@ def network_picker(inspection: Inspection) -> None:
         )
 
 
-def edit_list(workbench: Workbench, inspection: Inspection) -> None:
+def edit_list(session: Session, inspection: Inspection) -> None:
     edits = inspection.edits
     st.markdown("**Edits**")
     st.caption(
@@ -90,7 +90,7 @@ def edit_list(workbench: Workbench, inspection: Inspection) -> None:
     undo.button("Undo", on_click=inspection.undo, disabled=not edits, width="stretch")
     kind: Any = "primary" if edits else "secondary"
     wanted = evolve.button("Evolve from here", type=kind, disabled=not inspection.run, width="stretch")
-    if wanted and attempt(workbench.evolve_from, inspection):
+    if wanted and attempt(session.evolve_from, inspection):
         st.switch_page("pages/evolve.py")
 
 
@@ -104,7 +104,7 @@ def heading(inspection: Inspection) -> None:
         if run.problem.classifies:
             facts[-1] += f" {plain(headline_to_beat(run))}"
     with st.container(key="inspected", horizontal=True, vertical_alignment="bottom"):
-        st.markdown(f"**{plain(f'{recipe.entry.label} on {recipe.data.label}')}**", width="content")
+        st.markdown(f"**{plain(f'{recipe.algorithm_info.label} on {recipe.data.label}')}**", width="content")
         st.markdown(" · ".join(facts), width="stretch")
 
 

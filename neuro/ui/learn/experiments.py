@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from neuro.algorithms.protocol import Specimen
+from neuro.algorithms.protocol import Individual
 from neuro.experiments.lessons import Lesson
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.warm_up import OPERATORS, compile_in_other_processes, is_compiled
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.live_view import race_view
 from neuro.ui.still_view import still_view
 from neuro.views.diagram.drawing import diagram
@@ -17,11 +17,11 @@ from neuro.words import error_text
 _DIAGRAM_SIZE = (500, 210)
 
 
-def experiment(workbench: Workbench, lesson: Lesson) -> None:
-    if lesson.lanes:
-        _race(workbench, lesson)
+def experiment(session: Session, lesson: Lesson) -> None:
+    if lesson.entrants:
+        _race(session, lesson)
         return
-    workbench.race.clear()
+    session.race.clear()
     (_functions if lesson.name == "functions" else _generation)()
 
 
@@ -29,8 +29,8 @@ def _seed() -> int:
     return st.number_input("Seed", 0, 9999, key="lesson-seed", width=130)
 
 
-def _race(workbench: Workbench, lesson: Lesson) -> None:
-    assert lesson.lanes
+def _race(session: Session, lesson: Lesson) -> None:
+    assert lesson.entrants
     with st.sidebar:
         values = {
             own.name: st.segmented_control(
@@ -38,8 +38,8 @@ def _race(workbench: Workbench, lesson: Lesson) -> None:
             )
             for own in lesson.controls
         }
-        workbench.race.line_up(lesson.lanes(_seed(), **values))
-    race_view(workbench)
+        session.race.line_up(lesson.entrants(_seed(), **values))
+    race_view(session)
 
 
 def _functions() -> None:
@@ -61,13 +61,13 @@ def _generation() -> None:
         "Step", [*MUTATIONS, "Crossover", "Species"], default="New node", required=True, label_visibility="collapsed"
     )
 
-    def show(**specimens: Specimen) -> None:
-        for column, (name, specimen) in zip(st.columns(len(specimens)), specimens.items(), strict=True):
+    def show(**individuals: Individual) -> None:
+        for column, (name, individual) in zip(st.columns(len(individuals)), individuals.items(), strict=True):
             with column:
-                st.caption(f"**{name}**, error {error_text(found.error(specimen), classifies=False)}")
-                size = (_DIAGRAM_SIZE[0] * 2 / len(specimens), _DIAGRAM_SIZE[1])
-                still_view(f"genome-{name}", diagram(specimen.network, found.run.problem.encoder, size))
-        st.html(gene_table(dict(zip(specimens, lined_up(*specimens.values()), strict=True))))
+                st.caption(f"**{name}**, error {error_text(found.error(individual), classifies=False)}")
+                size = (_DIAGRAM_SIZE[0] * 2 / len(individuals), _DIAGRAM_SIZE[1])
+                still_view(f"genome-{name}", diagram(individual.network, found.run.problem.encoder, size))
+        st.html(gene_table(dict(zip(individuals, lined_up(*individuals.values()), strict=True))))
 
     if step == "Crossover":
         show(Fitter=found.parent, Weaker=found.weaker, Child=found.crossed[number % len(found.crossed)])

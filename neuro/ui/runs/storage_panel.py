@@ -6,49 +6,49 @@ import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
-from neuro.server.session import Workbench
-from neuro.server.user_store import Shelf, is_unsaved
+from neuro.server.session import Session
+from neuro.server.user_store import UserStore, is_unsaved
 from neuro.storage.database import Visitor
 from neuro.storage.listing import UNKNOWN_OWNER
 from neuro.ui.widgets import attempt, file_receiver, plain
 
 
-def storage_panel(workbench: Workbench) -> None:
+def storage_panel(session: Session) -> None:
     """Show the sidebar."""
-    shelf = workbench.shelf
+    user_store = session.user_store
     st.markdown("**Upload run files**")
-    file_receiver("run-files", "Run files", shelf.add_run_file, many=True)
+    file_receiver("run-files", "Run files", user_store.add_run_file, many=True)
     with suppress(UserError):
-        used, quota = shelf.store.usage(shelf.visitor.id), shelf.store.quota
+        used, quota = user_store.store.usage(user_store.visitor.id), user_store.store.quota
         st.progress(min(used / max(quota, 1), 1.0), f"{used / 2**20:,.1f} of {quota / 2**20:,g} MB used")
     st.caption(
         "You have the owner link, so you see everyone's runs."
-        if shelf.visitor.sees_all
+        if user_store.visitor.sees_all
         else "You see what was made in this browser. Clearing its cookies hides it, so download what you need."
     )
     with suppress(UserError):
-        if not shelf.visitor.sees_all and shelf.store.runs(Visitor(UNKNOWN_OWNER), most=1):
+        if not user_store.visitor.sees_all and user_store.store.runs(Visitor(UNKNOWN_OWNER), most=1):
             st.info("Some runs were recovered without their owners. The server's owner link shows them.")
-    if shelf.all_uploads:
+    if user_store.all_uploads:
         st.markdown("**Uploaded tables**")
-    for place, data in enumerate(shelf.all_uploads):
+    for place, data in enumerate(user_store.all_uploads):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(_upload_label(shelf, data)), width="stretch")
+            st.caption(plain(_upload_label(user_store, data)), width="stretch")
             if st.button("Remove", key=f"remove-{place}", size="small"):
-                _confirm_removal(workbench, data)
+                _confirm_removal(session, data)
 
 
-def _upload_label(shelf: Shelf, data: DataChoice) -> str:
+def _upload_label(user_store: UserStore, data: DataChoice) -> str:
     if is_unsaved(data):
         return f"{data.label} (not saved)"
-    if shelf.is_damaged(data):
+    if user_store.is_damaged(data):
         return f"{data.label} (damaged: upload it again)"
     return data.label
 
 
 @st.dialog("Remove this table?")
-def _confirm_removal(workbench: Workbench, data: DataChoice) -> None:
+def _confirm_removal(session: Session, data: DataChoice) -> None:
     st.markdown(plain(f"{data.label} goes for good. Runs that were made from it keep their own copy."))
     if st.button("Remove the table", type="primary"):
-        attempt(workbench.delete_upload, data)
+        attempt(session.delete_upload, data)
         st.rerun()

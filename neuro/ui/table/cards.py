@@ -10,7 +10,7 @@ import streamlit as st
 
 from neuro.data.reading.options import Kind
 from neuro.data.table import kind_of
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.table.corrections import revise
 from neuro.ui.widgets import bound, plain
 from neuro.views.text.preview import Preview, distribution, extent_text
@@ -20,7 +20,7 @@ CARDS_PER_PAGE = 24
 _LEFT_OUT = "left out"
 
 
-def column_cards(workbench: Workbench, shown: Preview) -> None:
+def column_cards(session: Session, shown: Preview) -> None:
     """The targets come first, so that they are on the first page."""
     names = [*shown.roles.targets, *(name for name in shown.table.names if name not in shown.roles.targets)]
     if len(names) > CARDS_PER_PAGE:
@@ -38,32 +38,35 @@ def column_cards(workbench: Workbench, shown: Preview) -> None:
         card.html(_picture(facts, distribution(shown.table.frame[name])))
         card.selectbox(
             plain(f"Kind of {name}"),
-            [*(get_args(Kind) if workbench.draft.is_file else [kind]), *[_LEFT_OUT] * (facts["role"] != "target")],
+            [*(get_args(Kind) if session.draft.is_file else [kind]), *[_LEFT_OUT] * (facts["role"] != "target")],
             label_visibility="collapsed",
             **bound(
                 f"kind-{shown.table.names.index(name)}",
                 _LEFT_OUT if facts["role"] == "ignored" else kind,
-                partial(set_kind, workbench, shown, name),
+                partial(set_kind, session, shown, name),
             ),
         )
 
 
-def set_kind(workbench: Workbench, shown: Preview, name: str, kind: Any) -> None:
-    data = workbench.draft
+def set_kind(session: Session, shown: Preview, name: str, kind: Any) -> None:
+    data = session.draft
     ignored = tuple(other for other in data.ignored if other != name) + (name,) * (kind == _LEFT_OUT)
     inputs = tuple(other for other in data.inputs if other != name) + (name,) * bool(data.inputs and kind != _LEFT_OUT)
     if data.stored and kind != _LEFT_OUT and name in shown.table.left_out:
         inputs = (*shown.roles.inputs, name)
     elif kind not in (_LEFT_OUT, None if name in shown.table.left_out else kind_of(shown.table.frame[name])):
         data = replace(
-            data, reading=replace(data.reading, kinds=tuple((dict(data.reading.kinds) | {name: kind}).items()))
+            data,
+            read_options=replace(
+                data.read_options, kinds=tuple((dict(data.read_options.kinds) | {name: kind}).items())
+            ),
         )
     # The targets are pinned, or the last usable column would take their place.
-    revise(workbench, replace(data, targets=shown.roles.targets, inputs=inputs, ignored=ignored))
+    revise(session, replace(data, targets=shown.roles.targets, inputs=inputs, ignored=ignored))
 
 
-def leave_out(workbench: Workbench, shown: Preview, name: str) -> None:
-    set_kind(workbench, shown, name, _LEFT_OUT)
+def leave_out(session: Session, shown: Preview, name: str) -> None:
+    set_kind(session, shown, name, _LEFT_OUT)
 
 
 def _picture(facts: dict[str, Any], bars: list[tuple[str, int]]) -> str:

@@ -11,7 +11,7 @@ from neuro.data.choice import DataChoice
 from neuro.data.reading.options import DateOrder, Decimal, Separator
 from neuro.data.table import Table
 from neuro.errors import UserError
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.widgets import bound
 
 _SEPARATORS = {"gaps": "two or more spaces", "spaces": "any spaces"}
@@ -19,19 +19,19 @@ _DATES = {"day-first": "31/01", "month-first": "01/31"}
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac-roman", "gbk", "big5", "shift_jis", "euc_kr", "utf-16")
 
 
-def reading_corrections(workbench: Workbench, table: Table | None) -> None:
+def reading_corrections(session: Session, table: Table | None) -> None:
     """Show the controls for reading. A file that could not be read has them too, because one may be the cure."""
-    data, found = workbench.draft, table.found if table else None
+    data, found = session.draft, table.found if table else None
 
     def choice(column: Any, label: str, name: str, options: tuple[str, ...], words: dict[str, str]) -> None:
-        automatic = getattr(found, name, None) if getattr(data.reading, name) is None else None
+        automatic = getattr(found, name, None) if getattr(data.read_options, name) is None else None
         column.selectbox(
             label,
             options,
             index=None,
             format_func=lambda option: words.get(option, option),
             placeholder=words.get(automatic or "", automatic) or "automatic",
-            **bound(f"reading-{name}", getattr(data.reading, name), partial(_correct, workbench, name)),
+            **bound(f"reading-{name}", getattr(data.read_options, name), partial(_correct, session, name)),
         )
 
     st.markdown("**How it is read**")
@@ -49,30 +49,30 @@ def reading_corrections(workbench: Workbench, table: Table | None) -> None:
             step=1,
             placeholder=str(found.header) if found else "auto",
             help="The line with the column names, or 0 if there is none.",
-            **bound("reading-header", data.reading.header, partial(_correct, workbench, "header")),
+            **bound("reading-header", data.read_options.header, partial(_correct, session, "header")),
         )
     left, right = st.columns(2)
     choice(left, "Decimal mark", "decimal", get_args(Decimal), {})
     choice(right, "Date order", "dates", get_args(DateOrder), _DATES)
     if kind in ("text", "ARFF"):
-        _encoding(workbench, table)
+        _encoding(session, table)
     st.multiselect(
         "Codes that mean missing",
-        data.reading.missing,
+        data.read_options.missing,
         accept_new_options=True,
         select_all=False,
         placeholder="Such as -200, or age=0",
-        **bound("reading-missing", list(data.reading.missing), lambda codes: set_gap_codes(workbench, tuple(codes))),
+        **bound("reading-missing", list(data.read_options.missing), lambda codes: set_gap_codes(session, tuple(codes))),
     )
     left, right = st.columns(2)
     with left:
-        _lines(workbench, "Lines to skip", "skip_rows", "Type a line's number to set its row aside.")
+        _lines(session, "Lines to skip", "skip_rows", "Type a line's number to set its row aside.")
     with right:
-        _lines(workbench, "Lines to keep", "keep_rows", "Type a line's number to read it as data, whatever it holds.")
+        _lines(session, "Lines to keep", "keep_rows", "Type a line's number to read it as data, whatever it holds.")
 
 
-def _encoding(workbench: Workbench, table: Table | None) -> None:
-    chosen = workbench.draft.reading.encoding
+def _encoding(session: Session, table: Table | None) -> None:
+    chosen = session.draft.read_options.encoding
     options = _ENCODINGS if chosen in (None, *_ENCODINGS) else (chosen, *_ENCODINGS)
     st.selectbox(
         "Encoding",
@@ -81,12 +81,12 @@ def _encoding(workbench: Workbench, table: Table | None) -> None:
         accept_new_options=True,
         placeholder=(table.found.encoding or "utf-8") if table and not chosen else "automatic",
         help="Change it if letters look wrong. You can type the name of any other encoding.",
-        **bound("reading-encoding", chosen, partial(_correct, workbench, "encoding")),
+        **bound("reading-encoding", chosen, partial(_correct, session, "encoding")),
     )
 
 
-def _lines(workbench: Workbench, label: str, name: str, help: str) -> None:
-    lines = [str(line) for line in getattr(workbench.draft.reading, name)]
+def _lines(session: Session, label: str, name: str, help: str) -> None:
+    lines = [str(line) for line in getattr(session.draft.read_options, name)]
     st.multiselect(
         label,
         lines,
@@ -94,53 +94,55 @@ def _lines(workbench: Workbench, label: str, name: str, help: str) -> None:
         select_all=False,
         placeholder="None",
         help=help,
-        **bound(f"reading-{name}", lines, partial(_set_lines, workbench, name)),
+        **bound(f"reading-{name}", lines, partial(_set_lines, session, name)),
     )
 
 
-def _set_lines(workbench: Workbench, name: str, typed: list[str]) -> None:
+def _set_lines(session: Session, name: str, typed: list[str]) -> None:
     for text in typed:
         if not (text.strip().isdecimal() and len(text) < 10):
             raise UserError(f"{text!r} is not the number of a line.")
-    choose_lines(workbench, name, map(int, typed))
+    choose_lines(session, name, map(int, typed))
 
 
-def choose_lines(workbench: Workbench, name: str, lines: Iterable[int]) -> None:
+def choose_lines(session: Session, name: str, lines: Iterable[int]) -> None:
     """Set the reading's `skip_rows` or `keep_rows`. A line that goes into one leaves the other."""
-    data, chosen = workbench.draft, tuple(sorted(set(lines)))
+    data, chosen = session.draft, tuple(sorted(set(lines)))
     other = "keep_rows" if name == "skip_rows" else "skip_rows"
-    changes: dict[str, Any] = {name: chosen, other: tuple(sorted(set(getattr(data.reading, other)) - set(chosen)))}
-    revised = replace(data, reading=replace(data.reading, **changes))
+    changes: dict[str, Any] = {name: chosen, other: tuple(sorted(set(getattr(data.read_options, other)) - set(chosen)))}
+    revised = replace(data, read_options=replace(data.read_options, **changes))
     try:
         data.table()
     except UserError:
         # The file cannot be read as it is, and it may take several lines to mend that.
-        workbench.prepare(revised)
+        session.prepare(revised)
     else:
-        revise(workbench, revised)
+        revise(session, revised)
 
 
-def _correct(workbench: Workbench, name: str, value: Any) -> None:
-    data = workbench.draft
-    reading = replace(data.reading, **{name: value})
+def _correct(session: Session, name: str, value: Any) -> None:
+    data = session.draft
+    read_options = replace(data.read_options, **{name: value})
     if name == "sheet":
-        reading = replace(reading, skip_rows=(), keep_rows=())
+        read_options = replace(read_options, skip_rows=(), keep_rows=())
     if name in ("sheet", "separator", "header", "encoding"):
         # The columns change, so whatever names one is void.
-        reading = replace(reading, kinds=(), missing=tuple(code for code in reading.missing if "=" not in code))
+        read_options = replace(
+            read_options, kinds=(), missing=tuple(code for code in read_options.missing if "=" not in code)
+        )
         data = replace(data, targets=(), task=None, inputs=(), ignored=(), group=None)
-    workbench.prepare(replace(data, reading=reading))
+    session.prepare(replace(data, read_options=read_options))
 
 
-def set_gap_codes(workbench: Workbench, codes: tuple[str, ...]) -> None:
+def set_gap_codes(session: Session, codes: tuple[str, ...]) -> None:
     """Replace the codes that mean a gap."""
-    revise(workbench, replace(workbench.draft, reading=replace(workbench.draft.reading, missing=codes)))
+    revise(session, replace(session.draft, read_options=replace(session.draft.read_options, missing=codes)))
 
 
-def revise(workbench: Workbench, data: DataChoice) -> None:
+def revise(session: Session, data: DataChoice) -> None:
     """Make a choice of data the draft, unless that would leave no table to show."""
-    data.roles(data.table(workbench.recipe.seed))
-    workbench.prepare(data)
+    data.roles(data.table(session.recipe.seed))
+    session.prepare(data)
 
 
 def with_targets(data: DataChoice, targets: list[str]) -> DataChoice:

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from neuro.data.choice import Upload
 from neuro.paths import ASSETS
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.views.palette import GREY, SERIES
 
 _MAX_POINTS = 2000
@@ -20,22 +20,20 @@ _POINTS = TypeAdapter(
 _SOURCES = {kind: (ASSETS / "drawing" / f"pad.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
 
 
-def drawing_pad(workbench: Workbench) -> None:
+def drawing_pad(session: Session) -> None:
     shape = st.segmented_control("What to draw", ("A curve", "Classes"), default="Classes", required=True, key="shape")
     key, is_curve = f"pad-{shape}", shape == "A curve"
     pens = [("Points", GREY)] if is_curve else list(zip(_CLASSES, SERIES, strict=False))
     pad = st.components.v2.component("neuro_pad", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"])
-    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": workbench.drawings.get(key, [])}
-    pad(key=key, data=data, on_points_change=lambda: _take_drawing(workbench, key, is_curve))
+    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": session.drawings.get(key, [])}
+    pad(key=key, data=data, on_points_change=lambda: _take_drawing(session, key, is_curve))
 
 
-def _take_drawing(workbench: Workbench, key: str, is_curve: bool) -> None:
+def _take_drawing(session: Session, key: str, is_curve: bool) -> None:
     try:
-        points = workbench.drawings[key] = _POINTS.validate_python(st.session_state[key]["points"])
+        points = session.drawings[key] = _POINTS.validate_python(st.session_state[key]["points"])
     except ValidationError:
         return
     lines = [f"{2 * x - 1:.4f},{1 - 2 * y:.4f}" + f",{_CLASSES[pen]}" * (not is_curve) for x, y, pen in points]
     content = "\n".join(["x,y" if is_curve else "x,y,class", *lines]).encode()
-    workbench.prepare_drawing(
-        Upload.of(content) if len(points) >= _LEAST_POINTS else None, "y" if is_curve else "class"
-    )
+    session.prepare_drawing(Upload.of(content) if len(points) >= _LEAST_POINTS else None, "y" if is_curve else "class")

@@ -9,7 +9,7 @@ import streamlit as st
 from neuro.data.choice import DataChoice
 from neuro.data.reading.questions import Question
 from neuro.errors import UserError
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.server.user_store import is_unsaved
 from neuro.ui.table.cards import leave_out
 from neuro.ui.table.corrections import revise, set_gap_codes
@@ -33,72 +33,72 @@ def preview_of(data: DataChoice, seed: int) -> Preview | UserError:
         return error
 
 
-def refusal(workbench: Workbench, error: UserError) -> None:
+def refusal(session: Session, error: UserError) -> None:
     """Show why the file cannot be read, with a button for each answer if that is a question."""
     if isinstance(error, Question):
-        _question(workbench, error)
+        _question(session, error)
         st.caption("The table is shown once this is settled. You can also mend the file and bring it again.")
     else:
         st.error(plain(str(error)))
         st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
 
 
-def _question(workbench: Workbench, question: Question) -> None:
+def _question(session: Session, question: Question) -> None:
     key = abs(hash(question.cause))
     with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{key}"):
         st.markdown(f":material/help: {plain(question.cause)}.", width="stretch")
-        for words, reading in question.answers.items():
-            answer = attempting(workbench.prepare, replace(workbench.draft, reading=reading))
+        for words, read_options in question.answers.items():
+            answer = attempting(session.prepare, replace(session.draft, read_options=read_options))
             st.button(words, key=f"answer-{key}-{words}", on_click=answer, size="small")
 
 
-def heading(workbench: Workbench, shown: Preview) -> None:
+def heading(session: Session, shown: Preview) -> None:
     """Show the table's name and size, and the button that takes it to a run."""
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            st.subheader(plain(workbench.draft.label), anchor=False)
+            st.subheader(plain(session.draft.label), anchor=False)
             st.caption(plain(f"{shown.headline}. {shown.plan if shown.problem else ''}"))
         if st.button(
             "Evolve on this table", type="primary", disabled=not shown.problem, icon=":material/arrow_forward:"
         ):
-            attempt(workbench.choose_data, workbench.draft)
+            attempt(session.choose_data, session.draft)
             st.switch_page("pages/evolve.py")
 
 
-def remarks(workbench: Workbench, shown: Preview) -> None:
+def remarks(session: Session, shown: Preview) -> None:
     """Show what may be wrong, each with a button that settles it, and then the notes."""
-    data = workbench.draft
-    if is_unsaved(workbench.draft) and workbench.draft in workbench.shelf.uploads:
+    data = session.draft
+    if is_unsaved(session.draft) and session.draft in session.user_store.uploads:
         st.warning("This table could not be stored, so it is here only until the server stops.")
     if shown.obstacle:
         st.error(plain(shown.obstacle))
     for question in list(shown.table.questions.values())[:_MOST_DOUBTS]:
-        _question(workbench, question)
-    for code, text in list(gap_code_texts(shown.gap_codes if workbench.draft.is_file else {}).items())[:_MOST_DOUBTS]:
+        _question(session, question)
+    for code, text in list(gap_code_texts(shown.gap_codes if session.draft.is_file else {}).items())[:_MOST_DOUBTS]:
         codes = tuple(f"{name}={code}" for name, found in shown.gap_codes.items() if found == code)
-        codes = (*workbench.draft.reading.missing, *(codes if len(codes) < 4 else [code]))
-        _doubt(text, "Read it as missing", attempting(set_gap_codes, workbench, codes))
+        codes = (*session.draft.read_options.missing, *(codes if len(codes) < 4 else [code]))
+        _doubt(text, "Read it as missing", attempting(set_gap_codes, session, codes))
     for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
-        _doubt(leak_text(name, share), "Leave it out", attempting(leave_out, workbench, shown, name))
+        _doubt(leak_text(name, share), "Leave it out", attempting(leave_out, session, shown, name))
     if group := shown.likely_group:
-        _doubt(group_text(group), "Keep its rows together", attempting(set_group, workbench, group))
+        _doubt(group_text(group), "Keep its rows together", attempting(set_group, session, group))
     if shown.numbered_classes and data.task is None:
-        as_classes = attempting(revise, workbench, replace(data, task="classification"))
+        as_classes = attempting(revise, session, replace(data, task="classification"))
         _doubt(classes_text(shown.numbered_classes), "Treat them as classes", as_classes)
     if shown.notes:
         with st.container(key="notes", height=150 if len(shown.notes) > _MOST_NOTES else "content", border=False):
             st.markdown("\n".join(f"- {plain(note)}" for note in shown.notes))
-    if _has_copies_or_far_values(workbench, shown):
+    if _has_copies_or_far_values(session, shown):
         st.toggle(
             "Keep copies and far values",
             help="As the papers do: every copy of a row counts, and each column is scaled by its whole range.",
-            **bound("table-as-is", data.as_is, lambda as_is: revise(workbench, replace(workbench.draft, as_is=as_is))),
+            **bound("table-as-is", data.as_is, lambda as_is: revise(session, replace(session.draft, as_is=as_is))),
         )
 
 
-def _has_copies_or_far_values(workbench: Workbench, shown: Preview) -> bool:
-    if workbench.draft.as_is:
-        cleaned = preview_of(replace(workbench.draft, as_is=False), workbench.recipe.seed)
+def _has_copies_or_far_values(session: Session, shown: Preview) -> bool:
+    if session.draft.as_is:
+        cleaned = preview_of(replace(session.draft, as_is=False), session.recipe.seed)
         return isinstance(cleaned, Preview) and (cleaned.problem is None or cleaned.problem.is_cleaned)
     return shown.problem is not None and shown.problem.is_cleaned
 

@@ -5,36 +5,36 @@ import streamlit as st
 
 from neuro.data.reading.grid import SetAsideRow
 from neuro.data.table import Table
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.table.corrections import choose_lines
 from neuro.ui.widgets import attempting, plain
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_SET_ASIDE, _SHOWN_CHARACTERS = 200, 200, 30, 90
 
 
-def table_rows(workbench: Workbench, table: Table) -> None:
+def table_rows(session: Session, table: Table) -> None:
     """Show some of the rows. Those of a file can be set aside, and brought back."""
-    if table.lines is None or not workbench.draft.is_file:
+    if table.lines is None or not session.draft.is_file:
         st.dataframe(table.frame.iloc[:_SHOWN_ROWS, :_SHOWN_COLUMNS], hide_index=True, placeholder="")
         return
-    _rows_set_aside(workbench, table)
+    _rows_set_aside(session, table)
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     first_line = controls.number_input("Show from line", min_value=1, value=None, placeholder="1", width=160)
     start = min(int(table.lines.searchsorted(first_line or 1)), len(table.lines) - 1)
     lines = pd.Index(table.lines[start : start + _SHOWN_ROWS], name="Line")
     shown = table.frame.iloc[start : start + _SHOWN_ROWS, :_SHOWN_COLUMNS].set_axis(lines)
     # The key changes with the rows, so that ticks do not pass to other rows.
-    key = f"rows-{hash((workbench.draft.upload, workbench.draft.source, workbench.draft.reading, start))}"
+    key = f"rows-{hash((session.draft.upload, session.draft.source, session.draft.read_options, start))}"
     event = st.dataframe(shown, placeholder="", key=key, on_select="rerun", selection_mode="multi-row")
     ticked = lines[event.selection.rows].tolist()
     controls.button(
         "Set ticked rows aside",
         disabled=not ticked,
-        on_click=attempting(choose_lines, workbench, "skip_rows", [*workbench.draft.reading.skip_rows, *ticked]),
+        on_click=attempting(choose_lines, session, "skip_rows", [*session.draft.read_options.skip_rows, *ticked]),
     )
 
 
-def _rows_set_aside(workbench: Workbench, table: Table) -> None:
+def _rows_set_aside(session: Session, table: Table) -> None:
     if not table.set_aside:
         return
     with st.container(border=True, gap="xsmall", height=180 if len(table.set_aside) > 4 else "content"):
@@ -42,16 +42,16 @@ def _rows_set_aside(workbench: Workbench, table: Table) -> None:
             cells = " | ".join(row.cells).rstrip(" |")[:_SHOWN_CHARACTERS]
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**Line {row.line:,}** is set aside ({row.reason}): {plain(cells)}", width="stretch")
-                bring_back = attempting(_bring_back, workbench, row)
+                bring_back = attempting(_bring_back, session, row)
                 st.button("Bring back", key=f"bring-back-{row.line}", on_click=bring_back, size="small")
         if len(table.set_aside) > _SHOWN_SET_ASIDE:
             st.caption("More rows were set aside. To bring one back, type its line under Lines to keep.")
 
 
-def _bring_back(workbench: Workbench, row: SetAsideRow) -> None:
-    reading = workbench.draft.reading
-    if row.line in reading.skip_rows:
-        choose_lines(workbench, "skip_rows", set(reading.skip_rows) - {row.line})
+def _bring_back(session: Session, row: SetAsideRow) -> None:
+    read_options = session.draft.read_options
+    if row.line in read_options.skip_rows:
+        choose_lines(session, "skip_rows", set(read_options.skip_rows) - {row.line})
     # A row that the user skipped may also be one that the reader sets aside.
-    if any(other.line == row.line for other in workbench.draft.table().set_aside):
-        choose_lines(workbench, "keep_rows", [*reading.keep_rows, row.line])
+    if any(other.line == row.line for other in session.draft.table().set_aside):
+        choose_lines(session, "keep_rows", [*read_options.keep_rows, row.line])

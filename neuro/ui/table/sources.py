@@ -7,7 +7,7 @@ import streamlit as st
 from neuro.data.choice import DataChoice, Upload, folder_tables
 from neuro.data.names import distinct_names
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.widgets import attempting, bound, file_receiver
 
 UPLOAD, PASTE, DRAW = WAYS = ("Upload", "Paste", "Draw")
@@ -17,28 +17,28 @@ FORMATS = (
 )
 
 
-def table_source(workbench: Workbench) -> str:
+def table_source(session: Session) -> str:
     """The sidebar's part. It returns the way that is chosen, because drawing needs the main area."""
     way = st.segmented_control("Your own table", WAYS, default=UPLOAD, required=True, width="stretch", key="way")
     if way == UPLOAD:
-        file_receiver("upload", "A file", lambda name, content: workbench.add_upload(name, Upload.of(content)))
+        file_receiver("upload", "A file", lambda name, content: session.add_upload(name, Upload.of(content)))
         st.caption(FORMATS)
     elif way == PASTE:
         with st.form("paste", border=False):
             st.text_area(
                 "Cells", key="pasted", height=150, placeholder="Copy cells in a spreadsheet and paste them here."
             )
-            st.form_submit_button("Read it", on_click=attempting(_read_pasted, workbench), width="stretch")
-    known_tables("draft", workbench, workbench.draft, workbench.prepare)
+            st.form_submit_button("Read it", on_click=attempting(_read_pasted, session), width="stretch")
+    known_tables("draft", session, session.draft, session.prepare)
     return str(way)
 
 
-def _read_pasted(workbench: Workbench) -> None:
-    workbench.add_upload("Pasted table", Upload.of(st.session_state.pasted.encode(errors="replace")))
+def _read_pasted(session: Session) -> None:
+    session.add_upload("Pasted table", Upload.of(st.session_state.pasted.encode(errors="replace")))
 
 
-def known_tables(key: str, workbench: Workbench, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
-    tables = own_tables(workbench)
+def known_tables(key: str, session: Session, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
+    tables = own_tables(session)
     chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
     if tables:
         st.selectbox(
@@ -55,7 +55,7 @@ def _identity(table: DataChoice) -> str:
     return table.upload.digest if table.upload else table.source
 
 
-def own_tables(workbench: Workbench) -> dict[str, DataChoice]:
+def own_tables(session: Session) -> dict[str, DataChoice]:
     """This browser's uploads, and the server's data folder."""
-    found = (*workbench.shelf.uploads, *folder_tables())
+    found = (*session.user_store.uploads, *folder_tables())
     return dict(zip(distinct_names(table.label for table in found), found, strict=True))

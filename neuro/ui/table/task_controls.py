@@ -7,25 +7,25 @@ from typing import Any
 import streamlit as st
 
 from neuro.data.problem import TEST_SHARE_RANGE
-from neuro.server.session import Workbench
+from neuro.server.session import Session
 from neuro.ui.table.corrections import revise, with_targets
 from neuro.ui.widgets import bound
 from neuro.views.text.preview import Preview
 
 
-def task_controls(workbench: Workbench, shown: Preview) -> None:
+def task_controls(session: Session, shown: Preview) -> None:
     """Show the targets, the task and the choice of test rows."""
-    data = workbench.draft
+    data = session.draft
 
     def change(name: str, value: Any) -> None:
-        revise(workbench, replace(data, **{name: value}))
+        revise(session, replace(data, **{name: value}))
 
     targets, task, split, group, share = st.columns([9, 9, 9, 7, 6])
     targets.multiselect(
         "Predict",
         shown.table.names,
         select_all=False,
-        **bound("table-targets", list(shown.roles.targets), lambda names: revise(workbench, with_targets(data, names))),
+        **bound("table-targets", list(shown.roles.targets), lambda names: revise(session, with_targets(data, names))),
     )
     task.segmented_control(
         "Task",
@@ -49,7 +49,7 @@ def task_controls(workbench: Workbench, shown: Preview) -> None:
         index=None,
         placeholder="No groups",
         help="Rows with the same value in this column, such as one patient's, are all trained on or all tested.",
-        **bound("table-group", shown.roles.group, partial(set_group, workbench)),
+        **bound("table-group", shown.roles.group, partial(set_group, session)),
     )
     share.slider(
         "Share tested",
@@ -60,10 +60,10 @@ def task_controls(workbench: Workbench, shown: Preview) -> None:
     )
 
 
-def set_group(workbench: Workbench, name: str | None) -> None:
+def set_group(session: Session, name: str | None) -> None:
     """Group the rows by a column, which then is no input, or by none."""
-    data = workbench.draft
+    data = session.draft
     # The targets are pinned, or a column that is freed could become the default one.
-    targets = data.roles(data.table(workbench.recipe.seed)).targets
+    targets = data.roles(data.table(session.recipe.seed)).targets
     inputs = tuple(other for other in data.inputs if other != name)
-    revise(workbench, replace(data, targets=targets, inputs=inputs, group=name))
+    revise(session, replace(data, targets=targets, inputs=inputs, group=name))

@@ -8,7 +8,7 @@ from neuro.experiments.replicate import CURVE_MEASURES
 from neuro.experiments.statistics import Results, Standing
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.views.charts.figures import Figure, panels, plotly_text, still_figure
-from neuro.views.palette import BLUE, GREY, Ink, channels, series_colour
+from neuro.views.palette import BLUE, GREY, Theme, channels, series_colour
 from neuro.views.text.standings import MEASURE_NAMES, published
 
 _MOST_BANDS = 8
@@ -56,7 +56,7 @@ def median_curves(standing: Standing, *, logarithmic: bool) -> tuple[np.ndarray,
     return generations, np.quantile(values, [0.25, 0.5, 0.75], axis=0)
 
 
-def curves_chart(results: Results, ink: Ink) -> Figure:
+def curves_chart(results: Results, theme: Theme) -> Figure:
     standings = [own for own in results.networks if own.outcomes]
     ends = [max(own.measures["generations"] for own in standing.outcomes.values()) for standing in standings]
     logarithmic = max(ends, default=0) > 20 * min([*ends, 1000])
@@ -78,7 +78,7 @@ def curves_chart(results: Results, ink: Ink) -> Figure:
             )
     for standing, dash in zip(results.standings[len(results.networks) :], ("dot", "dash"), strict=False):
         if (level := standing.quartiles("test_error")) and standings:
-            line = {"type": "scatter", "mode": "lines", "line": {"color": ink.strong, "width": 1, "dash": dash}}
+            line = {"type": "scatter", "mode": "lines", "line": {"color": theme.strong, "width": 1, "dash": dash}}
             traces["test_error"].append(
                 line | {"x": [int(logarithmic), max(ends)], "y": [level.median] * 2, "name": _name(standing)}
             )
@@ -86,13 +86,13 @@ def curves_chart(results: Results, ink: Ink) -> Figure:
         {"type": "log", "dtick": 1} if logarithmic else {}
     )
     return panels(
-        [still_figure(ink, own, x_axis, _measure_axis(results, name)) for name, own in traces.items()],
+        [still_figure(theme, own, x_axis, _measure_axis(results, name)) for name, own in traces.items()],
         2,
         showlegend=True,
     )
 
 
-def boxes_chart(results: Results, ink: Ink) -> Figure:
+def boxes_chart(results: Results, theme: Theme) -> Figure:
     """With the paper's median and quartiles beside each box, where it gives them."""
     places, charts = [own.place for own in results.standings], list[Figure]()
     names = {
@@ -121,17 +121,17 @@ def boxes_chart(results: Results, ink: Ink) -> Figure:
                 {"type": "scatter", "mode": "markers", "name": "the paper", "x": [own.median for own in papers]}
                 | {
                     "y": [place + 0.38 for place in range(len(papers))],
-                    "marker": {"color": ink.strong, "symbol": "diamond"},
+                    "marker": {"color": theme.strong, "symbol": "diamond"},
                 }
-                | {"error_x": {"type": "data", "color": ink.strong, "thickness": 1.2, "width": 3, **reach}}
+                | {"error_x": {"type": "data", "color": theme.strong, "thickness": 1.2, "width": 3, **reach}}
             )
         charts.append(
-            still_figure(ink, traces, _measure_axis(results, measure), names | {"showticklabels": not charts})
+            still_figure(theme, traces, _measure_axis(results, measure), names | {"showticklabels": not charts})
         )
     return panels(charts, 2, showlegend=bool(published(results)))
 
 
-def size_chart(results: Results, ink: Ink) -> Figure:
+def size_chart(results: Results, theme: Theme) -> Figure:
     traces = [
         {"type": "scatter", "mode": "markers", "name": _name(own), "x": list(own.values("connections").values())}
         | {"y": list(own.values(results.measure).values())}
@@ -139,11 +139,11 @@ def size_chart(results: Results, ink: Ink) -> Figure:
         for own in results.networks
     ]
     return still_figure(
-        ink, traces, _measure_axis(results, "connections"), _measure_axis(results, results.measure), showlegend=True
+        theme, traces, _measure_axis(results, "connections"), _measure_axis(results, results.measure), showlegend=True
     )
 
 
-def activations_chart(results: Results, ink: Ink) -> Figure:
+def activations_chart(results: Results, theme: Theme) -> Figure:
     standings = results.networks
     used = sum((own.activations for own in standings), Counter[str]())
     traces = [
@@ -166,14 +166,14 @@ def activations_chart(results: Results, ink: Ink) -> Figure:
         "showgrid": False,
     }
     hidden_if_small = {"minsize": 11, "mode": "hide"}
-    return still_figure(ink, traces, x_axis, y_axis, showlegend=True, barmode="stack", uniformtext=hidden_if_small)
+    return still_figure(theme, traces, x_axis, y_axis, showlegend=True, barmode="stack", uniformtext=hidden_if_small)
 
 
 def has_heat_map(results: Results) -> bool:
     return len(results.plan.sweep) == 2 and len({own.contestant.algorithm for own in results.networks}) == 1
 
 
-def heat_map(results: Results, ink: Ink) -> Figure:
+def heat_map(results: Results, theme: Theme) -> Figure:
     down, across = results.plan.sweep
     medians = {
         (own.contestant.settings[down], own.contestant.settings[across]): spread.median
@@ -205,4 +205,4 @@ def heat_map(results: Results, ink: Ink) -> Figure:
         }
         for name, values in ((across, columns), (down, rows))
     )
-    return still_figure(ink, [cells | scale | {"texttemplate": f"%{{z:{number}}}", "hoverinfo": "z"}], *axes)
+    return still_figure(theme, [cells | scale | {"texttemplate": f"%{{z:{number}}}", "hoverinfo": "z"}], *axes)

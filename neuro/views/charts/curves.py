@@ -5,12 +5,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from neuro.runs.history import Champion, DatedCensus
+from neuro.runs.history import Champion, DatedStats
 from neuro.runs.snapshot import Snapshot
 
 MAX_POINTS = 80
 MAX_SPECIES_BANDS = 6
-Dated = TypeVar("Dated", bound=Champion | DatedCensus)
+Dated = TypeVar("Dated", bound=Champion | DatedStats)
 
 
 class Curves(NamedTuple):
@@ -44,19 +44,19 @@ def sizes(snapshot: Snapshot) -> Curves:
 
 def function_counts(snapshot: Snapshot, *, of_population: bool) -> Curves:
     if of_population:
-        return _curves(snapshot, snapshot.censuses, lambda dated: dated.census.function_counts)
+        return _curves(snapshot, snapshot.population_stats, lambda dated: dated.stats.function_counts)
     return _curves(snapshot, snapshot.champions, lambda champion: champion.network.function_counts)
 
 
 def species_bands(snapshot: Snapshot) -> Curves:
     """The members of the oldest species, of the second oldest and so on. The last band has all the rest."""
 
-    def bands(dated: DatedCensus) -> list[int]:
-        sizes = (*dated.census.species_sizes, *[0] * MAX_SPECIES_BANDS)
+    def bands(dated: DatedStats) -> list[int]:
+        sizes = (*dated.stats.species_sizes, *[0] * MAX_SPECIES_BANDS)
         return [*sizes[: MAX_SPECIES_BANDS - 1], sum(sizes[MAX_SPECIES_BANDS - 1 :])]
 
-    return _curves(snapshot, snapshot.censuses, bands)
+    return _curves(snapshot, snapshot.population_stats, bands)
 
 
 def gauges(snapshot: Snapshot) -> Curves:
-    return _curves(snapshot, snapshot.censuses, lambda dated: list(dated.census.gauges.values()))
+    return _curves(snapshot, snapshot.population_stats, lambda dated: list(dated.stats.gauges.values()))

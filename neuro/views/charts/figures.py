@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neuro.views.palette import Ink
+from neuro.views.palette import Theme
 from neuro.views.svg import FONT_FAMILY
 from neuro.words import shortened
 
@@ -43,8 +43,8 @@ def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
     }
 
 
-def axis(ink: Ink, **more: Any) -> Figure:
-    return {"gridcolor": ink.grid, "zeroline": False, "fixedrange": True, "nticks": 5, "ticklabelstandoff": 3, **more}
+def axis(theme: Theme, **more: Any) -> Figure:
+    return {"gridcolor": theme.grid, "zeroline": False, "fixedrange": True, "nticks": 5, "ticklabelstandoff": 3, **more}
 
 
 def line(name: str, x: np.ndarray, y: np.ndarray, colour: str, width: float = 2, dash: str = "solid") -> Figure:
@@ -74,8 +74,8 @@ def notice(words: str, **placement: Any) -> Figure:
     return centred | {"text": words, "font": {"size": 10.5}} | placement
 
 
-def figure(ink: Ink, traces: list[Figure], layout: Figure) -> Figure:
-    font, clear = {"family": FONT_FAMILY, "size": 11, "color": ink.strong}, "rgba(0,0,0,0)"
+def figure(theme: Theme, traces: list[Figure], layout: Figure) -> Figure:
+    font, clear = {"family": FONT_FAMILY, "size": 11, "color": theme.strong}, "rgba(0,0,0,0)"
     return {"data": traces, "layout": {"font": font, "paper_bgcolor": clear, "plot_bgcolor": clear, **layout}}
 
 
@@ -84,10 +84,10 @@ def plotly_text(words: str, most: int = 28) -> str:
     return escape(shortened(words, most), quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
-def still_figure(ink: Ink, traces: list[Figure], x_axis: Figure, y_axis: Figure, **more: object) -> Figure:
-    axes = {"xaxis": axis(ink, automargin=True, **x_axis), "yaxis": axis(ink, automargin=True, **y_axis)}
+def still_figure(theme: Theme, traces: list[Figure], x_axis: Figure, y_axis: Figure, **more: object) -> Figure:
+    axes = {"xaxis": axis(theme, automargin=True, **x_axis), "yaxis": axis(theme, automargin=True, **y_axis)}
     layout = {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "showlegend": False}
-    chart = figure(ink, traces, axes | layout | more)
+    chart = figure(theme, traces, axes | layout | more)
     chart["layout"]["font"]["size"] = 13
     return chart
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from neuro.runs.history import Champion
 from neuro.views.charts.figures import Figure, axis, count_axis, error_axis, figure, legend
-from neuro.views.palette import GREY, Ink
+from neuro.views.palette import GREY, Theme
 
 
 def front_chart(
-    front: Sequence[Champion], recommended: Champion | None, shown: Champion, classifies: bool, ink: Ink
+    front: Sequence[Champion], recommended: Champion | None, shown: Champion, classifies: bool, theme: Theme
 ) -> Figure:
     """Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network."""
 
@@ -29,17 +29,17 @@ def front_chart(
             **style,
         }
 
-    has_test, ring = shown.test_error is not None, {"color": ink.strong, "width": 1.6}
+    has_test, ring = shown.test_error is not None, {"color": theme.strong, "width": 1.6}
     traces = [
         points(
             "training", front, on_test=False, mode="lines+markers", marker={"size": 5}, line={"color": GREY, "width": 1}
         ),
-        points("test", front if has_test else [], on_test=True, marker={"size": 3, "color": ink.strong}),
+        points("test", front if has_test else [], on_test=True, marker={"size": 3, "color": theme.strong}),
         points(
             "recommended",
             [recommended] if recommended else [],
             on_test=False,
-            marker={"symbol": "star", "size": 12, "color": ink.strong},
+            marker={"symbol": "star", "size": 12, "color": theme.strong},
         ),
         points(
             "shown",
@@ -52,7 +52,7 @@ def front_chart(
     errors, sizes = (np.concatenate([trace[name] for trace in traces]) for name in "yx")
     layout = {
         "xaxis": axis(
-            ink,
+            theme,
             showgrid=False,
             title={
                 "text": "connections" + " (click a point)" * bool(recommended),
@@ -61,11 +61,11 @@ def front_chart(
             },
             **count_axis(sizes.max()),
         ),
-        "yaxis": axis(ink, **error_axis(errors, classifies)),
+        "yaxis": axis(theme, **error_axis(errors, classifies)),
         "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
         "hovermode": "closest",
         "dragmode": False,
         "legend": legend(),
         "margin": {"l": 46, "r": 14, "t": 24, "b": 38, "autoexpand": False},
     }
-    return figure(ink, [trace | {"cliponaxis": False} for trace in traces], layout)
+    return figure(theme, [trace | {"cliponaxis": False} for trace in traces], layout)

@@ -10,7 +10,7 @@ from neuro.network.graph import Network
 from neuro.network.rows import tile_rows
 from neuro.runs.model import Model
 from neuro.views.charts.figures import Figure, plotly_text, still_figure
-from neuro.views.palette import BLUE, GREY, Ink, series_colour
+from neuro.views.palette import BLUE, GREY, Theme, series_colour
 from neuro.views.pictures.scene import Scene
 
 MOST_BARS = 15
@@ -66,7 +66,7 @@ def _shown_outputs(model: Model, inputs: np.ndarray) -> np.ndarray:
     return np.eye(len(targets.classes))[network.predict(rows), -network.n_outputs :]
 
 
-def importance_chart(rises: dict[str, float], classifies: bool, ink: Ink) -> Figure:
+def importance_chart(rises: dict[str, float], classifies: bool, theme: Theme) -> Figure:
     names, values = list(rises)[:MOST_BARS], list(rises.values())[:MOST_BARS]
     places = list(range(len(names)))
     bars = {
@@ -80,10 +80,10 @@ def importance_chart(rises: dict[str, float], classifies: bool, ink: Ink) -> Fig
     }
     x_axis = {"title": {"text": "rise in training error when shuffled"}, "tickformat": ".0%" if classifies else ".2~g"}
     y_axis = {"tickvals": places, "ticktext": list(map(plotly_text, names)), "range": [max(len(names), 5) - 0.5, -0.5]}
-    return still_figure(ink, [bars], x_axis, y_axis | {"showgrid": False})
+    return still_figure(theme, [bars], x_axis, y_axis | {"showgrid": False})
 
 
-def response_chart(model: Model, found: Response, name: str, outputs: list[int], ink: Ink) -> Figure:
+def response_chart(model: Model, found: Response, name: str, outputs: list[int], theme: Theme) -> Figure:
     column = next(column for column in model.encoder.inputs if column.name == name)
     labels, is_category = model.encoder.targets.labels, column.kind == "category"
     traces = [
@@ -104,10 +104,10 @@ def response_chart(model: Model, found: Response, name: str, outputs: list[int],
     }
     y_axis = {"tickformat": ".0%", "range": [-0.05, 1.05]} if isinstance(model.encoder.targets, ClassTarget) else {}
     title = plotly_text(labels[outputs[0]]) if len(outputs) == 1 else "chance of each class"
-    return still_figure(ink, traces, x_axis, y_axis | {"title": {"text": title, "standoff": 6}})
+    return still_figure(theme, traces, x_axis, y_axis | {"title": {"text": title, "standoff": 6}})
 
 
-def residual_chart(network: Network, scene: Scene, output: int, ink: Ink) -> Figure:
+def residual_chart(network: Network, scene: Scene, output: int, theme: Theme) -> Figure:
     targets, traces = scene.problem.encoder.targets, []
     assert not isinstance(targets, ClassTarget)
     scale = targets.columns[output]
@@ -119,4 +119,4 @@ def residual_chart(network: Network, scene: Scene, output: int, ink: Ink) -> Fig
         traces.append({"type": "scatter", "mode": "markers", "name": sample.name, **points})
     x_axis = {"title": {"text": f"predicted {plotly_text(scale.name)}"}}
     y_axis = {"title": {"text": "true − predicted"}, "zeroline": True, "zerolinecolor": GREY}
-    return still_figure(ink, traces, x_axis, y_axis, showlegend=True, legend={"orientation": "h", "y": 1.1})
+    return still_figure(theme, traces, x_axis, y_axis, showlegend=True, legend={"orientation": "h", "y": 1.1})

@@ -25,7 +25,7 @@ from neuro.views.charts.figures import (
     notice,
     rounded_up,
 )
-from neuro.views.palette import GREY, Ink, blend
+from neuro.views.palette import GREY, Theme, blend
 from neuro.views.text.summary import run_label
 
 _MAX_LYING_BARS = 7
@@ -35,18 +35,22 @@ _NO_NODES = "No hidden nodes yet"
 @dataclass(frozen=True)
 class Charts:
     snapshot: Snapshot
-    ink: Ink
+    theme: Theme
     cursor: int | None = None
     """The generation that the timeline is on, if it is not the latest."""
 
     def error(self, baseline: Baseline | None, classifies: bool, earlier: Sequence[Snapshot] = ()) -> Figure:
         generations, errors = curves.errors(self.snapshot)
         has_test = self.snapshot.champions[0].test_error is not None
-        comparable = [old.generation for old in earlier if old.recipe.entry.pace == self.snapshot.recipe.entry.pace]
+        comparable = [
+            old.generation
+            for old in earlier
+            if old.recipe.algorithm_info.pace == self.snapshot.recipe.algorithm_info.pace
+        ]
         end = self._axis_end(max([self.snapshot.generation, *comparable]))
-        traces = [line("training", self._times(generations), errors[:, 0], GREY if has_test else self.ink.strong)]
+        traces = [line("training", self._times(generations), errors[:, 0], GREY if has_test else self.theme.strong)]
         if has_test:
-            traces.append(line("test", self._times(generations), errors[:, 1], self.ink.strong))
+            traces.append(line("test", self._times(generations), errors[:, 1], self.theme.strong))
         if baseline:
             level = np.full(2, baseline.test_error if has_test else baseline.train_error)
             # It is named on the line, because a narrow chart's legend has room for only three.
@@ -56,7 +60,7 @@ class Charts:
                 "textposition": "top left",
                 "cliponaxis": False,
             }
-            dotted = line("linear", self._times(np.array([0, end])), level, self.ink.strong, 1, "dot")
+            dotted = line("linear", self._times(np.array([0, end])), level, self.theme.strong, 1, "dot")
             traces.append(dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"})
         traces += [self._earlier_error(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
         return self._over_time(traces, error_axis(np.concatenate([trace["y"] for trace in traces]), classifies), end)
@@ -67,16 +71,16 @@ class Charts:
 
     def search(self) -> Figure:
         """How the search goes, in the algorithm's own terms."""
-        return self._species() if self.snapshot.censuses[-1].census.species_sizes else self._gauges()
+        return self._species() if self.snapshot.population_stats[-1].stats.species_sizes else self._gauges()
 
     def _gauges(self) -> Figure:
-        names = tuple(self.snapshot.censuses[-1].census.gauges)
+        names = tuple(self.snapshot.population_stats[-1].stats.gauges)
         return self._two_lines(names, *curves.gauges(self.snapshot), {"range": [-0.03, 1.05], "hoverformat": ".4g"})
 
     def histogram(self, network: Network | None) -> Figure:
         """Of one network, or with None of the population."""
         generation = self.snapshot.generation if self.cursor is None else self.cursor
-        counts = (network or curves.at_generation(self.snapshot.censuses, generation).census).function_counts
+        counts = (network or curves.at_generation(self.snapshot.population_stats, generation).stats).function_counts
         pool = [CODES[name] for name in getattr(self.snapshot.recipe.latest_settings, "pool", ())]
         codes = sorted({*np.flatnonzero(counts).tolist(), *(pool if len(pool) <= _MAX_LYING_BARS else ())})
         labels = [ACTIVATIONS[code].label for code in codes]
@@ -96,13 +100,13 @@ class Charts:
             "hovertemplate": f"%{{{names}}}: %{{{numbers}}} hidden nodes<extra></extra>",
         }
         layout = {
-            f"{names}axis": axis(self.ink, type="category", tickvals=labels, showgrid=False, **name_axis),
-            f"{numbers}axis": axis(self.ink, **count_axis(counts.max())),
+            f"{names}axis": axis(self.theme, type="category", tickvals=labels, showgrid=False, **name_axis),
+            f"{numbers}axis": axis(self.theme, **count_axis(counts.max())),
             "margin": {"r": 10, "t": 6, **margin},
             "annotations": [] if counts.any() else [notice(_NO_NODES)],
             "showlegend": False,
         }
-        return figure(self.ink, [bars], layout)
+        return figure(self.theme, [bars], layout)
 
     def activations_over_time(self, *, of_population: bool) -> Figure:
         generations, counts = curves.function_counts(self.snapshot, of_population=of_population)
@@ -127,7 +131,7 @@ class Charts:
 
     @property
     def _is_logarithmic(self) -> bool:
-        return self.snapshot.recipe.entry.steps_by_improvement
+        return self.snapshot.recipe.algorithm_info.steps_by_improvement
 
     def _times(self, generations: np.ndarray) -> np.ndarray:
         return np.maximum(generations, int(self._is_logarithmic))
@@ -136,14 +140,14 @@ class Charts:
         return rounded_up(max(generation, 100), (1, 3, 10) if self._is_logarithmic else (1, 2, 3, 5, 10))
 
     def _two_lines(self, names: Sequence[str], generations: np.ndarray, values: np.ndarray, y_axis: Figure) -> Figure:
-        lines = zip(names, values.T, cycle((self.ink.strong, GREY)))
+        lines = zip(names, values.T, cycle((self.theme.strong, GREY)))
         return self._over_time([line(name, self._times(generations), y, colour) for name, y, colour in lines], y_axis)
 
     def _earlier_error(self, snapshot: Snapshot, *, in_legend: bool) -> Figure:
         generations, errors = curves.errors(snapshot)
         shown = errors[:, 0] if np.isnan(errors[0, 1]) else errors[:, 1]
         label = escape(run_label(snapshot)).replace("%", "&#37;")
-        trace = line("earlier", self._times(generations), shown, self.ink.faint, width=1.3)
+        trace = line("earlier", self._times(generations), shown, self.theme.faint, width=1.3)
         return trace | {"showlegend": in_legend, "hovertemplate": f"%{{y}} {label}<extra></extra>"}
 
     def _over_time(self, traces: list[Figure], y_axis: Figure, end: float | None = None) -> Figure:
@@ -154,11 +158,11 @@ class Charts:
         changes = self.snapshot.recipe.change_notes()
         if self.cursor is not None:
             heights = np.power(10, y_axis["range"]) if y_axis.get("type") == "log" else np.array(y_axis["range"])
-            cursor = line("timeline", self._times(np.full(2, self.cursor)), heights, self.ink.strong, width=1)
+            cursor = line("timeline", self._times(np.full(2, self.cursor)), heights, self.theme.strong, width=1)
             traces = [*traces, cursor | {"showlegend": False, "hoverinfo": "skip"}]
         layout = {
-            "xaxis": axis(self.ink, showgrid=False, tickformat="~s", hoverformat=",d", **span),
-            "yaxis": axis(self.ink, **y_axis),
+            "xaxis": axis(self.theme, showgrid=False, tickformat="~s", hoverformat=",d", **span),
+            "yaxis": axis(self.theme, **y_axis),
             "shapes": [self._mark(generation) for generation, _ in changes],
             "annotations": [self._flag(generation, note) for generation, note in changes],
             "hovermode": "x",
@@ -166,7 +170,7 @@ class Charts:
             "legend": legend(),
             "margin": {"l": 42, "r": 14, "t": 24, "b": 24, "autoexpand": False},
         }
-        return figure(self.ink, traces, layout)
+        return figure(self.theme, traces, layout)
 
     def _mark(self, generation: int) -> Figure:
         x, style = max(generation, int(self._is_logarithmic)), {"color": GREY, "width": 1, "dash": "dash"}
@@ -175,5 +179,5 @@ class Charts:
     def _flag(self, generation: int, note: str) -> Figure:
         # On a logarithmic axis Plotly places annotations, unlike shapes, by the logarithm.
         x = math.log10(max(generation, 1)) if self._is_logarithmic else generation
-        hover = f"After {self.snapshot.recipe.entry.generation_noun} {generation:,}: {note}"
+        hover = f"After {self.snapshot.recipe.algorithm_info.generation_noun} {generation:,}: {note}"
         return {"x": x, "y": 1, "yref": "paper", "text": "◆", "hovertext": hover, "showarrow": False}

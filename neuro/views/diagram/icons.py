@@ -8,7 +8,7 @@ from neuro.data.choice import DataChoice
 from neuro.data.encoder import class_indices
 from neuro.network.activations import ACTIVATIONS
 from neuro.views import svg
-from neuro.views.palette import BLUE, diverging, ink_on, series_colour
+from neuro.views.palette import BLUE, diverging, series_colour, text_colour_on
 
 ICON_RADIUS = 16
 _POLE_HEIGHT = 4.0
@@ -27,7 +27,7 @@ def activation_disc(code: int) -> str:
     curve = "".join(svg.line_path(10 * x[branch], -7 * height[branch]) for branch in branches)
     dashes = "0.1 4" if low == high else None
     return svg.element("circle", r=ICON_RADIUS, fill=activation.colour) + svg.stroke(
-        curve, ink_on(activation.colour), 2, stroke_linejoin="round", stroke_dasharray=dashes
+        curve, text_colour_on(activation.colour), 2, stroke_linejoin="round", stroke_dasharray=dashes
     )
 
 

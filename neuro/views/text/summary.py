@@ -41,9 +41,9 @@ def errors_text(champion: Champion, classifies: bool) -> str:
 def run_label(snapshot: Snapshot) -> str:
     """A run's algorithm, data and seed, and the settings that are not the defaults."""
     recipe = snapshot.recipe
-    tuned = recipe.latest_settings.changed_from(recipe.entry.settings())
+    tuned = recipe.latest_settings.changed_from(recipe.algorithm_info.settings())
     settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
-    return ", ".join([f"{recipe.entry.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
+    return ", ".join([f"{recipe.algorithm_info.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
 
 
 def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool) -> str:
@@ -96,17 +96,17 @@ def summary(run: Run) -> dict[str, Any]:
         "connections": champion.network.n_connections,
         "activations": activation_counts(champion.network),
         **scores(run, champion.network),
-        **{name.replace(" ", "_"): value for name, value in run.censuses.items[-1].census.gauges.items()},
+        **{name.replace(" ", "_"): value for name, value in run.population_stats.items[-1].stats.gauges.items()},
     }
 
 
 def summary_lines(run: Run) -> list[str]:
     """What `evolve` prints: the scores in the table's own terms first, then the errors beside the linear model's."""
     network = run.champion.network
-    entry = run.recipe.entry
+    info = run.recipe.algorithm_info
     found = scores(run, network)
-    budget = counted(run.generation, entry.generation_noun)
-    lines = [f"{entry.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"]
+    budget = counted(run.generation, info.generation_noun)
+    lines = [f"{info.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"]
     for text in score_texts(run, network):
         lines.append(f"On the {found['scored_rows']} rows: {', '.join([text, *probability_texts(found)])}")
     if run.problem.classifies:

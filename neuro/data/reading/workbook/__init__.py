@@ -5,7 +5,7 @@ from dataclasses import replace
 from neuro.data.names import find_name
 from neuro.data.reading.archives import ZIP
 from neuro.data.reading.grid import Grid
-from neuro.data.reading.options import Reading
+from neuro.data.reading.options import ReadOptions
 from neuro.data.reading.workbook.sheet import Workbook, sheet_grid
 from neuro.data.reading.workbook.xls import XlsWorkbook
 from neuro.data.reading.workbook.zipped import ZippedWorkbook
@@ -13,17 +13,19 @@ from neuro.errors import UserError
 from neuro.words import listed
 
 
-def read_workbook(content: bytes, reading: Reading) -> Grid:
+def read_workbook(content: bytes, read_options: ReadOptions) -> Grid:
     """Return the cells of the chosen sheet, or else of the first visible one that looks like a table."""
     workbook: Workbook = ZippedWorkbook(content) if content.startswith(ZIP) else XlsWorkbook(content)
     filled = [name for name, area in workbook.areas.items() if area]
     if not filled:
         raise UserError("It is empty.")
-    name = find_name(reading.sheet, list(workbook.areas), "sheet") if reading.sheet else _default_sheet(workbook)
+    name = (
+        find_name(read_options.sheet, list(workbook.areas), "sheet") if read_options.sheet else _default_sheet(workbook)
+    )
     if name not in filled:
         raise UserError(f"Its sheet {name!r} is empty.")
-    grid = replace(sheet_grid(workbook.sheet(name)), found=Reading(sheet=name), sheets=tuple(filled))
-    if len(filled) > 1 and not reading.sheet:
+    grid = replace(sheet_grid(workbook.sheet(name)), found=ReadOptions(sheet=name), sheets=tuple(filled))
+    if len(filled) > 1 and not read_options.sheet:
         return replace(grid, notes=(f"Sheet {name!r} was read, of {len(filled)} that have cells.",))
     return grid
 
