@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from neuro.runs import live as live_module
+from neuro.server import live as live_module
 from neuro.server.live import LiveRun
 from tests.builders import finished_run, make_run, story, wait_until
 

@@ -26,7 +26,7 @@ def read_new_columns(
     read_options: ReadOptions,
     separator: Separator | None,
 ) -> dict[str, pd.Series]:
-    """Return each column's values. Only the options, or cells that show another format, overrule the training format."""
+    """Return each column's values. Only options, or cells that show another format, overrule the training one."""
     n_text_rows = max((len(column.cells) for column in columns if column.is_text), default=0)
     numbers = [column for column in columns if column.is_text and formats[column.name].kind == "number"]
     shown = in_threads(decimal_evidence, numbers, n_text_rows)
