@@ -18,6 +18,7 @@ from neuro.data.problem import Problem
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.runs.warm_up import warm_up
+from neuro.tasks.table.task import TableTask
 
 PAPER_CASES = (("engine", 2, 17), ("engine", 2, 35), ("engine", 5, 0), ("cholesterol", 2, 0), ("cancer", 2, 0))
 Row = dict[str, float]
@@ -25,7 +26,9 @@ Row = dict[str, float]
 
 def start(problem: Problem, seed: int, seconds: float | None, settings: dict[str, Any]) -> Run:
     """A new memetic run."""
-    return Run(Recipe.create(DataChoice("fold"), "memetic", settings, seed).with_budget(None, seconds), problem)
+    return Run(
+        Recipe.create(DataChoice("fold"), "memetic", settings, seed).with_budget(None, seconds), TableTask(problem)
+    )
 
 
 def fit_fold(problem: Problem, seed: int, seconds: float | None, settings: dict[str, Any]) -> Row:
@@ -33,7 +36,9 @@ def fit_fold(problem: Problem, seed: int, seconds: float | None, settings: dict[
     run = start(problem, seed, seconds, settings)
     run.finish(seconds)
     network = run.champion.network
-    ours = errors_of((network.probabilities if problem.classifies else network.outputs)(run.test_rows), problem)
+    ours = errors_of(
+        (network.probabilities if problem.classifies else network.outputs)(run.table_task.test_rows), problem
+    )
     contestants = dict(zip(("ours", "linear", "trees"), (ours, *baselines(problem)), strict=True))
     figures = {
         f"{name} {kind}": value for name, errors in contestants.items() for kind, value in errors._asdict().items()
@@ -49,9 +54,9 @@ def race_operon(problem: Problem, seed: int, python: str, settings: dict[str, An
         command = [python, Path(__file__).parent / "peers" / "run_operon.py", rows, str(seed)]
         operon = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     run = start(problem, seed, operon["seconds"], settings)
-    while run.champion.test_error > operon["error"] and run.evolve_seconds < operon["seconds"]:
+    while run.champion.test_score > operon["error"] and run.evolve_seconds < operon["seconds"]:
         run.advance()
-    reached = run.champion.test_error <= operon["error"]
+    reached = run.champion.test_score <= operon["error"]
     return operon | {"share": run.evolve_seconds / operon["seconds"] if reached else np.inf}
 
 

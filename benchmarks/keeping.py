@@ -121,13 +121,15 @@ def runs_page(page: Page) -> dict[str, float]:
 
 def main() -> None:
     engine = finished(DataChoice(str(SHARED_DATA / "paper" / "engine.csv"), ("torque", "nox_emissions")), "ha-neat")
-    content, large = portable_file(engine.checkpoint(), engine.problem), large_run()
+    content, large = portable_file(engine.checkpoint(), engine.task), large_run()
     others = {name: finished(DataChoice(name), "memetic") for name in ("concrete", "penguins")}
     figures = {
         "engine_file_kb": len(content) / 1000,
-        "engine_save_ms": 1000 * median_seconds(lambda: portable_file(engine.checkpoint(), engine.problem)),
+        "engine_save_ms": 1000 * median_seconds(lambda: portable_file(engine.checkpoint(), engine.task)),
         "engine_open_ms": 1000 * median_seconds(lambda: read_run_file(content, "engine").run()),
-        "lossy_path_seconds": median_seconds(lambda: list(thinning_path(large.champion.network, large.training_rows))),
+        "lossy_path_seconds": median_seconds(
+            lambda: list(thinning_path(large.champion.network, large.table_task.training_rows))
+        ),
         "a million rows": {
             name: predicting(run) for name, run in ({"engine": engine, "large": large} | others).items()
         },
@@ -136,9 +138,9 @@ def main() -> None:
         small = finished(DataChoice("xor"), "vafnn")
         started = time.perf_counter()
         for count in range(1000):
-            Store(Path(home)).save("visitor", f"run{count}", small.checkpoint(), small.problem)
+            Store(Path(home)).save("visitor", f"run{count}", small.checkpoint(), small.task)
         figures["store_ms"] = time.perf_counter() - started
-        (path := Path(home) / "large.neuro").write_bytes(portable_file(large.checkpoint(), large.problem))
+        (path := Path(home) / "large.neuro").write_bytes(portable_file(large.checkpoint(), large.task))
         with serve(str(path), environment={"NEURO_HOME": home}) as served:
             page = open_app(browser, served.owner_link.replace("?", "inspect?"))
             figures |= {"inspect": clicks(page), "runs page": runs_page(page)}

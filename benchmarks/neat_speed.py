@@ -30,7 +30,7 @@ def run_ours(data: DataChoice, seed: int) -> Result:
     started = time.process_time()
     run.finish()
     speed, network = run.generation / (time.process_time() - started), run.champion.network
-    error = float(np.mean((network.outputs(run.training_rows) - run.problem.training.targets) ** 2))
+    error = float(np.mean((network.outputs(run.table_task.training_rows) - run.problem.training.targets) ** 2))
     return {"speed": speed, "error": error, "hidden_nodes": network.n_hidden, "connections": network.n_connections}
 
 
@@ -66,7 +66,7 @@ def main() -> None:
     warm_up("ha-neat")
     for table in arguments.table or TABLES:
         data, seeds = TABLES[table], range(arguments.seeds)
-        linear = Run(Recipe.create(data, "ha-neat")).baseline.train_error if table == "engine" else np.inf
+        linear = Run(Recipe.create(data, "ha-neat")).task.baseline().train_score if table == "engine" else np.inf
         print(
             f"\n{table}\n| Contestant | Runs | Generations/s | Our lead | Hidden nodes | Connections | Training MSE |"
         )

@@ -24,6 +24,7 @@ from neuro.export import export
 from neuro.runs.model import Model
 from neuro.runs.recipe import SEED_RANGE, Recipe
 from neuro.runs.run import Run
+from neuro.tasks.table.task import TableTask
 
 
 class _NeuroEstimator(BaseEstimator):
@@ -92,7 +93,8 @@ class _NeuroEstimator(BaseEstimator):
         recipe = recipe.with_budget(self.generations, self.max_seconds)
         roles = Roles(tuple(names), tuple(inputs.columns), {})
         task: TaskKind = "classification" if classify else "regression"
-        run = Run(recipe, make_problem(replace(read, frame=table), roles, seed=recipe.seed, task=task, test_share=0))
+        problem = make_problem(replace(read, frame=table), roles, seed=recipe.seed, task=task, test_share=0)
+        run = Run(recipe, TableTask(problem))
         run.finish(self.max_seconds)
         self.encoder_, self.network_, self.front_ = run.problem.encoder, run.champion.network, run.algorithm.front()
         self.generations_, self.evolve_seconds_ = run.generation, run.evolve_seconds

@@ -7,13 +7,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def error_text(error: float, classifies: bool) -> str:
-    return f"{error:.1%}" if classifies else f"{error:.3g}"
-
-
-def number_text(value: float) -> str:
-    """Three significant digits, without an exponent for everyday sizes."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
+def number_text(value: float, digits: int = 3) -> str:
+    """Return a number with a few significant digits, and without an exponent for everyday sizes."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.{digits}g}"
 
 
 def printable(words: str) -> str:

@@ -34,7 +34,7 @@ def make_network(nodes, n_inputs=2, n_outputs=1, rule="value"):
 
 def story(run):
     """Everything that two equal runs have in common."""
-    champions = [(kept.generation, kept.network.nodes(), kept.train_error) for kept in run.champions.items]
+    champions = [(kept.generation, kept.network.nodes(), kept.train_score) for kept in run.champions.items]
     population_stats = [
         (when, stats.function_counts.tolist(), stats.species_sizes) for when, stats in run.population_stats.items
     ]
@@ -42,7 +42,7 @@ def story(run):
 
 
 def reopened(run, *, with_data=True):
-    return read_run_file(portable_file(run.checkpoint(), run.problem, with_data=with_data), "saved.neuro")
+    return read_run_file(portable_file(run.checkpoint(), run.task, with_data=with_data), "saved.neuro")
 
 
 def uploaded(frame, **choices):

@@ -21,7 +21,7 @@ def test_evolve_prints_one_json_object_with_the_runs_figures(neuro):
     code, out, _ = neuro("evolve", "circles", *options)
     result, champion = json.loads(out), finished_run("circles", generations=200, seed=3, population=30).champion
     assert (code, result["generations"]) == (0, 200)
-    assert (result["train_error"], result["test_error"]) == (champion.train_error, champion.test_error)
+    assert (result["train_error"], result["test_error"]) == (champion.train_score, champion.test_score)
     assert result["connections"] == champion.network.n_connections
     assert result["hidden_nodes"] == sum(result["activations"].values()) == champion.network.n_hidden
 
@@ -75,7 +75,7 @@ def test_ctrl_c_reports_and_saves_what_it_has(neuro):
     assert (process.returncode, b"Traceback" in err) == (130, False)
     stopped = json.loads(out)
     resumed = json.loads(neuro("resume", stopped["run"], "--generations", stopped["generations"] + 5, "--json")[1])
-    assert resumed["train_error"] == finished_run("moons", "memetic", stopped["generations"] + 5).champion.train_error
+    assert resumed["train_error"] == finished_run("moons", "memetic", stopped["generations"] + 5).champion.train_score
 
 
 def test_evolving_does_not_import_streamlit():
@@ -108,7 +108,7 @@ def test_scores_are_in_the_users_units_and_labels(neuro):
     run = finished_run("concrete", "memetic", 5)
     [name], encoder = run.problem.encoder.targets.labels, run.problem.encoder
     true = run.problem.table.frame[name].iloc[run.problem.split.test]
-    predicted = encoder.targets.decode(run.champion.network.predict(run.test_rows))[:, 0]
+    predicted = encoder.targets.decode(run.champion.network.predict(run.table_task.test_rows))[:, 0]
     assert concrete["rmse"][name] == pytest.approx(root_mean_squared_error(true, predicted))
     assert concrete["r2"][name] == pytest.approx(r2_score(true, predicted))
     iris = json.loads(neuro("evolve", "iris", "--generations", 5, "--json")[1])

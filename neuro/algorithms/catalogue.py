@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
@@ -11,9 +11,14 @@ from neuro.algorithms.settings import Settings
 from neuro.algorithms.vafnn.settings import VafnnSettings
 from neuro.errors import UserError
 
+if TYPE_CHECKING:
+    from neuro.tasks.task import Objective
+
 
 @dataclass(frozen=True)
 class AlgorithmInfo:
+    """An algorithm's name, and what it can do."""
+
     label: str
     sentence: str
     settings: type[Settings]
@@ -22,14 +27,28 @@ class AlgorithmInfo:
     """The default budget. None leaves the end to the algorithm's own stop rule."""
     pace: int
     """The steps a second at which the page starts."""
-    steps_by_improvement: bool = False
-    """Whether a step on the page is an accepted child, because single generations are too small to watch."""
-    generation_noun: str = "generation"
+    has_table_loop: bool = False
+    """Whether it follows `TableLoop`."""
+    needs_gradients: bool = False
+    """Whether it takes only tasks that have gradients. Every other algorithm follows `AskAndTell`."""
     gives_probabilities: bool = False
+    has_population: bool = True
+    """Without one, its statistics change only when its champion does."""
+    generation_noun: str = "generation"
+    step: Literal["generation", "improvement"] = "generation"
+    """What the page's Step and its pace count."""
+    time_scale: Literal["linear", "log"] = "linear"
+    """How its generations are spaced on a chart and in a curve."""
+    own_measure: str | None = None
+    """The gauge that it maximises on a table, if that is not the table's error."""
 
     def load(self) -> Callable[..., Any]:
-        """The `Algorithm` class."""
+        """Return the `Algorithm` class."""
         return resolve_name(f"neuro.algorithms.{self.implementation}")
+
+    def takes(self, objective: "Objective") -> bool:
+        """Return whether it can work on a task with this objective."""
+        return objective.rows is not None or not self.needs_gradients
 
 
 ALGORITHMS = {
@@ -40,6 +59,7 @@ ALGORITHMS = {
         "neat.algorithm:Neat",
         generations=3000,
         pace=60,
+        has_table_loop=True,
     ),
     "neat": AlgorithmInfo(
         "NEAT",
@@ -48,6 +68,7 @@ ALGORITHMS = {
         "neat.algorithm:Neat",
         generations=3000,
         pace=60,
+        has_table_loop=True,
     ),
     "vafnn": AlgorithmInfo(
         "VAFNN",
@@ -56,8 +77,12 @@ ALGORITHMS = {
         "vafnn.algorithm:Vafnn",
         generations=None,
         pace=5,
-        steps_by_improvement=True,
+        has_table_loop=True,
+        has_population=False,
         generation_noun="spawn",
+        step="improvement",
+        time_scale="log",
+        own_measure="fitness",
     ),
     "memetic": AlgorithmInfo(
         "Memetic",
@@ -66,6 +91,8 @@ ALGORITHMS = {
         "memetic.algorithm:Memetic",
         generations=500,
         pace=30,
+        has_table_loop=True,
+        needs_gradients=True,
         gives_probabilities=True,
     ),
 }
@@ -73,6 +100,14 @@ DEFAULT_ALGORITHM = "memetic"
 
 
 def find_algorithm(name: str) -> AlgorithmInfo:
+    """Return the algorithm with this name."""
     if name not in ALGORITHMS:
         raise UserError(f"There is no algorithm {name!r}. The algorithms are: {', '.join(ALGORITHMS)}.")
     return ALGORITHMS[name]
+
+
+def check_takes(info: AlgorithmInfo, objective: "Objective") -> None:
+    """Refuse a task that an algorithm cannot work on, and name those that can."""
+    if not info.takes(objective):
+        others = ", ".join(name for name, other in ALGORITHMS.items() if other.takes(objective))
+        raise UserError(f"{info.label} needs gradients, so it takes only tables. For this task, use one of: {others}.")

@@ -46,18 +46,19 @@ class Individual(NamedTuple):
 
 
 class Algorithm(Protocol):
-    """Explicit state, random generator included. How the work is sliced never changes the result.
+    """A search, as explicit state that includes its random generator.
 
-    It is made from the training rows, the settings, the seed and an `Origin`.
+    It is made from an `Objective`, its settings, a seed and an `Origin`. It also follows `AskAndTell`, `TableLoop` or
+    both, as its entry in the catalogue declares.
     """
 
     @property
     def generation(self) -> int:
-        """Whole generations so far. The first random networks are generation 0."""
+        """The number of whole generations. The first networks are generation 0, and before they are scored it is -1."""
 
     @property
     def mid_generation(self) -> bool:
-        """Whether `advance` ran out of work inside a generation."""
+        """Whether a generation has been bred, and is not yet scored."""
 
     @property
     def improvements(self) -> int:
@@ -67,22 +68,37 @@ class Algorithm(Protocol):
     def stalled(self) -> bool:
         """Whether the algorithm's own stop rule has ended the search."""
 
-    def advance(self, generations: int, work: int = SLICE_WORK) -> None:
-        """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent."""
-
     def retune(self, settings: Any) -> None:
         """Take the settings that may change in mid-run. Call it between generations."""
 
     def champion(self) -> Network:
-        """The best network so far."""
+        """Return the best network so far."""
 
     def front(self) -> tuple[Network, ...]:
-        """The best network of each size, smallest first, if the algorithm keeps them."""
+        """Return the best network of each size, smallest first, if the algorithm keeps them."""
 
-    def stats(self) -> PopulationStats: ...
+    def stats(self) -> PopulationStats:
+        """Return the statistics of the last whole generation."""
 
     def individuals(self) -> tuple[Individual, ...]:
-        """The champion and then the best of each species, oldest first, if the algorithm has species."""
+        """Return the champion and then the best of each species, oldest first, if the algorithm has species."""
 
     def pack(self) -> Arrays:
-        """The state after the last whole generation."""
+        """Return the state after the last whole generation."""
+
+
+class AskAndTell(Algorithm, Protocol):
+    """An algorithm that only breeds and selects, so that any task can score its networks."""
+
+    def ask(self) -> list[Network]:
+        """Return the networks of the next generation that need a score. Until `tell`, it returns the same ones."""
+
+    def tell(self, losses: np.ndarray) -> None:
+        """Finish the generation with those networks' losses. Only the first of the lowest may become the champion."""
+
+
+class TableLoop(Algorithm, Protocol):
+    """An algorithm with a loop of its own around a table's compiled scoring. How it is sliced changes no result."""
+
+    def advance(self, generations: int, work: int = SLICE_WORK) -> None:
+        """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent."""

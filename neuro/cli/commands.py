@@ -110,6 +110,7 @@ def evolve(
     from neuro.cli.evolving import compile_first, finish, run_output
     from neuro.runs.recipe import Recipe
     from neuro.runs.run import Run
+    from neuro.tasks.table.task import TableTask
     from neuro.views.text.preview import Preview, doubts
 
     output = run_output(out, _files_of(data)) if out else None
@@ -123,7 +124,7 @@ def evolve(
         shown = Preview(problem.table, data.roles(problem.table), problem)
         tell(*doubts(shown), shown.plan)
     compile_first(recipe.algorithm)
-    finish(Run(recipe, problem), seconds, output, as_json)
+    finish(Run(recipe, TableTask(problem, data.label)), seconds, output, as_json)
 
 
 @cli.command()
@@ -144,8 +145,8 @@ def resume(
     output = run_output(out or run, [Path(data)] if data else [])
     if generations is not None and generations < file.checkpoint.generation:
         raise UserError(f"{run.name} is already at generation {file.checkpoint.generation:,}.")
-    if not file.has_data and not data and file.checkpoint.recipe.data.built_in:
-        data = file.checkpoint.recipe.data.source
+    if not file.has_data and not data and file.checkpoint.recipe.table.built_in:
+        data = file.checkpoint.recipe.table.source
     if not file.has_data and not data:
         raise UserError(f"{run.name} was saved without its data. Name the table with --data.")
     compile_first(file.checkpoint.recipe.algorithm)

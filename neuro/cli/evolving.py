@@ -83,7 +83,7 @@ def finish(run: Run, seconds: float | None, output: Output | None, as_json: bool
 def _save(run: Run, output: Output) -> Path:
     from neuro.storage.run_file import portable_file
 
-    output.write(portable_file(run.checkpoint(), run.problem))
+    output.write(portable_file(run.checkpoint(), run.task))
     return output.path
 
 
@@ -129,14 +129,14 @@ def _progress_bar(run: Run, seconds: float | None) -> Iterator[Callable[[], None
     budget, noun, spent = run.recipe.generations, run.recipe.algorithm_info.generation_noun, run.evolve_seconds
     text = TextColumn(noun + " {task.fields[generation]:,}, training error {task.fields[error]:.4g}")
     with Progress(BarColumn(), text, TimeElapsedColumn(), console=Console(stderr=True)) as progress:
-        fields = {"generation": run.generation, "error": run.champion.train_error}
+        fields = {"generation": run.generation, "error": run.champion.train_score}
         task = progress.add_task("", total=1 if budget or seconds else None, **fields)  # type: ignore[arg-type]
 
         def show() -> None:
             done = max(
                 run.generation / budget if budget else 0, (run.evolve_seconds - spent) / seconds if seconds else 0
             )
-            progress.update(task, completed=done, generation=run.generation, error=run.champion.train_error)
+            progress.update(task, completed=done, generation=run.generation, error=run.champion.train_score)
 
         yield show
         show()

@@ -20,6 +20,7 @@ from neuro.data.table import Table
 from neuro.errors import UserError, check_range
 from neuro.runs.recipe import Recipe
 from neuro.storage.manifest import Source
+from neuro.tasks.metric import Metric, table_metric
 
 BASELINES = {"linear": "Linear model", "trees": "Boosted trees"}
 FOLDS_RANGE, REPEATS_RANGE = (1, 20), (1, 100)
@@ -86,6 +87,11 @@ class Plan(BaseModel):
     generations: int | None
     seconds: float | None
     preset: str
+
+    @property
+    def metric(self) -> Metric:
+        """What its runs are scored by."""
+        return table_metric(classifies=self.classifies)
 
     @property
     def n_replicates(self) -> int:

@@ -20,6 +20,7 @@ from neuro.storage.run_file import data_part, describe_rows, file_without_data, 
 from neuro.storage.tables import unpack_frame
 from neuro.tasks.table.baselines import boosted_baseline, linear_baseline
 from neuro.tasks.table.commonest_class import commonest_class
+from neuro.tasks.table.task import TableTask
 
 CURVE_MEASURES = ("train_error", "test_error", "hidden_nodes", "connections")
 _CURVE_POINTS = 40
@@ -73,10 +74,11 @@ def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None 
         remember_digest(table, packed.digest)
         problem, algorithm = plan.problem(table, key.number), plan.contestants[key.contestant].algorithm
         if plan.contestants[key.contestant].is_baseline:
-            errors = (linear_baseline if algorithm == "linear" else boosted_baseline)(problem)._asdict()
+            baseline = (linear_baseline if algorithm == "linear" else boosted_baseline)(problem)
+            errors = {plan.metric.train_key: baseline.train_score, plan.metric.test_key: baseline.test_score}
             measures = {name: error for name, error in errors.items() if error is not None}
             return Finished(key, Outcome(time.perf_counter() - started, measures=measures))
-        run = Run(plan.recipe(key), problem)
+        run = Run(plan.recipe(key), TableTask(problem))
         if not _finish(run, plan.seconds, signals):
             return Finished(key, None)
         return Finished(key, _summary(run, time.perf_counter() - started), _file(run, problem))
@@ -110,8 +112,8 @@ def _file(run: Run, problem: Problem) -> bytes:
 def _summary(run: Run, seconds: float) -> Outcome:
     champions, network = run.champions.items, run.champion.network
     measures = {
-        "train_error": run.champion.train_error,
-        "test_error": run.champion.test_error,
+        "train_error": run.champion.train_score,
+        "test_error": run.champion.test_score,
         "hidden_nodes": network.n_hidden,
         "connections": network.n_connections,
         # The HA-NEAT paper's count: inputs, bias and outputs are nodes too, and dead parts count.
@@ -121,11 +123,11 @@ def _summary(run: Run, seconds: float) -> Outcome:
         "commonest_class_error": commonest_class(run.problem).error if run.problem.classifies else None,
         "fitness": run.algorithm.stats().gauges.get("fitness"),
     }
-    spacing = np.geomspace if run.recipe.algorithm_info.steps_by_improvement else np.linspace
+    spacing = np.geomspace if run.recipe.algorithm_info.time_scale == "log" else np.linspace
     generations = np.unique(spacing(1, run.generation + 1, _CURVE_POINTS + 1).round()).astype(int) - 1
     shown = np.searchsorted([kept.generation for kept in champions], generations, side="right") - 1
     curve = [
-        (generation, kept.train_error, kept.test_error, kept.network.n_hidden, kept.network.n_connections)
+        (generation, kept.train_score, kept.test_score, kept.network.n_hidden, kept.network.n_connections)
         for generation, kept in zip(generations.tolist(), (champions[index] for index in shown), strict=True)
     ]
     counts = {

@@ -13,13 +13,13 @@ def repeating_command(recipe: Recipe, generation: int) -> str | None:
     if recipe.start or recipe.fold is not None:
         return None
     options = [
-        *data_options(recipe.data),
+        *data_options(recipe.table),
         ("algorithm", recipe.algorithm),
         ("seed", recipe.seed),
         ("generations", generation),
     ]
     options += [*(("set", "=".join(pair)) for pair in tuned_settings(recipe)), *change_options(recipe)]
-    source = recipe.data.source if recipe.data.built_in else f"./{recipe.data.label}"
+    source = recipe.table.source if recipe.table.built_in else f"./{recipe.table.label}"
     words = ["neuro", "evolve", source]
     for name, value in options:
         words.append(f"--{name}")

@@ -53,8 +53,8 @@ def history_csv(champions: Sequence[Champion]) -> bytes:
     rows = [
         {
             "generation": champion.generation,
-            "train_error": champion.train_error,
-            "test_error": champion.test_error,
+            "train_error": champion.train_score,
+            "test_error": champion.test_score,
             "hidden_nodes": champion.network.n_hidden,
             "connections": champion.network.n_connections,
         }

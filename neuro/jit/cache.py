@@ -26,7 +26,10 @@ def _cache_key() -> str:
     digest = hashlib.sha256(repr((__file__, sys.version, numba.__version__, processor)).encode())
     for folder in ("jit", "network", "tasks", "algorithms"):
         for path in sorted((PACKAGE / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
+            source = path.read_bytes()
+            # Most tasks are plain Python, and editing one of those need not compile everything again.
+            if folder != "tasks" or b"neuro.jit" in source:
+                digest.update(source)
     return digest.hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""A run at rest: everything about it but its rows."""
+"""A run at rest: everything about it but its task."""
 
 from dataclasses import dataclass
 
@@ -7,17 +7,21 @@ import numpy as np
 from neuro.algorithms.protocol import PopulationStats
 from neuro.data.encoder import Encoder
 from neuro.network.activations import ACTIVATIONS
-from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans, within
-from neuro.runs.history import MAX_KEPT, Champion, DatedStats, Sampled
+from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans
+from neuro.runs.history import MAX_KEPT, Champion, DatedStats, Sampled, Totals
 from neuro.runs.recipe import Recipe
+from neuro.tasks.metric import WORST_LOSS, Metric
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
+    """A run after a whole generation, from which it can go on."""
+
     recipe: Recipe
     encoder: Encoder
+    metric: Metric
     generation: int
-    evolve_seconds: float
+    totals: Totals
     champions: Sampled[Champion]
     population_stats: Sampled[DatedStats]
     state: Unpacker
@@ -25,56 +29,61 @@ class Checkpoint:
 
     @property
     def champion(self) -> Champion:
+        """The best network so far."""
         return self.champions.items[-1]
 
 
-def pack_history(checkpoint: Checkpoint) -> Arrays:
-    champions, population_stats = (
-        checkpoint.champions.items,
-        [dated.stats for dated in checkpoint.population_stats.items],
+def pack_champions(champions: Sampled[Champion]) -> Arrays:
+    """Return the champions' networks and scores as arrays."""
+    kept = champions.items
+    return pack_networks(champion.network for champion in kept) | pack(
+        generations=[champion.generation for champion in kept],
+        train_scores=[champion.train_score for champion in kept],
+        test_scores=np.array([champion.test_score for champion in kept if champion.test_score is not None], float),
+        sampling=[champions.count, champions.stride],
     )
-    of_champions = pack_networks(champion.network for champion in champions) | pack(
-        generations=[champion.generation for champion in champions],
-        train_errors=[champion.train_error for champion in champions],
-        test_errors=np.array([kept.test_error for kept in champions if kept.test_error is not None], float),
-        thinning=[checkpoint.champions.count, checkpoint.champions.stride],
-    )
-    of_stats = pack(
-        generations=[dated.generation for dated in checkpoint.population_stats.items],
-        function_counts=[stats.function_counts for stats in population_stats],
-        n_species=[len(stats.species_sizes) for stats in population_stats],
-        species_sizes=np.array([size for stats in population_stats for size in stats.species_sizes], int),
-        gauges=np.array([value for stats in population_stats for value in stats.gauges.values()], float),
-        thinning=[checkpoint.population_stats.count, checkpoint.population_stats.stride],
-    )
-    return within("champions", of_champions) | within("censuses", of_stats)
 
 
-def unpack_champions(saved: Unpacker, last_generation: int) -> Sampled[Champion]:
+def pack_population_stats(history: Sampled[DatedStats]) -> Arrays:
+    """Return the population's statistics as arrays."""
+    all_stats = [dated.stats for dated in history.items]
+    return pack(
+        generations=[dated.generation for dated in history.items],
+        function_counts=[stats.function_counts for stats in all_stats],
+        n_species=[len(stats.species_sizes) for stats in all_stats],
+        species_sizes=np.array([size for stats in all_stats for size in stats.species_sizes], int),
+        gauges=np.array([value for stats in all_stats for value in stats.gauges.values()], float),
+        sampling=[history.count, history.stride],
+    )
+
+
+def unpack_champions(saved: Unpacker, last_generation: int, metric: Metric) -> Sampled[Champion]:
+    """Return the champions that `pack_champions` packed."""
     generations = _generations(saved, last_generation)
-    train_errors, test_errors = saved.reals("train_errors", len(generations), 0), saved.reals("test_errors", None, 0)
-    saved.require(len(test_errors) in (0, len(generations)), "test_errors")
-    errors = (train_errors.tolist(), test_errors.tolist() or [None] * len(generations))
-    champions = map(Champion, generations, saved.networks(len(generations)), *errors)
-    return Sampled(tuple(champions), *saved.wholes("thinning", 2, 1).tolist())
+    lowest = -WORST_LOSS if metric.scale == "plain" else 0
+    train_scores = saved.reals("train_scores", len(generations), lowest).tolist()
+    test_scores = saved.reals("test_scores", None, lowest).tolist() or [None] * len(generations)
+    saved.require(len(test_scores) == len(generations), "test_scores")
+    champions = map(Champion, generations, saved.networks(len(generations)), train_scores, test_scores)
+    return Sampled(tuple(champions), *saved.wholes("sampling", 2, 1).tolist())
 
 
 def unpack_population_stats(saved: Unpacker, last_generation: int, gauge_names: list[str]) -> Sampled[DatedStats]:
+    """Return the statistics that `pack_population_stats` packed."""
     generations = _generations(saved, last_generation)
     count = len(generations)
+    saved_counts = saved.wholes("function_counts", count * len(saved.codes), 0, 10**9)
     function_counts = np.zeros((count, len(ACTIVATIONS)), np.int64)
-    function_counts[:, saved.codes] = saved.wholes("function_counts", count * len(saved.codes), 0, 10**9).reshape(
-        count, -1
-    )
+    function_counts[:, saved.codes] = saved_counts.reshape(count, -1)
     n_species = saved.wholes("n_species", count, 0, 10**6)
     saved.require(n_species.all() or not n_species.any(), "n_species")
     sizes = saved.wholes("species_sizes", n_species.sum(), 1, 10**6).tolist()
     gauges = saved.reals("gauges", count * len(gauge_names)).reshape(count, len(gauge_names)).tolist()
-    population_stats = (
+    all_stats = (
         PopulationStats(counts, tuple(sizes[span]), dict(zip(gauge_names, values, strict=True)))
         for counts, span, values in zip(function_counts, spans(n_species), gauges, strict=True)
     )
-    return Sampled(tuple(map(DatedStats, generations, population_stats)), *saved.wholes("thinning", 2, 1).tolist())
+    return Sampled(tuple(map(DatedStats, generations, all_stats)), *saved.wholes("sampling", 2, 1).tolist())
 
 
 def _generations(saved: Unpacker, last: int) -> list[int]:

@@ -16,34 +16,57 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, eq=False)
 class Champion:
+    """A network with its scores in the task's metric, and the generation at which it was the best."""
+
     generation: int
     network: Network
-    train_error: float
-    test_error: float | None
+    train_score: float
+    test_score: float | None
+
+    @property
+    def judged_score(self) -> float:
+        """The test score, or the training score if the task has no test."""
+        return self.train_score if self.test_score is None else self.test_score
 
 
 class DatedStats(NamedTuple):
+    """The population's statistics at one generation."""
+
     generation: int
     stats: PopulationStats
 
 
 @dataclass
 class Sampled(Generic[Item]):
-    """Keeps the first item, the latest, and every nth between them. n doubles whenever there are too many."""
+    """A sample of a series: its first item, its latest, and every nth between. n doubles when there are too many."""
 
     items: tuple[Item, ...] = ()
     count: int = 0
     stride: int = 1
 
     def add(self, item: Item, most: int = MAX_KEPT) -> None:
+        """Add the series' next item."""
         latest_is_on_stride = (self.count - 1) % self.stride == 0
         kept = self.items if latest_is_on_stride else self.items[:-1]
         while len(kept) >= max(most, 2):
-            kept, self.stride = kept[::2], 2 * self.stride
-        self.items, self.count = (*kept, item), self.count + 1
+            kept = kept[::2]
+            self.stride *= 2
+        self.items = (*kept, item)
+        self.count += 1
+
+
+@dataclass
+class Totals:
+    """What a run has cost so far, and when it solved its task."""
+
+    evolve_seconds: float = 0.0
+    evaluations: int = 0
+    """The networks that were scored one by one. A compiled loop on a table does not count them."""
+    steps: int = 0
+    solved_at: int | None = None
 
 
 def next_stats_generation(generation: int) -> int:
-    """The next generation whose population is recorded: each one at first, then ever further apart."""
+    """Return the next generation whose population is recorded: each one at first, then ever further apart."""
     stride = 1 << max((generation // _STATS_PER_DOUBLING).bit_length() - 1, 0)
     return (generation // stride + 1) * stride

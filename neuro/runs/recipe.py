@@ -11,6 +11,7 @@ from neuro.data.choice import DataChoice
 from neuro.data.encoder import Encoder
 from neuro.errors import UserError, check_range
 from neuro.network.graph import Network
+from neuro.tasks.choice import TaskChoice
 
 SEED_RANGE = (0, 2**32 - 1)
 GENERATIONS_RANGE = (0, 10**12)
@@ -26,7 +27,9 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    data: DataChoice
+    """A task, an algorithm with its settings, a seed and a budget."""
+
+    data: DataChoice | TaskChoice
     algorithm: str
     settings: Settings
     seed: int
@@ -46,7 +49,7 @@ class Recipe:
 
     @classmethod
     def create(
-        cls, data: DataChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
+        cls, data: DataChoice | TaskChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
     ) -> "Recipe":
         """A recipe with the algorithm's default budget."""
         info = find_algorithm(algorithm)
@@ -54,7 +57,15 @@ class Recipe:
 
     @property
     def algorithm_info(self) -> AlgorithmInfo:
+        """What the algorithm can do."""
         return ALGORITHMS[self.algorithm]
+
+    @property
+    def table(self) -> DataChoice:
+        """The choice of data, for work that needs a table."""
+        if not isinstance(self.data, DataChoice):
+            raise UserError(f"This needs a table, and {self.data.label} is none.")
+        return self.data
 
     @property
     def is_endless(self) -> bool:

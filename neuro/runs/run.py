@@ -1,133 +1,249 @@
-"""The one way to run. The page and the commands drive this same object."""
+"""The one way to run. The page, the commands, the estimators and experiments all drive this object."""
 
+import math
 import time
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from typing import cast
 
 import numpy as np
 
-from neuro.algorithms.protocol import SLICE_WORK, Algorithm
+from neuro.algorithms.catalogue import check_takes
+from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, PopulationStats, TableLoop
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.size import RUN_LIMIT
-from neuro.data.problem import Examples, Problem
+from neuro.data.problem import Problem
+from neuro.errors import UserError
 from neuro.network.activations import CODES
 from neuro.network.graph import Network
 from neuro.network.packing import Unpacker
-from neuro.network.rows import Rows, tile_rows
 from neuro.runs.checkpoint import Checkpoint
-from neuro.runs.history import MAX_KEPT, MAX_KEPT_CONNECTIONS, Champion, DatedStats, Sampled, next_stats_generation
+from neuro.runs.history import (
+    MAX_KEPT,
+    MAX_KEPT_CONNECTIONS,
+    Champion,
+    DatedStats,
+    Sampled,
+    Totals,
+    next_stats_generation,
+)
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
-from neuro.tasks.table.baselines import Baseline, linear_baseline
+from neuro.tasks.choice import make_task
+from neuro.tasks.scorer import LocalScorer, Scorer, Work
+from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Evaluation, Task
 
 FOREVER = GENERATIONS_RANGE[1]
+_SLICE_SECONDS = 0.002
 
 
 class Run:
-    """An algorithm at work on a problem, with the history of its champions and its population."""
+    """An algorithm at work on a task, with the history of its champions and its population.
 
-    def __init__(self, recipe: Recipe, problem: Problem | None = None, checkpoint: Checkpoint | None = None) -> None:
-        """With a record, it goes on from there."""
+    A task that runs the user's code is not called until the run advances. Until then the run is not scored, and its
+    champion is one of the first networks, with NaN for a score.
+    """
+
+    def __init__(self, recipe: Recipe, task: Task | None = None, checkpoint: Checkpoint | None = None) -> None:
+        """Start a run, or with a checkpoint go on from there."""
         self.recipe = recipe
-        self.problem = problem or recipe.data.problem(recipe.seed)
-        RUN_LIMIT.check(recipe.largest_size(self.problem.encoder))
-        self.training_rows = self._tile(self.problem.training)
-        self.test_rows = self._tile(self.problem.test) if self.problem.test else None
-        # The algorithm is never given the test rows.
+        self.task = task or make_task(recipe.data, recipe.seed)
+        self.scorer: Scorer = LocalScorer(self.task)
+        self.is_waiting = False
+        """Whether the last slice ended because another process has yet to answer."""
+        info, objective = recipe.algorithm_info, self.task.objective
+        check_takes(info, objective)
+        RUN_LIMIT.check(recipe.largest_size(self.task.encoder))
         origin = checkpoint.state if checkpoint else recipe.start
-        self.algorithm: Algorithm = recipe.algorithm_info.load()(
-            self.training_rows, recipe.settings, recipe.seed, origin
-        )
+        self.algorithm: Algorithm = info.load()(objective, recipe.settings, recipe.seed, origin)
         self.champions: Sampled[Champion] = replace(checkpoint.champions) if checkpoint else Sampled()
         self.population_stats: Sampled[DatedStats] = replace(checkpoint.population_stats) if checkpoint else Sampled()
-        self.evolve_seconds = checkpoint.evolve_seconds if checkpoint else 0.0
+        self.totals = replace(checkpoint.totals) if checkpoint else Totals()
+        self._has_table_loop = info.has_table_loop and objective.rows is not None
+        self._scoring: Work[None] | None = None
         self._settings_in_force = recipe.settings
-        self._apply_changes()
         if not checkpoint:
-            self._record_champion()
-            self._record_stats()
+            self._begin()
+        self._apply_changes()
 
     @property
     def generation(self) -> int:
-        return self.algorithm.generation
+        """The number of whole generations after the first networks."""
+        return max(self.algorithm.generation, 0)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether the first networks have their scores."""
+        return self.algorithm.generation >= 0
 
     @property
     def champion(self) -> Champion:
+        """The best network so far."""
         return self.champions.items[-1]
 
     @property
-    def finished(self) -> bool:
-        return self.algorithm.stalled or self.generation >= self._last_generation
+    def evolve_seconds(self) -> float:
+        """The time that the generations have taken."""
+        return self.totals.evolve_seconds
 
-    @cached_property
-    def baseline(self) -> Baseline:
-        return linear_baseline(self.problem)
+    @property
+    def finished(self) -> bool:
+        """Whether the budget is spent, or the algorithm's own stop rule has ended the search."""
+        return self.algorithm.stalled or self.algorithm.generation >= self._last_generation
+
+    @property
+    def table_task(self) -> TableTask:
+        """The task, for work that needs its rows. `task.problem` says beforehand whether it has any."""
+        if not isinstance(self.task, TableTask):
+            raise UserError(f"This needs a table's rows, and {self.task.label} has none.")
+        return self.task
+
+    @property
+    def problem(self) -> Problem:
+        """The rows of `table_task`."""
+        return self.table_task.problem
 
     def measure(self, network: Network, generation: int) -> Champion:
-        """Any thread may call this."""
-        test_error = network.error(self.test_rows) if self.test_rows else None
-        return Champion(generation, network, network.error(self.training_rows), test_error)
+        """Return any network with its scores. Any thread may call this, and the task runs on that thread."""
+        return Champion(generation, network, self.task.evaluate(network).score, self.task.test(network))
 
     def change(self, settings: Settings) -> None:
         """Change rates or the pool from the next generation that has not begun."""
-        self.recipe = self.recipe.changed(self.generation + self.algorithm.mid_generation, settings)
+        next_free = self.algorithm.generation + 1 if self.algorithm.mid_generation else self.generation
+        self.recipe = self.recipe.changed(next_free, settings)
         self._apply_changes()
 
     def advance(self, generations: int = FOREVER, work: int = SLICE_WORK) -> None:
-        """One slice: at most this many generations, and a few milliseconds."""
-        started, algorithm = time.perf_counter(), self.algorithm
-        first, improvements = algorithm.generation, algorithm.improvements
-        stats_due = FOREVER if self.recipe.algorithm_info.steps_by_improvement else next_stats_generation(first)
-        changes_due = [change.generation for change in self.recipe.changes if change.generation > first]
-        algorithm.advance(min(first + generations, self._last_generation, stats_due, *changes_due) - first, work)
-        self._apply_changes()
-        improved = algorithm.improvements > improvements
-        if improved:
-            self._record_champion()
-        if algorithm.generation == stats_due or (improved and stats_due == FOREVER):
-            self._record_stats()
-        self.evolve_seconds += time.perf_counter() - started
+        """Evolve for one slice: at most this many generations, and a few milliseconds."""
+        started = time.perf_counter()
+        try:
+            if self._has_table_loop:
+                self._advance_table_loop(generations, work)
+            else:
+                self._advance_scoring(started + _SLICE_SECONDS)
+        finally:
+            self.totals.evolve_seconds += time.perf_counter() - started
 
     def finish(self, seconds: float | None = None) -> None:
+        """Evolve to the end of the budget, or until the generations have taken this many seconds in all."""
         while not self.finish_slice(seconds):
             pass
 
     def finish_slice(self, seconds: float | None) -> bool:
-        """Whether the run has ended. A time limit only chooses the last generation, which the recipe then records."""
+        """Evolve for one slice, and return whether the run has ended. A time limit only chooses the last generation."""
         if not self.finished and seconds is not None and self.evolve_seconds >= seconds:
             self.recipe = replace(self.recipe, generations=self.generation)
         if not self.finished:
             self.advance()
         return self.finished
 
+    def ask(self) -> list[Network]:
+        """Return the networks that the next generation needs scores for. Until `tell`, they stay the same."""
+        return cast(AskAndTell, self.algorithm).ask()
+
+    def tell(self, evaluations: Sequence[Evaluation], test_score: float | None = None) -> None:
+        """Finish a generation with those networks' evaluations, and the test score of the best of them."""
+        algorithm = cast(AskAndTell, self.algorithm)
+        generation, improvements = algorithm.generation, algorithm.improvements
+        algorithm.tell(np.array([evaluation.loss for evaluation in evaluations]))
+        self._scoring = None
+        self.totals.evaluations += len(evaluations)
+        self.totals.steps += sum(evaluation.steps for evaluation in evaluations)
+        if generation < 0:
+            self.champions, self.population_stats = Sampled(), Sampled()
+        champion = None
+        if generation < 0 or algorithm.improvements > improvements:
+            best = evaluations[_best_index(evaluations)]
+            champion = Champion(self.generation, algorithm.champion(), best.score, test_score)
+        self._record(champion, stats_are_due=generation < 0 or self.generation == self._stats_due(generation))
+
     def checkpoint(self) -> Checkpoint:
-        """It stays as it is when the run goes on."""
+        """Return a checkpoint of the run. Later generations do not change it."""
+        if not self.is_scored:
+            raise UserError("No network has a score yet, so there is nothing to save.")
         network = self.champion.network
         state = Unpacker(
             self.algorithm.pack(), np.arange(len(CODES)), network.n_inputs, network.n_outputs, network.rule
         )
-        history = replace(self.champions), replace(self.population_stats)
-        return Checkpoint(self.recipe, self.problem.encoder, self.generation, self.evolve_seconds, *history, state)
+        return Checkpoint(
+            recipe=self.recipe,
+            encoder=self.task.encoder,
+            metric=self.task.metric,
+            generation=self.generation,
+            totals=replace(self.totals),
+            champions=replace(self.champions),
+            population_stats=replace(self.population_stats),
+            state=state,
+        )
 
     @property
     def _last_generation(self) -> int:
         return FOREVER if self.recipe.generations is None else int(self.recipe.generations)
 
+    def _begin(self) -> None:
+        if self._has_table_loop:
+            while not self.is_scored:
+                cast(TableLoop, self.algorithm).advance(1)
+            self._record(self.measure(self.algorithm.champion(), 0), stats_are_due=True)
+            return
+        network = self.ask()[0]
+        self.champions.add(Champion(0, network, math.nan, math.nan if self.task.has_test else None))
+        self.population_stats.add(DatedStats(0, PopulationStats(network.function_counts)))
+        while not (self.task.runs_users_code or self.is_scored):
+            self._advance_scoring(math.inf)
+
+    def _advance_table_loop(self, generations: int, work: int) -> None:
+        algorithm = cast(TableLoop, self.algorithm)
+        first, improvements = algorithm.generation, algorithm.improvements
+        stats_due = self._stats_due(first)
+        changes_due = [change.generation for change in self.recipe.changes if change.generation > first]
+        algorithm.advance(min(first + generations, self._last_generation, stats_due, *changes_due) - first, work)
+        champion = (
+            self.measure(algorithm.champion(), self.generation) if algorithm.improvements > improvements else None
+        )
+        self._record(champion, stats_are_due=self.generation == stats_due)
+
+    def _advance_scoring(self, deadline: float) -> None:
+        """Go on with one generation. If the task raises, the next slice scores the same networks again."""
+        scoring, self._scoring = self._scoring or self._score_generation(), None
+        self.is_waiting = False
+        for is_waiting in scoring:
+            if is_waiting or time.perf_counter() > deadline:
+                self._scoring = scoring
+                self.is_waiting = is_waiting
+                return
+
+    def _score_generation(self) -> Work[None]:
+        networks = self.ask()
+        evaluations = yield from self.scorer.evaluate(networks)
+        best, metric = _best_index(evaluations), self.task.metric
+        # The test comes before the algorithm is told, so that no checkpoint has a champion without its scores.
+        is_worse = metric.loss(evaluations[best].score) > metric.loss(self.champion.train_score)
+        test_score = None
+        if self.task.has_test and not is_worse:
+            test_score = yield from self.scorer.test(networks[best])
+        self.tell(evaluations, test_score)
+
+    def _stats_due(self, generation: int) -> int:
+        return next_stats_generation(generation) if self.recipe.algorithm_info.has_population else FOREVER
+
+    def _record(self, champion: Champion | None, *, stats_are_due: bool) -> None:
+        """Add what a slice has brought to the history."""
+        self._apply_changes()
+        if champion:
+            self.champions.add(champion, min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(champion.network.weights))))
+            if self.totals.solved_at is None and self.task.metric.is_solved(champion.judged_score):
+                self.totals.solved_at = champion.generation
+        if stats_are_due or (champion and not self.recipe.algorithm_info.has_population):
+            self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))
+
     def _apply_changes(self) -> None:
-        due = [change.settings for change in self.recipe.changes if change.generation <= self.generation]
+        due = [change.settings for change in self.recipe.changes if change.generation <= self.algorithm.generation]
         settings = due[-1] if due else self.recipe.settings
         if settings is not self._settings_in_force:
             self.algorithm.retune(settings)
             self._settings_in_force = settings
 
-    def _record_champion(self) -> None:
-        network = self.algorithm.champion()
-        self.champions.add(
-            self.measure(network, self.generation),
-            most=min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(network.weights))),
-        )
 
-    def _record_stats(self) -> None:
-        self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))
-
-    def _tile(self, examples: Examples) -> Rows:
-        return tile_rows(examples.inputs, examples.targets, are_classes=self.problem.classifies)
+def _best_index(evaluations: Sequence[Evaluation]) -> int:
+    return min(range(len(evaluations)), key=lambda index: evaluations[index].loss)

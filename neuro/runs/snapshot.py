@@ -6,6 +6,7 @@ from typing import Literal
 from neuro.network.graph import Network
 from neuro.runs.history import Champion, DatedStats
 from neuro.runs.recipe import Recipe
+from neuro.tasks.metric import Metric
 
 Status = Literal["paused", "playing", "finished", "failed"]
 
@@ -15,6 +16,7 @@ class Snapshot:
     """A run at one moment. Any thread may read it."""
 
     recipe: Recipe
+    metric: Metric
     status: Status
     generation: int
     champions: tuple[Champion, ...]

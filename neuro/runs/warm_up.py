@@ -36,7 +36,7 @@ def warm_up(algorithm: str) -> None:
     run = Run(Recipe.create(DataChoice("xor"), "neat" if algorithm == OPERATORS else algorithm))
     if algorithm == OPERATORS:
         resolve_name("neuro.algorithms.neat.operators:child_of")(run.algorithm, 0, 0)
-    run.champion.network.outputs(run.training_rows)
+    run.champion.network.outputs(run.table_task.training_rows)
     write_receipt(_receipt_name(algorithm))
 
 

@@ -92,7 +92,7 @@ class Autosaver:
                 return
             saved_run.tried_at = time.monotonic()
             try:
-                self.store.save(saved_run.owner, live.id, live.checkpoint(), live.run.problem)
+                self.store.save(saved_run.owner, live.id, live.checkpoint(), live.run.task)
                 saved_run.saved, live.why_unsaved = progress, ""
             except UserError as error:
                 live.why_unsaved = str(error)

@@ -13,7 +13,7 @@ class EarlierRun:
         # A fresh copy of each network leaves its cached arrays behind.
         light = tuple(replace(kept, network=replace(kept.network)) for kept in champions)
         self.snapshot = replace(whole, champions=light, population_stats=(), front=())
-        self.id, self.classifies = live.id, live.run.problem.classifies
+        self.id = live.id
         self.live: LiveRun | None = live
 
     def let_go(self) -> None:

@@ -6,7 +6,7 @@ from neuro.runs.snapshot import Snapshot
 from neuro.server.live import LiveRun
 from neuro.views.charts.curves import at_generation
 from neuro.views.text.scores import headline, headline_to_beat, parts
-from neuro.views.text.summary import activation_counts, errors_text, size_text
+from neuro.views.text.summary import activation_counts, scores_text, size_text
 from neuro.words import counted
 
 _PICKED = "A network from the front. Click the star for the recommended one."
@@ -24,7 +24,7 @@ def frame_texts(
         (f"{name.capitalize()} {value:.4g}" for name, value in stats.gauges.items()),
         f"Species: {len(stats.species_sizes)}",
     )
-    errors = errors_text(champion, classifies)
+    errors = scores_text(champion, snapshot.metric)
     functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
     is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
     return {
@@ -40,9 +40,9 @@ def frame_texts(
         if snapshot.front
         else f"The search so far. {search}.",
         "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
-        "pace-unit": "accepted children" if info.steps_by_improvement else "generations",
+        "pace-unit": "accepted children" if info.step == "improvement" else "generations",
         "against-truth": "Confusion" if classifies else "Errors",
-        "error-title": "Wrong labels" if classifies else "Scaled squared error",
+        "error-title": snapshot.metric.title,
         "search-title": "Front" if snapshot.front else search,
         "message": _PICKED if is_picked and not snapshot.failure else _message(snapshot, generation),
     }

@@ -88,7 +88,7 @@ def frame(viewed: ViewedRun, view: View, *, may_draw: bool = True) -> dict[str, 
         if version not in have:
             parts[name] = {"version": version, "content": _drawn(version, make)}
 
-    shown = (champion.generation, champion.train_error, len(champion.network.weights), view.prune)
+    shown = (champion.generation, champion.train_score, len(champion.network.weights), view.prune)
     hovered = None if view.node is None else next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
     if may_draw:
         offer("network", (*shown, view.network_aspect, view.height), lambda: _diagram(network, scene, view))
@@ -104,7 +104,7 @@ def frame(viewed: ViewedRun, view: View, *, may_draw: bool = True) -> dict[str, 
         if (chart, view.activations) == ("activations", "champion"):
             progress = shown
         elif chart == "search" and snapshot.front:
-            progress = (shown, snapshot.champions[-1].generation, [kept.train_error for kept in front])
+            progress = (shown, snapshot.champions[-1].generation, [kept.train_score for kept in front])
         state = (progress, viewed.revision, viewed.is_watched, view.at, view.dark, view.activations)
         offer(chart, state, lambda: _chart(chart, viewed, snapshot, front, champion, view))
     texts = frame_texts(live, snapshot, champion, network, generation)
@@ -160,8 +160,8 @@ def _size(aspect: float, view: View) -> tuple[float, float]:
 @lru_cache(maxsize=8)
 def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
     pruning = prune(champion.network)
-    errors = (champion.train_error, pruning.network.error(live.run.training_rows))
-    return pruning.network, pruning_text(pruning, errors, live.run.problem.classifies)
+    errors = (champion.train_score, pruning.network.error(live.run.table_task.training_rows))
+    return pruning.network, pruning_text(pruning, errors, live.run.task.metric)
 
 
 def _prediction(network: Network, hovered: int | None, scene: Scene, view: View) -> str:
@@ -186,10 +186,10 @@ def _chart(
     name: Chart, viewed: ViewedRun, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View
 ) -> Figure:
     live = viewed.live
-    charts, classifies = Charts(snapshot, DARK if view.dark else LIGHT, view.at), live.run.problem.classifies
+    charts = Charts(snapshot, DARK if view.dark else LIGHT, view.at)
     if name == "error":
-        earlier = [old.snapshot for old in viewed.earlier if old.classifies == classifies]
-        return charts.error(live.baseline_if_ready(), classifies, earlier)
+        earlier = [old.snapshot for old in viewed.earlier if old.snapshot.metric == snapshot.metric]
+        return charts.error(live.baseline_if_ready(), earlier)
     if name == "activations":
         of_population = view.activations.startswith("population")
         if view.activations.endswith("history"):
@@ -198,5 +198,5 @@ def _chart(
     if name == "size":
         return charts.size()
     if snapshot.front:
-        return front_chart(front, snapshot.champions[-1], shown, classifies, charts.theme)
+        return front_chart(front, snapshot.champions[-1], shown, snapshot.metric, charts.theme)
     return charts.search()

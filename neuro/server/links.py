@@ -28,7 +28,7 @@ _DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind"
 
 def link_of(recipe: Recipe) -> Query:
     """Return the query of the address that opens this recipe."""
-    data = recipe.data
+    data = recipe.table
     pairs = [("data", data.source if data.built_in else data.label), *data_options(data)]
     pairs += [
         ("algorithm", recipe.algorithm),

@@ -18,7 +18,7 @@ from neuro.runs.history import Champion
 from neuro.runs.run import FOREVER, Run
 from neuro.runs.snapshot import Snapshot, Status
 from neuro.storage.run_file import portable_file
-from neuro.tasks.table.baselines import Baseline
+from neuro.tasks.task import Baseline
 
 UNWATCHED_SECONDS = 90.0
 """An endless run pauses after this long without a viewer. A background tab may poll only once a minute."""
@@ -65,7 +65,7 @@ class LiveRun:
 
     def _fit_baseline(self) -> Baseline | None:
         try:
-            return self.run.baseline
+            return self.run.task.baseline()
         except Exception:
             logging.getLogger(__name__).exception("The linear model failed")
             return None
@@ -86,7 +86,7 @@ class LiveRun:
             return self.run.checkpoint()
 
     def portable_file(self) -> bytes:
-        return portable_file(self.checkpoint(), self.run.problem)
+        return portable_file(self.checkpoint(), self.run.task)
 
     def population(self) -> tuple[Snapshot, tuple[Individual, ...]]:
         with self._exclusive():
@@ -143,7 +143,7 @@ class LiveRun:
 
     def _spend_steps(self) -> None:
         run, deadline = self.run, time.monotonic() + TURN_SECONDS
-        by_improvement = run.recipe.algorithm_info.steps_by_improvement
+        by_improvement = run.recipe.algorithm_info.step == "improvement"
         while self._steps_owed >= 1 and not run.finished and time.monotonic() < deadline:
             generation, improvements = run.generation, run.algorithm.improvements
             run.advance(FOREVER if by_improvement else int(self._steps_owed))
@@ -159,6 +159,7 @@ class LiveRun:
             self._playing, self._steps_owed = False, 0
         self.snapshot = Snapshot(
             recipe=run.recipe,
+            metric=run.task.metric,
             status=status,
             generation=run.generation,
             champions=run.champions.items,

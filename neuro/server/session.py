@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
@@ -21,6 +20,8 @@ from neuro.server.race import Race
 from neuro.server.scheduler import Scheduler
 from neuro.server.user_store import UserStore
 from neuro.storage.run_file import RunFile
+from neuro.tasks.choice import make_task
+from neuro.tasks.task import Task
 
 MAX_EARLIER_RUNS = 5
 DRAWING = "Your drawing"
@@ -87,7 +88,7 @@ class Session:
         self.prepare(data)
 
     def choose_algorithm(self, algorithm: str) -> None:
-        self.start(self._recipe_for(self.recipe.data, algorithm, self.recipe.seed))
+        self.start(self._recipe_for(self.recipe.table, algorithm, self.recipe.seed))
         self._picked_algorithm = algorithm
 
     def choose_seed(self, seed: int) -> None:
@@ -130,7 +131,7 @@ class Session:
                 run = self._resume(self.user_store.open(run_id))
                 live = self._live(run, run_id=run_id if self.user_store.owns(run_id) else "")
             self._switch_to(live)
-            self.draft = live.run.recipe.data
+            self.draft = live.run.recipe.table
 
     def open_file(self, file: RunFile) -> None:
         """Inspect a run file, and make it the current run if it has its data."""
@@ -181,10 +182,10 @@ class Session:
             generations=inspection.recipe.algorithm_info.generations,
         )
         with self._lock:
-            self._switch_to(self._live(self._new_run(recipe, inspection.run.problem)))
+            self._switch_to(self._live(self._new_run(recipe, inspection.run.task)))
 
     def share(self) -> None:
-        self.watch_link = WatchLink(secrets.token_urlsafe(12), self.recipe.data)
+        self.watch_link = WatchLink(secrets.token_urlsafe(12), self.recipe.table)
 
     def stop_sharing(self) -> None:
         self.watch_link = None
@@ -198,14 +199,14 @@ class Session:
         """The copy has the table as it was read, and no way to the file that it came from."""
         if not (live := other.shared_run):
             raise UserError("That run is no longer being shared.")
-        problem = live.run.problem
-        self._check_recipe(live.snapshot.recipe, problem)
+        task = live.run.task
+        self._check_recipe(live.snapshot.recipe, task)
         checkpoint = live.checkpoint()
         self._check_checkpoint(checkpoint)
-        data = checkpoint.recipe.data
-        data = data if data.built_in else replace(data, upload=None, stored=problem.table)
+        data = checkpoint.recipe.table
+        data = data if data.built_in else replace(data, upload=None, stored=live.run.problem.table)
         with self._lock:
-            self._switch_to(self._live(Run(replace(checkpoint.recipe, data=data), problem, checkpoint)))
+            self._switch_to(self._live(Run(replace(checkpoint.recipe, data=data), task, checkpoint)))
 
     def close(self) -> None:
         self.race.clear()
@@ -224,11 +225,11 @@ class Session:
     def _has_limits(self) -> bool:
         return not self.user_store.visitor.sees_all
 
-    def _check_recipe(self, recipe: Recipe, problem: Problem) -> None:
+    def _check_recipe(self, recipe: Recipe, task: Task) -> None:
         if self._has_limits:
-            check_recipe(recipe, problem.encoder)
-            if self.is_public:
-                check_table(problem)
+            check_recipe(recipe, task.encoder)
+            if self.is_public and task.problem:
+                check_table(task.problem)
 
     def _check_checkpoint(self, checkpoint: Checkpoint) -> None:
         if self._has_limits:
@@ -236,13 +237,13 @@ class Session:
 
     def _check_resumed(self, run: Run) -> None:
         """A file's table and its algorithm's own state are known only once they are unpacked."""
-        self._check_recipe(run.recipe, run.problem)
+        self._check_recipe(run.recipe, run.task)
         if self._has_limits:
             check_networks([run.algorithm.champion()])
 
-    def _new_run(self, recipe: Recipe, problem: Problem) -> Run:
-        self._check_recipe(recipe, problem)
-        return Run(recipe, problem)
+    def _new_run(self, recipe: Recipe, task: Task) -> Run:
+        self._check_recipe(recipe, task)
+        return Run(recipe, task)
 
     def _resume(self, file: RunFile) -> Run:
         self._check_checkpoint(file.checkpoint)
@@ -266,8 +267,8 @@ class Session:
         """Make a new run of this recipe the current one."""
         with self._lock:
             old = self.current
-            same_problem = all(getattr(recipe, name) == getattr(self.recipe, name) for name in ("data", "seed", "fold"))
-            run = self._new_run(recipe, old.run.problem if same_problem else recipe.data.problem(recipe.seed))
+            same_task = all(getattr(recipe, name) == getattr(self.recipe, name) for name in ("data", "seed", "fold"))
+            run = self._new_run(recipe, old.run.task if same_task else make_task(recipe.data, recipe.seed))
             pace = old.snapshot.pace if recipe.algorithm_info.pace == self.recipe.algorithm_info.pace else None
             self._switch_to(self._live(run, pace))
 

@@ -14,8 +14,9 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 from neuro.errors import UserError
-from neuro.storage.listing import UNKNOWN_OWNER, Listing
+from neuro.storage.listing import UNKNOWN_OWNER, Listing, metric_json
 from neuro.storage.run_file import SUFFIX, read_run_file
+from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
 from neuro.writing import write_atomically
 
 VERSION = 2
@@ -27,8 +28,8 @@ _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, created REAL NOT NULL, algorithm TEXT NOT NULL,
-    data TEXT NOT NULL, seed INTEGER NOT NULL, generation INTEGER NOT NULL, classifies INTEGER NOT NULL,
-    train_error REAL NOT NULL, test_error REAL, hidden_nodes INTEGER NOT NULL, connections INTEGER NOT NULL,
+    data TEXT NOT NULL, seed INTEGER NOT NULL, generation INTEGER NOT NULL, metric_json TEXT NOT NULL,
+    train_score REAL NOT NULL, test_score REAL, hidden_nodes INTEGER NOT NULL, connections INTEGER NOT NULL,
     has_data INTEGER NOT NULL, bytes INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS uploads (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, created REAL NOT NULL, digest TEXT NOT NULL, choice TEXT NOT NULL);
@@ -98,7 +99,12 @@ def _version(index: sqlite3.Connection) -> int:
 
 
 def _migrate_from_version_1(index: sqlite3.Connection) -> None:
-    """Its fingerprint was a digest of the plan's JSON, which changes with every new field."""
+    for old, new in (("classifies", "metric_json"), ("train_error", "train_score"), ("test_error", "test_score")):
+        index.execute(f"ALTER TABLE runs RENAME COLUMN {old} TO {new}")
+    index.execute(
+        "UPDATE runs SET metric_json = iif(metric_json, ?, ?)", tuple(map(metric_json, (WRONG_LABELS, SQUARED_ERROR)))
+    )
+    # A fingerprint was a digest of the plan's JSON, which changes with every new field.
     index.execute("ALTER TABLE experiments RENAME COLUMN fingerprint TO digest")
     index.execute("UPDATE experiments SET digest = coalesce((SELECT digest FROM holdings WHERE holder = id), '')")
 
@@ -130,7 +136,7 @@ def _adopt_unlisted_runs(index: sqlite3.Connection, home: Path) -> None:
 
 def _adopt(index: sqlite3.Connection, home: Path, path: Path) -> None:
     file, status = read_run_file(path, path.name), path.stat()
-    sizes = {digest: _size(home / DATA / digest) for digest in file.rows.digests.values()}
+    sizes = {digest: _size(home / DATA / digest) for digest in file.digests.values()}
     has_data = any(sizes.values())
     listing = Listing.of(
         file.checkpoint,
@@ -143,7 +149,7 @@ def _adopt(index: sqlite3.Connection, home: Path, path: Path) -> None:
     )
     _insert(index, "runs", listing)
     if has_data:
-        for part, digest in file.rows.digests.items():
+        for part, digest in file.digests.items():
             _insert(index, "holdings", (path.stem, part, UNKNOWN_OWNER, digest, sizes[digest]))
 
 

@@ -1,8 +1,11 @@
 """What the store's index says of a run."""
 
+import json
+from dataclasses import asdict
 from typing import NamedTuple
 
 from neuro.runs.checkpoint import Checkpoint
+from neuro.tasks.metric import Metric
 
 MAX_NAME_LENGTH = 100
 UNKNOWN_OWNER = "(unknown)"
@@ -20,13 +23,18 @@ class Listing(NamedTuple):
     data: str
     seed: int
     generation: int
-    classifies: bool
-    train_error: float
-    test_error: float | None
+    metric_json: str
+    train_score: float
+    test_score: float | None
     hidden_nodes: int
     connections: int
     has_data: bool
     bytes: int
+
+    @property
+    def metric(self) -> Metric:
+        """What its scores measure."""
+        return Metric(**json.loads(self.metric_json))
 
     @classmethod
     def of(
@@ -47,14 +55,19 @@ class Listing(NamedTuple):
             data=data,
             seed=recipe.seed,
             generation=checkpoint.generation,
-            classifies=champion.network.rule != "value",
-            train_error=champion.train_error,
-            test_error=champion.test_error,
+            metric_json=metric_json(checkpoint.metric),
+            train_score=champion.train_score,
+            test_score=champion.test_score,
             hidden_nodes=champion.network.n_hidden,
             connections=champion.network.n_connections,
             has_data=has_data,
             bytes=size,
         )
+
+
+def metric_json(metric: Metric) -> str:
+    """Return a metric as the index keeps it."""
+    return json.dumps(asdict(metric))
 
 
 def tidy_name(name: str) -> str:

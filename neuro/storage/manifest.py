@@ -20,11 +20,14 @@ from neuro.network.packing import require
 from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
 from neuro.storage.archive import SPLIT, TABLE
 from neuro.storage.migrations import upgraded_manifest
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.metric import Metric
 
 FORMAT: Final = "neuro-run"
 VERSION: Final = 2
 
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Count = Annotated[int, Field(ge=0, le=2**62)]
 Generation = Annotated[int, Field(ge=0, le=GENERATIONS_RANGE[1])]
 
 
@@ -60,6 +63,16 @@ class Source(_Part):
         return DataChoice(**dict(self))
 
 
+class TaskLabel(_Part):
+    """All that is kept of a task that was given as code. Nothing is ever loaded by this label."""
+
+    label: str
+
+    def choice(self) -> TaskChoice:
+        """Return the choice, without its task."""
+        return TaskChoice(self.label)
+
+
 class StoredRows(_Part):
     """The table and the split, whether or not they are in the file."""
 
@@ -87,14 +100,18 @@ class Manifest(_Part):
     last_generation: Generation | None
     has_start: bool
     fold: int | None = None
-    data: Source
+    data: Source | TaskLabel
+    metric: Metric
     generation: Generation
     evolve_seconds: float = Field(ge=0)
+    evaluations: Count = 0
+    steps: Count = 0
+    solved_at: Generation | None = None
     rule: OutputRule
     functions: list[str]
     gauges: list[str] = Field(max_length=10)
     encoder: Encoder
-    rows: StoredRows
+    rows: StoredRows | None
 
     def recipe(self, start: Network | None) -> Recipe:
         parse = find_algorithm(self.algorithm).settings.parse
@@ -138,6 +155,7 @@ def parse_manifest(text: bytes) -> Manifest:
             f"It is damaged: {'.'.join(map(str, error.errors()[0]['loc']))[:80]} cannot be right."
         ) from None
     require(_is_sound(manifest.encoder, manifest.rule), "encoder")
+    require((manifest.rows is None) == isinstance(manifest.data, TaskLabel), "rows")
     return manifest
 
 

@@ -2,11 +2,15 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 from neuro.storage.tables import unpack_frame
+from neuro.tasks.metric import table_metric
+
+_RENAMED_IN_VERSION_2 = {"censuses/": "populations/", "_errors.npy": "_scores.npy", "/thinning.npy": "/sampling.npy"}
 
 
 def upgraded_manifest(text: bytes, version: int) -> bytes:
@@ -20,9 +24,18 @@ def upgraded_manifest(text: bytes, version: int) -> bytes:
         rows["formats"] = _formats(kinds, rows.pop("units"), dict(encoder.pop("gap_codes")), rows["found"])
         encoder["formats"] = [rows["formats"][name] for name in kinds]
         manifest["data"]["as_is"] = True
+        manifest["metric"] = asdict(table_metric(classifies=manifest["rule"] != "value"))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise UserError("It is damaged: run.json cannot be right.") from None
     return json.dumps(manifest | {"version": 2}).encode()
+
+
+def upgraded_member_name(name: str, version: int) -> str:
+    """Return today's name for a member of a run file."""
+    if version == 1:
+        for old, new in _RENAMED_IN_VERSION_2.items():
+            name = name.replace(old, new)
+    return name
 
 
 def upgraded_plan(text: str, packed_table: bytes) -> str:

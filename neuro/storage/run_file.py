@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,21 +13,43 @@ from neuro.data.choice import DataChoice
 from neuro.data.encoder import ClassTarget, Encoder
 from neuro.data.problem import Problem, restore_problem
 from neuro.data.reading.limits import MAX_CELLS
+from neuro.data.reading.options import ReadOptions
 from neuro.data.split import Split
 from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
 from neuro.network.activations import CODES
 from neuro.network.packing import Unpacker, pack_networks, require, within
-from neuro.runs.checkpoint import Checkpoint, pack_history, unpack_champions, unpack_population_stats
+from neuro.runs.checkpoint import (
+    Checkpoint,
+    pack_champions,
+    pack_population_stats,
+    unpack_champions,
+    unpack_population_stats,
+)
+from neuro.runs.history import Totals
 from neuro.runs.model import Model
 from neuro.runs.run import Run
 from neuro.storage import archive
 from neuro.storage.archive import CHECKSUM, MANIFEST, SPLIT, TABLE
-from neuro.storage.manifest import FORMAT, VERSION, Manifest, Source, StoredRows, check_version, parse_manifest
+from neuro.storage.manifest import (
+    FORMAT,
+    VERSION,
+    Manifest,
+    Source,
+    StoredRows,
+    TaskLabel,
+    check_version,
+    parse_manifest,
+)
+from neuro.storage.migrations import upgraded_member_name
 from neuro.storage.tables import pack_frame, unpack_frame
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Task
 
 SUFFIX = ".neuro"
 NO_DATA = "It was saved without its data."
+NO_TASK = "A run file holds no code, so it goes on only when its task is given again."
 
 _GUESSES = ("sheet", "separator", "header", "decimal", "dates")
 _table_digests: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
@@ -62,8 +84,8 @@ def describe_rows(problem: Problem, parts: Mapping[str, bytes]) -> StoredRows:
     )
 
 
-def file_without_data(checkpoint: Checkpoint, rows: StoredRows) -> bytes:
-    """The file without its data."""
+def file_without_data(checkpoint: Checkpoint, rows: StoredRows | None) -> bytes:
+    """Return a run's file without its table and its split."""
     recipe = checkpoint.recipe
     manifest = Manifest(
         format=FORMAT,
@@ -75,25 +97,32 @@ def file_without_data(checkpoint: Checkpoint, rows: StoredRows) -> bytes:
         last_generation=recipe.generations,
         has_start=recipe.start is not None,
         fold=recipe.fold,
-        data=Source.of(recipe.data),
+        data=Source.of(recipe.table) if rows else TaskLabel(label=recipe.data.label),
+        metric=checkpoint.metric,
         generation=checkpoint.generation,
-        evolve_seconds=checkpoint.evolve_seconds,
+        **asdict(checkpoint.totals),
         rule=checkpoint.champion.network.rule,
         functions=list(CODES),
         gauges=list(checkpoint.population_stats.items[-1].stats.gauges),
         encoder=checkpoint.encoder,
         rows=rows,
     )
-    arrays = pack_history(checkpoint) | within("state", dict(checkpoint.state.arrays))
-    arrays |= within("start", pack_networks([recipe.start])) if recipe.start else {}
+    arrays = within("champions", pack_champions(checkpoint.champions))
+    arrays |= within("populations", pack_population_stats(checkpoint.population_stats))
+    arrays |= within("state", dict(checkpoint.state.arrays))
+    if recipe.start:
+        arrays |= within("start", pack_networks([recipe.start]))
     members = {MANIFEST: manifest.model_dump_json(indent=1).encode()}
     members |= {f"{name}.npy": archive.array_bytes(array) for name, array in arrays.items()}
     return archive.zipped(members | {CHECKSUM: archive.checksum(members)})
 
 
-def portable_file(checkpoint: Checkpoint, problem: Problem, *, with_data: bool = True) -> bytes:
-    parts = {name: data_part(problem, name) for name in (TABLE, SPLIT) if with_data}
-    return archive.zipped(parts, onto=file_without_data(checkpoint, describe_rows(problem, parts)))
+def portable_file(checkpoint: Checkpoint, task: Task, *, with_data: bool = True) -> bytes:
+    """Return a run as one file, with its task's rows if it has any."""
+    if not task.problem:
+        return file_without_data(checkpoint, None)
+    parts = {name: data_part(task.problem, name) for name in (TABLE, SPLIT) if with_data}
+    return archive.zipped(parts, onto=file_without_data(checkpoint, describe_rows(task.problem, parts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,18 +131,38 @@ class RunFile:
 
     name: str
     checkpoint: Checkpoint
-    rows: StoredRows
+    stored_rows: StoredRows | None
+    """None for a task without rows."""
     members: Mapping[str, bytes]
     why_no_data: str = NO_DATA
     """What to say if it has no data and is asked to go on."""
 
     @property
     def has_data(self) -> bool:
-        return TABLE in self.members and SPLIT in self.members
+        """Whether it holds all that its run needs in order to go on."""
+        return self.stored_rows is not None and TABLE in self.members and SPLIT in self.members
+
+    @property
+    def rows(self) -> StoredRows:
+        """What is known of its table and its split."""
+        if self.stored_rows is None:
+            raise UserError(self.why_no_data)
+        return self.stored_rows
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The digests of its table and its split, if its task has rows."""
+        return self.stored_rows.digests if self.stored_rows else {}
+
+    @property
+    def found(self) -> ReadOptions:
+        """How its table was read."""
+        return self.stored_rows.found if self.stored_rows else ReadOptions()
 
     @property
     def model(self) -> Model:
-        return Model(self.checkpoint.champion.network, self.checkpoint.encoder, self.rows.found)
+        """Its champion, ready to predict."""
+        return Model(self.checkpoint.champion.network, self.checkpoint.encoder, self.found)
 
     def run(self) -> Run:
         """Return the run, ready to go on."""
@@ -122,12 +171,23 @@ class RunFile:
                 raise UserError(self.why_no_data)
             problem, recipe = self._problem(), self.checkpoint.recipe
             # Whatever path the file names, no file is read on its word.
-            data = recipe.data if recipe.data.built_in else replace(recipe.data, stored=problem.table)
+            data = recipe.table if recipe.table.built_in else replace(recipe.table, stored=problem.table)
             return self._resumed(data, problem)
+
+    def run_with(self, task: Task) -> Run:
+        """Return the run of a task that was given as code, now that it is given again."""
+        checkpoint = self.checkpoint
+        with _naming(self.name):
+            is_alike = task.encoder == checkpoint.encoder and task.has_test == (
+                checkpoint.champion.test_score is not None
+            )
+            if self.stored_rows or not is_alike or task.metric.title != checkpoint.metric.title:
+                raise UserError(f"It evolved on {checkpoint.recipe.data.label}, whose inputs, outputs or score differ.")
+            return self._checked(Run(replace(checkpoint.recipe, data=TaskChoice.of(task)), task, checkpoint))
 
     def run_on(self, source: str) -> Run:
         """Return the run of a file without its data, on the table read again, which must be the same."""
-        data, found = replace(self.checkpoint.recipe.data, source=source), self.rows.found
+        data, found = replace(self.checkpoint.recipe.table, source=source), self.rows.found
         try:
             return self._run_on(data)
         except UserError:
@@ -139,7 +199,7 @@ class RunFile:
 
     def remade_data(self) -> dict[str, bytes]:
         """Return the table and the split, made again from the recipe. Unless it is built in, the table must be here."""
-        data = self.checkpoint.recipe.data
+        data = self.checkpoint.recipe.table
         if not data.built_in:
             if TABLE not in self.members:
                 raise UserError(self.why_no_data)
@@ -163,13 +223,16 @@ class RunFile:
                 problem = restore_problem(fresh.table, encoder, fresh.split, fresh.notes)
                 if digests[TABLE] == self.rows.table or all(map(np.array_equal, problem.training, fresh.training)):
                     run = self._resumed(data, problem)
-                    if np.isclose(champion.network.error(run.training_rows), champion.train_error, 1e-5, 0):
+                    if np.isclose(champion.network.error(run.table_task.training_rows), champion.train_score, 1e-5, 0):
                         return run
             raise UserError(f"It did not evolve on the rows of {data.label}.")
 
     def _resumed(self, data: DataChoice, problem: Problem) -> Run:
-        require((self.checkpoint.champion.test_error is None) == (problem.test is None), "champions/test_errors")
-        run = Run(replace(self.checkpoint.recipe, data=data), problem, self.checkpoint)
+        require((self.checkpoint.champion.test_score is None) == (problem.test is None), "champions/test_scores")
+        task = TableTask(problem, data.label)
+        return self._checked(Run(replace(self.checkpoint.recipe, data=data), task, self.checkpoint))
+
+    def _checked(self, run: Run) -> Run:
         require(run.generation == self.checkpoint.generation, "generation")
         require(run.algorithm.champion().rule == self.checkpoint.champion.network.rule, "rule")
         return run
@@ -213,14 +276,17 @@ def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | 
     """Read and check a run file of any version. `parts` are the table and the split, where they are kept apart."""
     with _naming(name):
         members = archive.unzipped(source) | dict(parts or {})
-        check_version(members[MANIFEST])
+        version = check_version(members[MANIFEST])
         if members.get(CHECKSUM) != archive.checksum(members):
             raise UserError("It has been changed since it was saved.")
         manifest = parse_manifest(members[MANIFEST])
-        for part, digest in manifest.rows.digests.items():
+        for part, digest in manifest.rows.digests.items() if manifest.rows else ():
             if part in members and archive.digest_of(members[part]) != digest:
                 raise UserError("Its data has been changed since it was saved.")
-        return RunFile(name, _checkpoint(manifest, members), manifest.rows, members)
+        checkpoint = _checkpoint(
+            manifest, {upgraded_member_name(name, version): member for name, member in members.items()}
+        )
+        return RunFile(name, checkpoint, manifest.rows, members, NO_DATA if manifest.rows else NO_TASK)
 
 
 def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
@@ -238,8 +304,9 @@ def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
         recipe=manifest.recipe(saved.within("start").networks(1)[0] if manifest.has_start else None),
         encoder=encoder,
         generation=manifest.generation,
-        evolve_seconds=manifest.evolve_seconds,
-        champions=unpack_champions(saved.within("champions"), manifest.generation),
-        population_stats=unpack_population_stats(saved.within("censuses"), manifest.generation, manifest.gauges),
+        metric=manifest.metric,
+        totals=Totals(manifest.evolve_seconds, manifest.evaluations, manifest.steps, manifest.solved_at),
+        champions=unpack_champions(saved.within("champions"), manifest.generation, manifest.metric),
+        population_stats=unpack_population_stats(saved.within("populations"), manifest.generation, manifest.gauges),
         state=saved.within("state"),
     )

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from neuro.data.choice import DataChoice, Upload
-from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.runs.checkpoint import Checkpoint
 from neuro.storage import archive
@@ -16,6 +15,7 @@ from neuro.storage.index import write_entry
 from neuro.storage.listing import Listing, tidy_name
 from neuro.storage.manifest import Source
 from neuro.storage.run_file import SUFFIX, RunFile, data_part, describe_rows, file_without_data, read_run_file
+from neuro.tasks.task import Task
 from neuro.writing import write_atomically
 
 DATA_LOST = (
@@ -39,16 +39,29 @@ class Store(Database):
             return found[0]
         raise UserError("That run is no longer here.")
 
-    def save(self, owner: str, run_id: str, checkpoint: Checkpoint, problem: Problem, name: str = "") -> None:
-        """Store a run as it is now. Its rows are written only if the store has no intact copy."""
-        digests = describe_rows(problem, {}).digests
-        parts = {part: data_part(problem, part) for part in digests if not self.data.is_intact(digests[part])}
-        rows = describe_rows(problem, parts)
+    def save(self, owner: str, run_id: str, checkpoint: Checkpoint, task: Task, name: str = "") -> None:
+        """Store a run as it is now. Its task's rows are written only if the store has no intact copy."""
+        problem, rows, parts = task.problem, None, {}
+        if problem:
+            digests = describe_rows(problem, {}).digests
+            parts = {part: data_part(problem, part) for part in digests if not self.data.is_intact(digests[part])}
+            rows = describe_rows(problem, parts)
+
+        def make(part: str) -> bytes:
+            assert problem
+            return parts.get(part) or data_part(problem, part)
+
         content = file_without_data(checkpoint, rows)
         listing = Listing.of(
-            checkpoint, run_id=run_id, owner=owner, name=name, created=time.time(), has_data=True, size=len(content)
+            checkpoint,
+            run_id=run_id,
+            owner=owner,
+            name=name,
+            created=time.time(),
+            has_data=bool(rows),
+            size=len(content),
         )
-        self._keep(listing, content, rows.digests, lambda part: parts.get(part) or data_part(problem, part))
+        self._keep(listing, content, rows.digests if rows else {}, make)
 
     def add_file(self, owner: str, run_id: str, file: RunFile) -> None:
         """Store an uploaded run file. One that would not go on is refused here, not when it is opened."""
@@ -64,7 +77,7 @@ class Store(Database):
             has_data=file.has_data,
             size=len(content),
         )
-        self._keep(listing, content, file.rows.digests if file.has_data else {}, file.members.__getitem__)
+        self._keep(listing, content, file.digests if file.has_data else {}, file.members.__getitem__)
 
     def open(self, visitor: Visitor, run_id: str, *, with_data: bool = True) -> RunFile:
         """Read a stored run. One whose data is lost opens without it."""

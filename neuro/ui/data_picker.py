@@ -22,7 +22,7 @@ _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 def data_picker(session: Session) -> None:
     """Show the built-in sets and the user's tables, with the choices and notes of the one in use."""
-    data = session.recipe.data
+    data = session.recipe.table
     st.pills(
         "Data",
         list(BUILT_INS),

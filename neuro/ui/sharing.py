@@ -68,7 +68,7 @@ def _link(query: Query) -> str:
 
 @st.dialog("Share", width="medium")
 def share_dialog(session: Session) -> None:
-    data = session.recipe.data
+    data = session.recipe.table
     st.markdown("**A link to this demo** gives everyone their own run, with the same data, settings and seed.")
     if data.upload or data.stored or session.recipe.start:
         st.caption("This run has a table or an edited network of your own, which only a watch link can share.")

@@ -38,7 +38,7 @@ class Generation(NamedTuple):
     species: list[Species]
 
     def error(self, individual: Individual) -> float:
-        return individual.network.error(self.run.training_rows)
+        return individual.network.error(self.run.table_task.training_rows)
 
     def n_worse(self, mutation: str) -> int:
         return sum(self.error(child) > self.error(self.parent) for child in self.mutants[mutation])

@@ -39,22 +39,25 @@ def test_the_algebra_matches_numpy():
 
 def test_it_finds_the_one_neuron_of_a_gaussian():
     champion = finished_run("gaussian", "memetic", 200).champion
-    assert champion.test_error < 1e-6
+    assert champion.test_score < 1e-6
     assert champion.network.function_counts[CODES["gaussian"]] == champion.network.n_hidden == 1
 
 
 @pytest.mark.parametrize("data", ["xor", "parity", "spirals"])
 def test_it_solves_the_teaching_problems_within_its_default_budget(data):
     champion = finished_run(data, "memetic", 500).champion
-    assert champion.train_error <= 0.01
-    assert (champion.test_error or 0) <= 0.05
+    assert champion.train_score <= 0.01
+    assert (champion.test_score or 0) <= 0.05
 
 
 @pytest.mark.parametrize("limit", [1, 2, 12])
 def test_the_front_keeps_to_the_limit_and_improves_with_size(limit):
     run = finished_run("two-sines", "memetic", 100, max_connections=limit)
     front = run.algorithm.front()
-    sizes, errors = [len(network.weights) for network in front], [network.error(run.training_rows) for network in front]
+    sizes, errors = (
+        [len(network.weights) for network in front],
+        [network.error(run.table_task.training_rows) for network in front],
+    )
     assert sizes == sorted(set(sizes))
     assert sizes[-1] <= limit
     assert errors == sorted(errors, reverse=True)
@@ -64,7 +67,7 @@ def test_the_front_keeps_to_the_limit_and_improves_with_size(limit):
 @pytest.mark.parametrize("pool", [*CODES, ",".join(CODES)])
 def test_any_pool_works(pool):
     run = finished_run("gaussian", "memetic", 60, pool=pool)
-    assert run.champion.train_error <= run.baseline.train_error * (1.05 if pool in ("zero", "identity") else 0.7)
+    assert run.champion.train_score <= run.task.baseline().train_score * (1.05 if pool in ("zero", "identity") else 0.7)
     assert {CODES[name] for name in pool.split(",")} >= set(np.flatnonzero(run.champion.network.function_counts))
 
 
@@ -93,7 +96,7 @@ def test_it_drops_the_one_hot_inputs_that_do_not_help():
 def test_a_long_table_is_searched_on_ever_more_of_its_rows():
     run = finished_run(DataChoice("sine", size=30_000), "memetic", 400)
     assert run.algorithm.search.fitter.rows.n_rows == 24_000
-    assert run.champion.test_error < 1.1 * (0.05 / run.problem.encoder.targets.columns[0].span) ** 2
+    assert run.champion.test_score < 1.1 * (0.05 / run.problem.encoder.targets.columns[0].span) ** 2
 
 
 def test_far_outside_the_training_range_predictions_grow_no_faster_than_a_line():
@@ -108,4 +111,4 @@ def test_no_node_is_spent_on_a_lone_outlier():
     table = pd.DataFrame(random.normal(size=(300, 5)), columns=list("abcde"))
     table["y"] = table["a"] + 0.2 * random.standard_t(2, 300)
     run = run_on(table, 300)
-    assert run.champion.test_error < 1.1 * run.baseline.test_error
+    assert run.champion.test_score < 1.1 * run.task.baseline().test_score

@@ -168,7 +168,7 @@ def test_species_gather_around_the_target_and_the_population_never_drifts():
 
 def test_the_best_network_survives_even_if_every_species_stagnates():
     run = finished_run("sine", generations=300, population=12, stagnation=1, weight_step=10, mutate_weight=1)
-    errors = [champion.train_error for champion in run.champions.items]
+    errors = [champion.train_score for champion in run.champions.items]
     assert errors == sorted(errors, reverse=True)
     assert min(member["loss"] for member, _, _ in population(run)) == pytest.approx(errors[-1])
 
@@ -201,5 +201,5 @@ def test_homogeneous_neat_is_ha_neat_with_one_function():
 
 def test_it_matches_the_paper_on_the_engine_table(shared_data):
     engine = DataChoice(str(shared_data / "paper" / "engine.csv"), ("torque", "nox_emissions"))
-    errors = [finished_run(engine, generations=3000, seed=seed).champion.test_error for seed in range(3)]
+    errors = [finished_run(engine, generations=3000, seed=seed).champion.test_score for seed in range(3)]
     assert np.median(errors) <= 0.0055

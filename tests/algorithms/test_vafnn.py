@@ -19,7 +19,7 @@ def test_one_hidden_neuron_solves_xor_and_the_stop_rule_ends_the_run():
 @pytest.mark.parametrize("data", ["concrete", "two-sines", "iris"])
 def test_fitness_is_one_minus_the_mean_absolute_error_and_only_rises(data):
     run = finished_run(data, "vafnn", 3000, hidden="3,2")
-    misses = abs(run.champion.network.outputs(run.training_rows) - run.problem.training.targets)
+    misses = abs(run.champion.network.outputs(run.table_task.training_rows) - run.problem.training.targets)
     assert fitness(run) == pytest.approx(1 - misses.mean(), abs=1e-5)
     history = [stats.gauges for _, stats in run.population_stats.items]
     assert np.all(np.diff([gauges["fitness"] for gauges in history]) > 0)
@@ -46,4 +46,4 @@ def test_preferring_zero_nodes_gives_xor_something_to_prune():
     preferring = with_zero(True)
     assert len(preferring) >= 11
     assert len(with_zero(False)) <= 3
-    assert all(prune(run.champion.network).network.error(run.training_rows) == 0 for run in preferring)
+    assert all(prune(run.champion.network).network.error(run.table_task.training_rows) == 0 for run in preferring)

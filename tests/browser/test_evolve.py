@@ -38,7 +38,7 @@ def test_a_newcomer_evolves_the_cancer_table_and_gets_the_commands_result(page):
     run_to_the_end(page)
     champion = finished_run("cancer", generations=3000).champion
     assert generation(page) == 3000
-    expect(text(page, "error")).to_have_text(f"test error {champion.test_error:.1%}")
+    expect(text(page, "error")).to_have_text(f"test error {champion.test_score:.1%}")
     expect(page.locator(".node")).to_have_count(len(champion.network.functions))
     chart(page, "error", "plot.data?.some((trace) => trace.name === 'linear')")
     assert page.evaluate("[...document.querySelectorAll('.stMain')].every((e) => e.scrollHeight <= e.clientHeight)")
@@ -67,7 +67,7 @@ def test_the_timeline_scrubs_back_through_champions(page):
     third = finished_run("circles", generations=100).champions.items[2]
     page.get_by_label("Timeline").fill("2")
     expect(page.locator("[data-generation]")).to_have_attribute("data-generation", str(third.generation))
-    expect(text(page, "error")).to_have_text(f"test error {third.test_error:.1%}")
+    expect(text(page, "error")).to_have_text(f"test error {third.test_score:.1%}")
     page.get_by_label("Timeline").press("End")
     wait_past(page, 2999)
 

@@ -85,7 +85,7 @@ def test_every_tab_shows_the_users_words_as_text_and_the_exports_predict_alike(p
     predicted = pd.read_csv(downloaded(page, "Download the predictions"))
     open_tab(page, "Export")
     exec(downloaded(page, "Python").read_text(), module := {})
-    assert abs(module["predict"](new) - predicted.to_numpy()).max() < 1e-3
+    assert abs(module["predict"](new) - predicted.iloc[:, :2].to_numpy()).max() < 1e-3
     expect(heading).to_contain_text("Memetic on mine.csv")
 
 

@@ -19,8 +19,7 @@ def test_runs_are_uploaded_renamed_overlaid_downloaded_and_deleted(page):
     expect(page.get_by_text("bad.neuro: It is not a run file")).to_be_visible()
     runs = [finished_run(generations=count) for count in (20, 30)]
     files = [
-        {"name": "<i>a</i>.neuro", "mimeType": "", "buffer": portable_file(run.checkpoint(), run.problem)}
-        for run in runs
+        {"name": "<i>a</i>.neuro", "mimeType": "", "buffer": portable_file(run.checkpoint(), run.task)} for run in runs
     ]
     page.locator("input[type=file]").set_input_files(files)
     expect(listed(page)).to_have_count(2)
@@ -47,7 +46,7 @@ def test_a_run_outlives_a_kill_and_only_its_browser_and_the_owner_see_it(browser
         wait_until(lambda: [run for run in Store(home).runs(Visitor("", sees_all=True)) if run.generation > 100])
         page.goto("about:blank")
     given = finished_run("iris", generations=17)
-    (path := tmp_path / "given.neuro").write_bytes(portable_file(given.checkpoint(), given.problem))
+    (path := tmp_path / "given.neuro").write_bytes(portable_file(given.checkpoint(), given.task))
     with serve(str(path), environment={"NEURO_HOME": str(home)}) as served:
         page.goto(f"{served.address}runs")
         expect(listed(page)).to_have_count(1)

@@ -10,6 +10,7 @@ from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.runs.model import Model
 from neuro.runs.run import Run
+from neuro.tasks.table.task import TableTask
 from neuro.views.text.formula import formula_lines
 from tests.builders import make_network, make_run, reopened, uploaded
 
@@ -44,13 +45,13 @@ def test_a_run_predicts_as_on_clean_rows_and_its_errors_are_those_of_predict(nam
     frame = plane()
     split = uploaded(frame).problem(0).split
     frame.loc[[split.training[0], split.test[0]], name] = 9999
-    run = Run(make_run(algorithm="memetic", generations=10).recipe, uploaded(frame).problem(0))
+    run = Run(make_run(algorithm="memetic", generations=10).recipe, TableTask(uploaded(frame).problem(0)))
     run.finish(None)
     run = reopened(run).run()
     model = Model(run.champion.network, run.problem.encoder)
     assert model.predict(pd.DataFrame({"x": [1.0, 5, 9], "z": 5.0}))[:, 0] == pytest.approx([7, 15, 23], abs=0.3)
     assert np.array_equal(run.problem.split.test, split.test)
-    for rows, error in zip(run.problem.split, (run.champion.train_error, run.champion.test_error), strict=True):
+    for rows, error in zip(run.problem.split, (run.champion.train_score, run.champion.test_score), strict=True):
         misses = (model.predict(frame.take(rows))[:, 0] - frame.y[rows]) / model.encoder.targets.columns[0].span
         assert (misses**2).mean() == pytest.approx(error, rel=1e-3)
 

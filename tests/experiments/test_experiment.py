@@ -84,7 +84,7 @@ def test_a_stored_experiment_resumes_without_repeating_and_its_replicates_open(h
         Results.of(first.plan, ran(experiment()).outcomes)
     )
     run = store.replicate_file(later, Key(1, 1)).run()
-    assert run.champion.network.error(run.test_rows) == later.outcomes[Key(1, 1)].measures["test_error"]
+    assert run.champion.network.error(run.table_task.test_rows) == later.outcomes[Key(1, 1)].measures["test_error"]
     with pytest.raises(UserError, match="no longer here"):
         store.open(Visitor("other"), later.id)
 

@@ -33,18 +33,18 @@ def test_weights_squeeze_and_mirror_and_the_bias_slides(seed):
 
 def test_one_neuron_fits_only_its_own_shape_and_two_sigmoids_come_close_to_a_bump(seed):
     sigmoid, gaussian = race("shapes", seed)
-    assert gaussian.test_error < 1e-6 < 0.01 < sigmoid.test_error
-    assert race("shapes", seed, neurons=2)[0].test_error < 0.001
+    assert gaussian.test_score < 1e-6 < 0.01 < sigmoid.test_score
+    assert race("shapes", seed, neurons=2)[0].test_score < 0.001
     sigmoid, gaussian = race("shapes", seed, target="sigmoid")
-    assert sigmoid.test_error < 1e-6 < 1e-4 < gaussian.test_error
+    assert sigmoid.test_score < 1e-6 < 1e-4 < gaussian.test_score
 
 
 def test_mixing_pays_and_uniform_networks_catch_up_only_with_more_neurons(seed):
     mixed, *uniform = race("mixing", seed)
-    assert mixed.test_error < 1e-6
+    assert mixed.test_score < 1e-6
     assert np.flatnonzero(mixed.network.function_counts).tolist() == [CODES["sigmoid"], CODES["gaussian"]]
     for small, large in zip(uniform, race("mixing", seed, neurons=5)[1:], strict=True):
-        assert small.test_error > max(100 * mixed.test_error, 5 * large.test_error)
+        assert small.test_score > max(100 * mixed.test_score, 5 * large.test_score)
         assert large.network.n_hidden > 2
 
 
@@ -71,7 +71,7 @@ def test_the_operators_do_what_the_lesson_says(seed):
 def test_xor_ends_with_a_zero_node_and_prunes_to_two_neurons(seed):
     [champion] = race("xor", seed)
     pruning = prune(champion.network)
-    assert (champion.train_error, list(pruning.reasons.values()), len(pruning.network.functions)) == (0, ["zero"], 2)
+    assert (champion.train_score, list(pruning.reasons.values()), len(pruning.network.functions)) == (0, ["zero"], 2)
     assert pruning.network.functions[0] != CODES["heaviside"]
 
 
@@ -79,20 +79,20 @@ def test_one_sine_neuron_serves_both_outputs(seed):
     [champion], [without] = race("sharing", seed), race("sharing", seed, functions="without")
     network = champion.network
     assert set(network.node_ids[network.functions == CODES["sin"]]) & shared_nodes(network)
-    assert without.test_error > 5 * champion.test_error
+    assert without.test_score > 5 * champion.test_score
 
 
 def test_the_network_that_fits_the_noise_does_worse_on_new_rows(seed):
     grown, frugal = race("overfitting", seed)
-    assert grown.train_error < frugal.train_error
-    assert grown.test_error > frugal.test_error
+    assert grown.train_score < frugal.train_score
+    assert grown.test_score > frugal.test_score
     assert grown.network.n_connections > 3 * frugal.network.n_connections
     informed = race("overfitting", seed, rows=200)[0]
-    assert informed.test_error / informed.train_error < grown.test_error / grown.train_error / 2
+    assert informed.test_score / informed.train_score < grown.test_score / grown.train_score / 2
 
 
 def test_gradients_reach_a_tenth_of_the_error_in_a_tenth_of_the_generations(seed):
     guessed, fitted = LESSONS["gradients"].entrants(seed)
     assert guessed.recipe.generations == 10 * fitted.recipe.generations
     by_chance, by_gradients = race("gradients", seed)
-    assert by_gradients.test_error < by_chance.test_error / 10
+    assert by_gradients.test_score < by_chance.test_score / 10

@@ -146,7 +146,7 @@ def test_spreadsheets_get_text_and_never_a_formula(run):
         ("number", "-1.5", "2", "3", "4", ""),
     ]
     history = pd.read_csv(io.BytesIO(history_csv(run.champions.items)))
-    assert history["test_error"].tolist() == pytest.approx([kept.test_error for kept in run.champions.items])
+    assert history["test_error"].tolist() == pytest.approx([kept.test_score for kept in run.champions.items])
 
 
 def test_python_and_onnx_clip_an_input_that_had_far_values():

@@ -44,8 +44,8 @@ def test_thinning_drops_twins_and_noise_first_and_fits_what_is_left():
 )
 def test_the_path_shrinks_to_the_end_for_every_kind_of_network(data, algorithm):
     run = finished_run(data, algorithm, 100)
-    path = list(thinning_path(run.champion.network, run.training_rows))
+    path = list(thinning_path(run.champion.network, run.table_task.training_rows))
     sizes = [len(network.weights) for network in path]
     assert sizes == sorted(set(sizes), reverse=True)
     assert sizes[-1] <= path[0].n_outputs
-    assert path[0].error(run.training_rows) == pytest.approx(run.champion.train_error, rel=1e-3)
+    assert path[0].error(run.table_task.training_rows) == pytest.approx(run.champion.train_score, rel=1e-3)

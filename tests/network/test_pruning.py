@@ -42,5 +42,5 @@ def test_evolved_networks_keep_their_error():
     run = finished_run("concrete", generations=400, add_node=0.2, pool="zero,step,gaussian,relu")
     prunings = [prune(champion.network) for champion in run.champions.items]
     assert any(pruning.reasons for pruning in prunings)
-    errors = [pruning.network.error(run.training_rows) for pruning in prunings]
-    np.testing.assert_allclose(errors, [champion.train_error for champion in run.champions.items], rtol=1e-4)
+    errors = [pruning.network.error(run.table_task.training_rows) for pruning in prunings]
+    np.testing.assert_allclose(errors, [champion.train_score for champion in run.champions.items], rtol=1e-4)

@@ -15,6 +15,7 @@ from neuro.data.problem import Examples
 from neuro.errors import UserError
 from neuro.runs.history import MAX_KEPT, Sampled, next_stats_generation
 from neuro.runs.run import Run
+from neuro.tasks.table.task import TableTask
 from tests.builders import finished_run, make_run, story
 
 LONG_TABLE = DataChoice("moons", size=3000)
@@ -79,8 +80,8 @@ def test_a_time_limit_only_chooses_the_last_generation():
 @pytest.mark.parametrize("data", BUILT_INS)
 def test_the_error_shown_is_the_error_of_predict(data, algorithm):
     run = finished_run(data, algorithm, 40)
-    parts = [(run.training_rows, run.problem.training, run.champion.train_error)]
-    parts += [(run.test_rows, run.problem.test, run.champion.test_error)] * (data != "xor")
+    parts = [(run.table_task.training_rows, run.problem.training, run.champion.train_score)]
+    parts += [(run.table_task.test_rows, run.problem.test, run.champion.test_score)] * (data != "xor")
     for rows, examples, shown in parts:
         predicted = run.champion.network.predict(rows)
         if run.problem.classifies:
@@ -93,19 +94,19 @@ def test_the_error_shown_is_the_error_of_predict(data, algorithm):
 def test_test_rows_change_nothing_about_the_network(algorithm):
     run = finished_run("concrete", algorithm, 60)
     test = run.problem.test
-    other = Run(run.recipe, replace(run.problem, test=Examples(-test.inputs, test.targets[::-1])))
+    other = Run(run.recipe, TableTask(replace(run.problem, test=Examples(-test.inputs, test.targets[::-1]))))
     other.finish()
     assert story(other) == story(run)
-    assert other.champion.test_error != run.champion.test_error
+    assert other.champion.test_score != run.champion.test_score
 
 
 def test_the_linear_baseline_is_least_squares_or_logistic():
     run = make_run("concrete")
     inputs, targets = run.problem.training
     residual = np.linalg.lstsq(np.column_stack([inputs, np.ones(len(inputs))]), targets)[1].item()
-    assert run.baseline.train_error == pytest.approx(residual / len(inputs), rel=0.01)
-    assert make_run("cancer").baseline.test_error < 0.06
-    assert make_run("xor").baseline == (0.5, None)
+    assert run.task.baseline().train_score == pytest.approx(residual / len(inputs), rel=0.01)
+    assert make_run("cancer").task.baseline().test_score < 0.06
+    assert make_run("xor").task.baseline() == ("linear model", 0.5, None)
 
 
 @given(st.integers(1, 5000))

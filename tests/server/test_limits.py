@@ -48,7 +48,7 @@ def test_a_large_network_is_refused_on_every_way_in_before_it_is_built(session, 
     owner.start(recipe)
     owner.share()
     run = owner.current.run
-    autosaver.store.save("me", "stored", run.checkpoint(), run.problem)
+    autosaver.store.save("me", "stored", run.checkpoint(), run.task)
     session.start(Recipe.create(recipe.data, "vafnn"))
     current = session.current
     experiment_session = ExperimentSession(

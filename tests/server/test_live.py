@@ -61,7 +61,7 @@ def test_a_failure_keeps_the_best_network_and_spares_other_runs(start, monkeypat
     wait_until(lambda: other.snapshot.status == "finished")
     snapshot = failing.snapshot
     assert (snapshot.status, snapshot.failure) == ("failed", "out of memory")
-    assert snapshot.champions[-1].train_error < snapshot.champions[0].train_error
+    assert snapshot.champions[-1].train_score < snapshot.champions[0].train_score
 
 
 def test_an_endless_run_does_not_hold_up_a_later_one(start):

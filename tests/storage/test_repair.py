@@ -33,7 +33,7 @@ def store(home):
 
 def save(store, run_id, visitor=ADA, data=DATA, seed=0):
     run = finished_run(data, "vafnn", 5, seed)
-    store.save(visitor.id, run_id, run.checkpoint(), run.problem)
+    store.save(visitor.id, run_id, run.checkpoint(), run.task)
     return run
 
 
@@ -77,13 +77,13 @@ def test_a_damaged_upload_is_not_offered_until_it_is_uploaded_again(autosaver, h
 
 def test_autosaves_hash_the_data_only_after_it_has_changed(store, home, monkeypatch):
     run = save(store, "mine")
-    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.task)
     hashed, file_digest = [], hashlib.file_digest
     monkeypatch.setattr(hashlib, "file_digest", lambda file, name: hashed.append(file) or file_digest(file, name))
-    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.task)
     assert hashed == []
     damage_data(home, DAMAGE["changed"])
-    store.save(ADA.id, "mine", run.checkpoint(), run.problem)
+    store.save(ADA.id, "mine", run.checkpoint(), run.task)
     assert store.open(ADA, "mine").has_data
 
 

@@ -48,14 +48,14 @@ def test_a_run_goes_on_from_an_edited_network(algorithm):
     first = finished_run("gaussian", algorithm, 5000 if algorithm == "vafnn" else 80)
     network = first.champion.network
     edited = with_weight(network, 0, network.node_ids[-1], np.nan_to_num(network.biases[-1]) + 0.3)
-    run = Run(replace(first.recipe, start=edited), first.problem)
+    run = Run(replace(first.recipe, start=edited), first.task)
     if algorithm != "memetic":  # It fits the weights at once.
-        assert run.champion.train_error == pytest.approx(edited.error(run.training_rows))
+        assert run.champion.train_score == pytest.approx(edited.error(run.table_task.training_rows))
     assert run.champion.network.n_hidden == edited.n_hidden > 0
     copy = reopened(run).run()
     run.finish()
     copy.finish()
-    assert run.champion.train_error < edited.error(run.training_rows)
+    assert run.champion.train_score < edited.error(run.table_task.training_rows)
     assert story(copy) == story(run)
 
 
@@ -87,7 +87,7 @@ def test_files_of_version_1_open_whole(path):
     file = read_run_file(path, path.name)
     run = file.run()
     assert (run.generation, len(run.champions.items), run.recipe.change_notes()[0][0]) == tuple(expected["counts"])
-    assert run.algorithm.champion().error(run.test_rows) == pytest.approx(expected["test_error"], rel=1e-4)
+    assert run.algorithm.champion().error(run.table_task.test_rows) == pytest.approx(expected["test_error"], rel=1e-4)
     assert file.model.predict(run.problem.table.frame[:3])[:, 0].tolist() == pytest.approx(
         expected["predictions"], abs=1e-3
     )
@@ -99,7 +99,7 @@ def test_files_of_version_1_open_whole(path):
 @pytest.fixture(scope="module", params=["ha-neat", "vafnn", "memetic"])
 def content(request):
     run = finished_run("penguins", request.param, 12, **({"population": 12} if request.param == "ha-neat" else {}))
-    return portable_file(run.checkpoint(), run.problem)
+    return portable_file(run.checkpoint(), run.task)
 
 
 def rewritten(content, changes, *, sealed=False):
@@ -152,4 +152,4 @@ def test_any_array_in_a_resealed_file_is_refused_or_harmless(content, data):
         return
     run.recipe = replace(run.recipe, generations=14)
     run.finish()
-    assert 0 <= run.algorithm.champion().error(run.training_rows) <= 1
+    assert 0 <= run.algorithm.champion().error(run.table_task.training_rows) <= 1

@@ -30,7 +30,7 @@ def store(home):
 
 def save(store, run_id, owner="me", seed=0):
     run = finished_run("concrete", generations=5, seed=seed)
-    store.save(owner, run_id, run.checkpoint(), run.problem)
+    store.save(owner, run_id, run.checkpoint(), run.task)
     return run
 
 
@@ -82,7 +82,7 @@ def test_a_full_disk_leaves_the_last_save_whole(store, home, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     later = finished_run("concrete", generations=9)
     with pytest.raises(UserError, match="No space left"):
-        store.save("me", "mine", later.checkpoint(), later.problem)
+        store.save("me", "mine", later.checkpoint(), later.task)
     assert (store.find(ME, "mine").generation, story(store.open(ME, "mine").run())) == (5, story(run))
     assert len(list((home / "runs").iterdir())) == 1
 
@@ -103,7 +103,7 @@ runs, store = [make_run("moons", name, None) for name in ("ha-neat", "vafnn")], 
 for count in range(10**5):
     run = runs[count % 2]
     run.advance(1)
-    store.save("me", f"run{count % 6}", run.record(), run.problem)
+    store.save("me", f"run{count % 6}", run.checkpoint(), run.task)
     print(flush=True)
 """
 

@@ -53,7 +53,7 @@ def test_a_run_on_a_messy_table_predicts_what_it_did(neuro, name):
 def test_an_uploaded_run_is_the_same_when_it_is_saved_again(neuro, store, tmp_path, name):
     store.add_file("ben", "new", read_run_file(MESSY / f"{name}.neuro", name))
     run = store.open(BEN, "new").run()
-    store.save("ben", "new", run.checkpoint(), run.problem)
+    store.save("ben", "new", run.checkpoint(), run.task)
     (path := tmp_path / "again.neuro").write_bytes(store.download(BEN, "new", with_data=True))
     assert json.loads(archive.unzipped(path)["run.json"])["version"] == 2
     assert_predicts_as_it_did(neuro, path, name)
@@ -78,7 +78,7 @@ def assert_is_whole(store):
     assert [run.id for run in store.runs(BEN)] == ["bens"]
     for listing in store.runs(OWNER):
         run = store.open(OWNER, listing.id).run()
-        assert run.champion.network.error(run.test_rows) == pytest.approx(listing.test_error, rel=1e-4)
+        assert run.champion.network.error(run.table_task.test_rows) == pytest.approx(listing.test_score, rel=1e-4)
     [upload] = store.uploads("ada")
     assert (upload.targets, upload.ignored, upload.read_options.missing) == (("Effect",), ("Grade",), ("Temp=-99",))
     assert upload.upload.read() == (MESSY / "table.csv").read_bytes()

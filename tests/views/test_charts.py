@@ -4,6 +4,7 @@ import plotly.graph_objects as go
 import pytest
 
 from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.data.choice import DataChoice
 from neuro.views.charts import curves
 from neuro.views.charts.front import front_chart
 from neuro.views.charts.live import Charts
@@ -16,11 +17,11 @@ from tests.builders import finished_run, make_run, snapshot_of
 def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations):
     run = finished_run(data, algorithm, generations)
     charts, earlier = Charts(snapshot_of(run), LIGHT, cursor=0), [snapshot_of(finished_run(data, generations=5))]
-    front, classifies = [run.measure(network, 0) for network in run.algorithm.front()], run.problem.classifies
+    front = [run.measure(network, 0) for network in run.algorithm.front()]
     figures = [
-        charts.error(run.baseline, classifies, earlier),
+        charts.error(run.task.baseline(), earlier),
         charts.size(),
-        front_chart(front, run.champion, front[0], classifies, LIGHT) if front else charts.search(),
+        front_chart(front, run.champion, front[0], run.task.metric, LIGHT) if front else charts.search(),
         *(charts.histogram(network) for network in (None, run.champion.network)),
         *(charts.activations_over_time(of_population=whole) for whole in (False, True)),
     ]
@@ -29,12 +30,12 @@ def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations
 
 
 def test_curves_start_at_the_first_champion_and_end_at_the_present():
-    run = finished_run("concrete", generations=1500)
+    run = finished_run(DataChoice("concrete", as_is=True), generations=1500)
     assert len(run.champions.items) > curves.MAX_POINTS
     generations, errors = curves.errors(snapshot_of(run))
     assert len(generations) <= curves.MAX_POINTS + 2
     assert (generations[0], generations[-1]) == (0, 1500)
-    assert errors[-1].tolist() == [run.champion.train_error, run.champion.test_error]
+    assert errors[-1].tolist() == [run.champion.train_score, run.champion.test_score]
     assert set(curves.species_bands(snapshot_of(run)).values.sum(axis=1)) == {100}
 
 

@@ -43,5 +43,5 @@ def test_the_genome_has_disabled_genes_and_each_species_has_a_best():
     genes = genome.connection_genes(inspection.genes(), inspection.network, inspection.encoder)
     assert genes["Innovation"].is_monotonic_increasing
     assert len(genes) > genes["Enabled"].sum() == len(run.champion.network.weights)
-    errors = [individual.network.error(run.training_rows) for individual in inspection.individuals[1:]]
-    assert (len(errors), min(errors)) == (len(run.algorithm.stats().species_sizes), run.champion.train_error)
+    errors = [individual.network.error(run.table_task.training_rows) for individual in inspection.individuals[1:]]
+    assert (len(errors), min(errors)) == (len(run.algorithm.stats().species_sizes), run.champion.train_score)

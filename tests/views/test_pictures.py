@@ -12,6 +12,7 @@ from neuro.data.problem import make_problem
 from neuro.data.table import Table
 from neuro.network.rows import BIAS
 from neuro.runs.run import Run
+from neuro.tasks.table.task import TableTask
 from neuro.views.diagram.drawing import MAX_DRAWN_EDGES, diagram
 from neuro.views.diagram.icons import thumbnail
 from neuro.views.diagram.layout import Structure, lay_out
@@ -32,7 +33,7 @@ def parts(markup, kind):
 def pictures(run):
     network, scene = run.champion.network, Scene(run.problem)
     return [
-        diagram(network, run.problem.encoder, SIZE, run.training_rows),
+        diagram(network, run.problem.encoder, SIZE, run.table_task.training_rows),
         prediction(network, scene, SIZE),
         node_picture(network, 0, scene, SIZE),
     ]
@@ -67,7 +68,7 @@ def test_a_huge_network_shows_its_strongest_edges_and_says_so():
 def test_names_stay_text(n_inputs, target):
     inputs = {f"{HOSTILE}{index}": np.arange(30.0) * index for index in range(n_inputs)}
     problem = make_problem(Table(pd.DataFrame(inputs | {HOSTILE: target * 10})), seed=0)
-    for markup in pictures(Run(make_run().recipe, problem)):
+    for markup in pictures(Run(make_run().recipe, TableTask(problem))):
         assert not [element for element in ElementTree.fromstring(markup).iter() if "script" in element.tag]
 
 
@@ -75,7 +76,7 @@ def test_the_confusion_matrix_agrees_with_the_error():
     run = finished_run("iris", generations=10)
     counts = confusion_counts(run.champion.network, Scene(run.problem).counted[1], 3)
     assert counts.sum(axis=1).tolist() == [10, 10, 10]
-    assert 1 - counts.trace() / 30 == pytest.approx(run.champion.test_error)
+    assert 1 - counts.trace() / 30 == pytest.approx(run.champion.test_score)
 
 
 @given(networks())

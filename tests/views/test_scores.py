@@ -28,8 +28,8 @@ def test_class_scores_agree_with_scikit_learn(edges):
     network = run.champion.network
     found = scores(run, network)
     true = class_indices(run.problem.test.targets)
-    chances = network.probabilities(run.test_rows)
-    recalls = metrics.recall_score(true, network.predict(run.test_rows), average=None)
+    chances = network.probabilities(run.table_task.test_rows)
+    recalls = metrics.recall_score(true, network.predict(run.table_task.test_rows), average=None)
     assert list(found["recall"].values()) == pytest.approx(recalls)
     assert found["log_loss"] == pytest.approx(metrics.log_loss(true, chances))
     assert found["auc"] == (pytest.approx(metrics.roc_auc_score(true, chances[:, 1])) if len(edges) == 1 else None)
@@ -57,7 +57,7 @@ def test_the_commonest_class_comes_from_the_training_rows_and_may_have_no_test_r
 def test_the_headline_has_each_targets_rmse_in_its_unit():
     mass = (50 + 9 * X + NOISE).round(2)
     run = evolved({"mass": [f"{value} kg" for value in mass], "price": 1e6 * NOISE})
-    predicted = run.problem.encoder.targets.decode(run.champion.network.predict(run.test_rows))
+    predicted = run.problem.encoder.targets.decode(run.champion.network.predict(run.table_task.test_rows))
     true = np.column_stack([mass, 1e6 * NOISE])[run.problem.split.test]
     kilograms, price = metrics.root_mean_squared_error(true, predicted, multioutput="raw_values")
     text = f"{kilograms:.3g} kg / {price:,.0f}"

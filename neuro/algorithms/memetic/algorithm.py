@@ -18,6 +18,7 @@ from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker, graph_of, pack
 from neuro.network.pruning import prune
 from neuro.network.rows import BIAS, Rows
+from neuro.tasks.task import Objective
 
 _USUAL_WORK = 3_000_000
 
@@ -29,10 +30,13 @@ def generation_work(rows: Rows) -> float:
 
 
 class Memetic:
+    """A search that changes a network's shape, and fits each child's weights by gradients."""
+
     stalled = False
 
-    def __init__(self, rows: Rows, settings: MemeticSettings, seed: int, origin: Origin = None) -> None:
-        self.rows = rows
+    def __init__(self, objective: Objective, settings: MemeticSettings, seed: int, origin: Origin = None) -> None:
+        assert objective.rows is not None
+        self.rows = rows = objective.rows
         self.search = Search(rows, settings, np.random.default_rng(seed))
         self.generation = self.improvements = 0
         self.work_left, self._allowance = 0.0, generation_work(rows)

@@ -13,11 +13,10 @@ from neuro.jit.random import COINS, below, toss_coins, uniform
 ELITE_OFFSPRING = 5
 """A species with at least this many offspring keeps its best member unchanged."""
 
-_SMALLEST_LOSS = 1e-12
-
 
 @compiled
 def breed(state: State) -> None:
+    """Make every species' offspring."""
     counters, genomes = state.context.counters, state.genomes
     counters.n_inventions = 0
     child = counters.children
@@ -47,7 +46,7 @@ def allot_offspring(state: State) -> None:
         species.share = 0.0
         if index == best_species or counters.generation - species.improved_at < state.context.rules.stagnation:
             for rank in range(species.first_rank, species.first_rank + species.size):
-                species.share += 1 / max(members[state.ranking[rank]].loss, _SMALLEST_LOSS) / species.size
+                species.share += members[state.ranking[rank]].fitness / species.size
         total += species.share
     unallotted = counters.population
     for index in range(counters.n_species):
@@ -57,27 +56,22 @@ def allot_offspring(state: State) -> None:
         species.share = quota - species.offspring
         unallotted -= species.offspring
     for _ in range(unallotted):
-        neediest = _largest_remainder(state.species, counters.n_species)
-        neediest.offspring, neediest.share = neediest.offspring + 1, -1.0
+        neediest = _largest_share(state.species, counters.n_species)
+        neediest.offspring += 1
+        neediest.share = -1.0
     if state.species[best_species].offspring == 0:
-        _most_offspring(state.species, counters.n_species).offspring -= 1
+        # The champion has to live on, so the species with the most offspring gives one up.
+        for index in range(counters.n_species):
+            state.species[index].share = state.species[index].offspring
+        _largest_share(state.species, counters.n_species).offspring -= 1
         state.species[best_species].offspring = 1
 
 
 @inlined
-def _largest_remainder(species: np.ndarray, count: int) -> Record:
+def _largest_share(species: np.ndarray, count: int) -> Record:
     best = 0
     for index in range(count):
         if species[index].share > species[best].share:
-            best = index
-    return species[best]
-
-
-@inlined
-def _most_offspring(species: np.ndarray, count: int) -> Record:
-    best = 0
-    for index in range(count):
-        if species[index].offspring > species[best].offspring:
             best = index
     return species[best]
 
@@ -106,6 +100,7 @@ def _tournament(species: Record, context: Context) -> int:
 
 @inlined
 def copy_genome(genomes: Genomes, parent: int, child: int) -> None:
+    """Make a child a copy of a parent."""
     genomes.members[child] = genomes.members[parent]
     copy_first(genomes.nodes[parent], genomes.nodes[child], genomes.members[parent].n_nodes)
     copy_first(genomes.genes[parent], genomes.genes[child], genomes.members[parent].n_genes)

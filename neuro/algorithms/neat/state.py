@@ -21,11 +21,16 @@ MEMBER = record_type(
     n_nodes="i8",
     species="i8",
     loss="f8",
+    fitness="f8",
     squared="f8",
     wrong="f8",
     scored="?",
     sketch=("u8", SKETCH_WORDS),
 )
+"""One member of the population. Its fitness is positive, and decides how many offspring its species gets."""
+
+SMALLEST_LOSS = 1e-12
+"""On a table, fitness is 1 over the loss, or over this if that is larger."""
 
 SPECIES = record_type(
     **dict.fromkeys(("size", "first_rank", "first_member", "representative", "improved_at", "offspring"), "i8"),
@@ -64,12 +69,16 @@ RULES = record_type(
 
 
 class Genomes(NamedTuple):
+    """The parents' and the children's genomes, with a row for each."""
+
     members: np.ndarray
     nodes: np.ndarray
     genes: np.ndarray
 
 
 class Genome(NamedTuple):
+    """One member's genome."""
+
     member: Record
     nodes: np.ndarray
     genes: np.ndarray
@@ -89,6 +98,8 @@ class Context(NamedTuple):
 
 
 class State(NamedTuple):
+    """Everything that NEAT keeps."""
+
     genomes: Genomes
     species: np.ndarray  # oldest first
     ranking: np.ndarray  # the parents, by species and then best first
@@ -100,4 +111,5 @@ class State(NamedTuple):
 
 @expanded
 def genome_at(genomes: Genomes, index: int) -> Genome:
+    """Return a view of one genome."""
     return Genome(genomes.members[index], genomes.nodes[index], genomes.genes[index])

@@ -8,8 +8,7 @@ from neuro.errors import UserError
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Graph, Unpacker, graph_of, pack, pack_graphs, spans, within
 from neuro.network.rows import BIAS
-
-_LARGEST_LOSS = 1e30
+from neuro.tasks.metric import WORST_LOSS
 
 
 def genes_of(genomes: Genomes, index: int) -> np.ndarray:
@@ -55,7 +54,7 @@ def unpack_state(saved: Unpacker, state: State) -> None:
         saved.require(n_genes[index] > 0 and (np.diff(innovations[genes]) > 0).all(), "innovations")
         saved.require(graph.node_ids < counters["next_node"], "next_node")
         _write_genome(genomes, index, graph, innovations[genes], enabled[genes])
-    _unpack_species(saved, state, saved.reals("losses", population, 0, _LARGEST_LOSS))
+    _unpack_species(saved, state, saved.reals("losses", population, -WORST_LOSS, WORST_LOSS))
     counters["parents"], counters["children"], counters["scoring"] = 0, population, False
     counters["champion"] = saved.whole("champion", 0, population - 1)
     counters["generation"], counters["improvements"] = saved.whole("generation"), saved.whole("improvements")
@@ -64,7 +63,7 @@ def unpack_state(saved: Unpacker, state: State) -> None:
 
 
 def _unpack_species(saved: Unpacker, state: State, losses: np.ndarray) -> None:
-    best_losses = saved.reals("species_best_losses", None, 0, _LARGEST_LOSS)
+    best_losses = saved.reals("species_best_losses", None, -WORST_LOSS, WORST_LOSS)
     memberships = saved.wholes("species", len(losses), 0, len(best_losses) - 1)
     _, first_members, sizes = np.unique(memberships, return_index=True, return_counts=True)
     saved.require(len(sizes) == len(best_losses), "species")

@@ -4,57 +4,80 @@ import numpy as np
 
 from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
-from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, spawn
+from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, select, spawn, spawn_unscored
 from neuro.jit.decorators import new_record
 from neuro.jit.random import generator
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.evaluator import Wiring, slot_values
-from neuro.network.graph import Network, Node, rule_for
+from neuro.network.graph import Network, Node
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within
-from neuro.network.rows import BIAS, Rows, untile
+from neuro.network.rows import BIAS, untile
+from neuro.tasks.metric import WORST_LOSS
+from neuro.tasks.task import Objective
 
 
 class Vafnn:
-    def __init__(self, rows: Rows, settings: VafnnSettings, seed: int, origin: Origin = None) -> None:
-        self.rows = rows
+    """One parent of fixed shape, which gives way to any child that is fitter."""
+
+    def __init__(self, objective: Objective, settings: VafnnSettings, seed: int, origin: Origin = None) -> None:
+        self.objective = objective
         start = origin.within("parent").networks(1)[0] if isinstance(origin, Unpacker) else origin
-        shape = start or _layered_network(rows, settings.hidden)
-        parent, child = (_own_wiring(shape) for _ in range(2))
+        shape = start or _layered_network(objective, settings.hidden)
+        parent, child = _writable_wiring(shape), _writable_wiring(shape)
         self._node_ids = shape.node_ids
+        self._is_asked = False
         # With no fitness yet, every value mutates and any child is accepted: spawn 0 is the random first network.
         self._counters = new_record(COUNTERS, spawns=-1, accepted=-1, fitness=-np.inf)
         self.state = State(parent, child, new_record(RULES), self._counters, generator(seed), slot_values(child))
         self.retune(settings)
         if isinstance(origin, Unpacker):
             self._unpack(origin)
-        elif origin:
+        elif origin and (rows := objective.rows):
+            errors = abs(origin.outputs(rows) - untile(rows.targets, rows.n_rows))
             self._counters["spawns"] = self._counters["accepted"] = 0
-            self._counters["fitness"] = 1 - abs(origin.outputs(rows) - untile(rows.targets, rows.n_rows)).mean(
-                dtype=float
-            )
-        while self.generation < 0:
-            self.advance(1)
+            self._counters["fitness"] = 1 - errors.mean(dtype=float)
+        elif origin:
+            self._is_asked = True  # The first child is the given network itself.
 
     @property
     def generation(self) -> int:
+        """The number of children that have been scored."""
         return int(self._counters["spawns"])
 
     @property
     def mid_generation(self) -> bool:
-        return bool(self._counters["next_tile"])
+        """Whether a child is spawned, and not yet scored."""
+        return self._is_asked or bool(self._counters["next_tile"])
 
     @property
     def improvements(self) -> int:
+        """The number of accepted children."""
         return int(self._counters["accepted"])
 
     @property
     def stalled(self) -> bool:
+        """Whether the patience has run out."""
         return bool(self._counters["spawns"] - self._counters["accepted_at"] >= self.state.rules["patience"])
 
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
-        spawn(self.state, self.rows, generations, work)
+        """Spawn children on the table's rows."""
+        assert self.objective.rows is not None
+        spawn(self.state, self.objective.rows, generations, work)
+
+    def ask(self) -> list[Network]:
+        """Return the one child."""
+        if not self._is_asked:
+            spawn_unscored(self.state)
+            self._is_asked = True
+        return [self._network(self.state.child)]
+
+    def tell(self, losses: np.ndarray) -> None:
+        """Keep the child if its loss is lower than its parent's."""
+        select(self.state, -float(losses[0]), self.objective.n_outputs)
+        self._is_asked = False
 
     def retune(self, settings: VafnnSettings) -> None:
+        """Take new rates and a new pool."""
         rules = self.state.rules
         for name in ("min_rate", "weight_range", "patience", "prefer_zero"):
             rules[name] = getattr(settings, name)
@@ -63,49 +86,58 @@ class Vafnn:
         rules["pool"][: len(pool)] = [CODES[name] for name in pool]
 
     def champion(self) -> Network:
-        rows, parent = self.rows, self.state.parent
-        return Network.from_wiring(
-            parent, self._node_ids, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows)
-        )
+        """Return the parent."""
+        return self._network(self.state.parent)
 
     def front(self) -> tuple[Network, ...]:
+        """Return nothing, because VAFNN keeps no front."""
         return ()
 
     def stats(self) -> PopulationStats:
-        gauges = {
-            "fitness": float(self._counters["fitness"]),
-            "mutation rate": mutation_rate(self.state.rules, self._counters),
-        }
+        """Return the parent's functions. The paper's fitness and mutation rate exist only on a table."""
+        if self.objective.rows is None:
+            gauges = {"share accepted": self.improvements / max(self.generation, 1)}
+        else:
+            rate = mutation_rate(self.state.rules, self._counters)
+            gauges = {"fitness": float(self._counters["fitness"]), "mutation rate": rate}
         return PopulationStats(self.champion().function_counts, gauges=gauges)
 
     def individuals(self) -> tuple[Individual, ...]:
+        """Return nothing, because VAFNN has no species."""
         return ()
 
     def pack(self) -> Arrays:
+        """Return the parent and the counters. A child that is under way will be spawned again."""
         random = self._counters["random_before"] if self.mid_generation else self.state.random
         progress = {name: self._counters[name] for name in ("spawns", "accepted", "accepted_at", "fitness")}
         return within("parent", pack_networks([self.champion()])) | pack(random=random, **progress)
 
     def _unpack(self, saved: Unpacker) -> None:
         counters = self._counters
-        counters["spawns"], counters["fitness"] = saved.whole("spawns"), saved.real("fitness", high=1)
-        counters["accepted"], counters["accepted_at"] = (
-            saved.whole(name, high=self.generation) for name in ("accepted", "accepted_at")
-        )
+        counters["spawns"] = saved.whole("spawns")
+        counters["fitness"] = saved.real("fitness", high=1 if self.objective.rows else WORST_LOSS)
+        for name in ("accepted", "accepted_at"):
+            counters[name] = saved.whole(name, high=self.generation)
         self.state.random[:] = saved.bits("random", 1)
 
+    def _network(self, wiring: Wiring) -> Network:
+        objective = self.objective
+        return Network.from_wiring(
+            wiring, self._node_ids, n_inputs=objective.n_inputs, n_outputs=objective.n_outputs, rule=objective.rule
+        )
 
-def _own_wiring(network: Network) -> Wiring:
+
+def _writable_wiring(network: Network) -> Wiring:
     """Every node counts as needed, because a mutation may wake it."""
     return Wiring(*(array.copy() for array in network.wiring))._replace(needed=np.ones_like(network.wiring.needed))
 
 
-def _layered_network(rows: Rows, hidden: tuple[int, ...]) -> Network:
+def _layered_network(objective: Objective, hidden: tuple[int, ...]) -> Network:
     """Every neuron has a bias and reads the whole layer before it."""
     nodes: list[Node] = []
-    previous = range(1, 1 + rows.n_inputs)
-    for size in (*hidden, rows.n_outputs):
+    previous = range(1, 1 + objective.n_inputs)
+    for size in (*hidden, objective.n_outputs):
         links = [(source, 0.0) for source in (BIAS, *previous)]
         previous = range(previous.stop, previous.stop + size)
         nodes += [Node(node_id, IDENTITY, links) for node_id in previous]
-    return Network.from_nodes(nodes, n_inputs=rows.n_inputs, n_outputs=rows.n_outputs, rule=rule_for(rows))
+    return Network.from_nodes(nodes, n_inputs=objective.n_inputs, n_outputs=objective.n_outputs, rule=objective.rule)

@@ -1,27 +1,24 @@
 """The usual models that networks are compared with."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from neuro.data.encoder import class_indices
 from neuro.data.problem import Examples, Problem
+from neuro.tasks.task import Baseline
 
 MAX_FITTED_CELLS = 2_000_000
 """On a larger table, a model is fitted to as many of the shuffled training rows as fit in this."""
-
-
-class Baseline(NamedTuple):
-    train_error: float
-    test_error: float | None
 
 
 def linear_baseline(problem: Problem) -> Baseline:
     """Ridge regression with its penalty chosen on the training rows, or logistic regression."""
     from sklearn.linear_model import LogisticRegression, RidgeCV
 
-    return _fitted(LogisticRegression(max_iter=300) if problem.classifies else RidgeCV(np.logspace(-6, 3, 19)), problem)
+    model = LogisticRegression(max_iter=300) if problem.classifies else RidgeCV(np.logspace(-6, 3, 19))
+    return _fitted("linear model", model, problem)
 
 
 def boosted_baseline(problem: Problem) -> Baseline:
@@ -34,10 +31,10 @@ def boosted_baseline(problem: Problem) -> Baseline:
         early_stopping=False, random_state=0
     )
     with threadpool_limits(1, "openmp"):
-        return _fitted(trees if problem.classifies else MultiOutputRegressor(trees), problem)
+        return _fitted("boosted trees", trees if problem.classifies else MultiOutputRegressor(trees), problem)
 
 
-def _fitted(model: Any, problem: Problem) -> Baseline:
+def _fitted(label: str, model: Any, problem: Problem) -> Baseline:
     from sklearn.dummy import DummyClassifier
     from sklearn.exceptions import ConvergenceWarning
 
@@ -55,4 +52,4 @@ def _fitted(model: Any, problem: Problem) -> Baseline:
         model = DummyClassifier()
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(inputs, expected)
-    return Baseline(error(problem.training), error(problem.test) if problem.test else None)
+    return Baseline(label, error(problem.training), error(problem.test) if problem.test else None)

@@ -24,7 +24,7 @@ def measured(run: Run, network: Network) -> Champion:
     return run.measure(network, 0)
 
 
-def errors_text(run: Run, network: Network) -> str:
+def scores_text(run: Run, network: Network) -> str:
     """A network's training and test headlines."""
     return headlines_text(run, measured(run, network))
 

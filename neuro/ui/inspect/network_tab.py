@@ -8,7 +8,7 @@ from neuro.network.activations import ACTIVATIONS, CODES, ZERO
 from neuro.network.editing import knocked_out, serving, shared_nodes, with_function, with_weight
 from neuro.network.rows import BIAS
 from neuro.server.inspection import Inspection
-from neuro.ui.inspect.context import errors_text, scene_of
+from neuro.ui.inspect.context import scene_of, scores_text
 from neuro.ui.still_view import still_view
 from neuro.ui.widgets import bound, plain
 from neuro.views.diagram.drawing import Marks, diagram
@@ -111,7 +111,7 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
         without = knocked_out(network, node_id)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             saving = counted(network.n_connections - without.n_connections, "connection")
-            st.caption(f"Without it: {saving} fewer" + (f", {errors_text(run, without)}." if run else "."), width=280)
+            st.caption(f"Without it: {saving} fewer" + (f", {scores_text(run, without)}." if run else "."), width=280)
             st.button("Knock out", on_click=inspection.edit, args=(f"{name} is knocked out", without))
 
 
@@ -119,7 +119,7 @@ def _link_panel(inspection: Inspection, source: int, target: int) -> None:
     _weight_input(inspection, "Weight", source, target)
     if run := inspection.run:
         st.caption(
-            plain(f"With a weight of 0: {errors_text(run, with_weight(inspection.network, source, target, 0))}.")
+            plain(f"With a weight of 0: {scores_text(run, with_weight(inspection.network, source, target, 0))}.")
         )
         still_view("whole", prediction(inspection.network, scene_of(run), (390, 330)))
 

@@ -10,7 +10,7 @@ from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.run import Run
 from neuro.server.inspection import Inspection
-from neuro.ui.inspect.context import errors_text, rows_or_notice
+from neuro.ui.inspect.context import rows_or_notice, scores_text
 from neuro.ui.still_view import chart, page_theme, still_view
 from neuro.ui.widgets import plain
 from neuro.views.charts.front import front_chart
@@ -58,7 +58,7 @@ def prune_tab(inspection: Inspection) -> None:
     )
     for column, title, shown in zip(pictures.columns(2), ("Before", "After"), (network, pruned), strict=True):
         with column:
-            errors = f", {errors_text(inspection.run, shown)}" if inspection.run else ""
+            errors = f", {scores_text(inspection.run, shown)}" if inspection.run else ""
             st.caption(f"**{title}:** {size_text(shown)}{errors}")
             still_view(title.lower(), diagram(shown, inspection.encoder, _SIZE, marks=Marks(names=node_names(network))))
 
@@ -67,13 +67,13 @@ def _lossy(run: Run, network: Network) -> Network:
     path = _paths[network] = _paths.get(network) or _path(run, network)
     by_size = {step.network.n_connections: step for step in reversed(path)}
     # The suggestion, like the path, comes from the training rows alone.
-    suggested = min(size for size, step in by_size.items() if step.train_error <= _TOLERATED * path[0].train_error)
+    suggested = min(size for size, step in by_size.items() if step.train_score <= _TOLERATED * path[0].train_score)
     slider, drawing = st.columns([2, 3], vertical_alignment="center", gap="large")
     size = slider.select_slider("Connections", sorted(by_size), suggested) if len(by_size) > 1 else suggested
     slider.caption("Each step removes what costs least, and fits the other weights again on the training rows.")
     with drawing:
         chart(
-            front_chart(path, None, by_size[size], run.problem.classifies, page_theme()),
+            front_chart(path, None, by_size[size], run.task.metric, page_theme()),
             "Error against connections",
             200,
         )
@@ -82,7 +82,7 @@ def _lossy(run: Run, network: Network) -> Network:
 
 def _path(run: Run, network: Network) -> list[Champion]:
     progress, path = st.progress(0.0, "Pruning and fitting"), []
-    for smaller in thinning_path(network, run.training_rows):
+    for smaller in thinning_path(network, run.table_task.training_rows):
         path.append(run.measure(smaller, 0))
         progress.progress(max(1 - len(smaller.weights) / max(len(network.weights), 1), 0.0), "Pruning and fitting")
     progress.empty()

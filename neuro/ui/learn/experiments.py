@@ -12,7 +12,6 @@ from neuro.ui.still_view import still_view
 from neuro.views.diagram.drawing import diagram
 from neuro.views.pictures.functions import function_gallery
 from neuro.views.text.gene_rows import gene_table
-from neuro.words import error_text
 
 _DIAGRAM_SIZE = (500, 210)
 
@@ -64,7 +63,7 @@ def _generation() -> None:
     def show(**individuals: Individual) -> None:
         for column, (name, individual) in zip(st.columns(len(individuals)), individuals.items(), strict=True):
             with column:
-                st.caption(f"**{name}**, error {error_text(found.error(individual), classifies=False)}")
+                st.caption(f"**{name}**, error {found.run.task.metric.text(found.error(individual))}")
                 size = (_DIAGRAM_SIZE[0] * 2 / len(individuals), _DIAGRAM_SIZE[1])
                 still_view(f"genome-{name}", diagram(individual.network, found.run.problem.encoder, size))
         st.html(gene_table(dict(zip(individuals, lined_up(*individuals.values()), strict=True))))
@@ -80,7 +79,7 @@ def _generation() -> None:
             f"that are behind still get children. These are the species after generation {GENERATIONS}:"
         )
         rows = [
-            (own.members, error_text(own.best_error, classifies=False), own.offspring)
+            (own.members, found.run.task.metric.text(own.best_error), own.offspring)
             for own in sorted(found.species, key=lambda own: own.best_error)
         ]
         headings = ("Members", "Best error", "Children")

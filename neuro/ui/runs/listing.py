@@ -19,7 +19,7 @@ from neuro.storage.store import DATA_LOST
 from neuro.ui.still_view import chart, page_theme
 from neuro.ui.widgets import attempt, plain
 from neuro.views.charts.overlay import overlay_chart
-from neuro.words import counted, error_text
+from neuro.words import counted
 
 _MOST_OVERLAID, _MOST_NAMED = 8, 8
 _ROW_HEIGHT, _MOST_ROWS = 35, 8
@@ -38,8 +38,8 @@ def run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
         "Data": table["data"] + table["has_data"].map({1: "", 0: " (without its rows)"}),
         "Seed": table["seed"],
         "Generation": table["generation"],
-        "Training": table["train_error"],
-        "Test": table["test_error"].astype(float),
+        "Training": table["train_score"],
+        "Test": table["test_score"].astype(float),
         "Nodes": table["hidden_nodes"],
         "Connections": table["connections"],
     }
@@ -102,17 +102,10 @@ def overlay(user_store: UserStore, chosen: list[Listing]) -> None:
                 st.warning(plain(f"{run.name}: {DATA_LOST}"))
         except UserError as error:
             st.error(plain(str(error)))
-    for classifies, measure in ((False, "squared error"), (True, "wrong labels")):
-        if alike := [
-            (name, checkpoint)
-            for name, checkpoint in runs
-            if (checkpoint.champion.network.rule != "value") == classifies
-        ]:
-            chart(
-                overlay_chart(alike, classifies, page_theme()),
-                f"The ticked runs' {measure} over their generations",
-                270,
-            )
+    for metric in dict.fromkeys(checkpoint.metric for _, checkpoint in runs):
+        alike = [(name, checkpoint) for name, checkpoint in runs if checkpoint.metric == metric]
+        description = f"The ticked runs' {metric.title.lower()} over their generations"
+        chart(overlay_chart(alike, metric, page_theme()), description, 270)
     if len(chosen) > _MOST_OVERLAID:
         st.caption(f"The first {_MOST_OVERLAID} are drawn.")
 
@@ -142,7 +135,7 @@ def _ask_for_name(user_store: UserStore, run: Listing) -> None:
 @st.dialog("Delete for good?")
 def _confirm_deletion(session: Session, chosen: list[Listing]) -> None:
     lines = [
-        f"{run.name}, seed {run.seed}: error {error_text(run.train_error, run.classifies)}"
+        f"{run.name}, seed {run.seed}: {run.metric.name} {run.metric.text(run.train_score)}"
         for run in chosen[:_MOST_NAMED]
     ]
     lines += [f"and {len(chosen) - _MOST_NAMED:,} more"] * (len(chosen) > _MOST_NAMED)

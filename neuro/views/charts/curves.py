@@ -35,7 +35,7 @@ def _curves(snapshot: Snapshot, items: Sequence[Dated], measure: Callable[[Dated
 
 def errors(snapshot: Snapshot) -> Curves:
     """Training and test error. The test error is NaN where every row trains."""
-    return _curves(snapshot, snapshot.champions, lambda champion: (champion.train_error, champion.test_error))
+    return _curves(snapshot, snapshot.champions, lambda champion: (champion.train_score, champion.test_score))
 
 
 def sizes(snapshot: Snapshot) -> Curves:

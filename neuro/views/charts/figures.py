@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from neuro.tasks.metric import Metric
 from neuro.views.palette import Theme
 from neuro.views.svg import FONT_FAMILY
 from neuro.words import shortened
@@ -27,11 +28,16 @@ def count_axis(largest: float) -> Figure:
     return {"range": [0, 1.04 * top]} | ({"dtick": 1} if top < 6 else {})
 
 
-def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
-    if classifies:
-        top = rounded_up(max(np.nanmax(errors), 0.05))
+def score_axis(scores: np.ndarray, metric: Metric) -> Figure:
+    """Return an axis for these scores. Its ends are round, so that it seldom moves."""
+    if np.isnan(scores).all():
+        scores = np.ones(1)
+    if metric.scale == "plain":
+        return _plain_axis(float(np.nanmin(scores)), float(np.nanmax(scores)))
+    if metric.scale == "share":
+        top = rounded_up(max(np.nanmax(scores), 0.05))
         return {"range": [-0.02 * top, 1.04 * top], "tickformat": ".0%", "hoverformat": ".1%"}
-    smallest, largest = np.clip([np.nanmin(errors), np.nanmax(errors)], 1e-12, 1e12)
+    smallest, largest = np.clip([np.nanmin(scores), np.nanmax(scores)], 1e-12, 1e12)
     low, high = -math.log10(rounded_up(1 / smallest, (1, 2, 5, 10))), math.log10(rounded_up(largest, (1, 2, 5, 10)))
     ticks = "D2" if high - low < 1.5 else math.ceil((high - low) / 5)
     return {
@@ -41,6 +47,12 @@ def error_axis(errors: np.ndarray, classifies: bool) -> Figure:
         "tickformat": ",.1~r" if low > -4.5 and high < 5.5 else ".0e",
         "hoverformat": ".3g",
     }
+
+
+def _plain_axis(lowest: float, highest: float) -> Figure:
+    step = rounded_up(max(highest - lowest, 0.01 * abs(highest), 1e-9) / 4, (1, 2, 5, 10))
+    low, high = step * math.floor(lowest / step), step * (math.floor(highest / step) + 1)
+    return {"range": [low - 0.1 * step, high + 0.1 * step], "tickformat": ".4~g", "hoverformat": ".4g"}
 
 
 def axis(theme: Theme, **more: Any) -> Figure:

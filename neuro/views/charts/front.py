@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from neuro.runs.history import Champion
-from neuro.views.charts.figures import Figure, axis, count_axis, error_axis, figure, legend
+from neuro.tasks.metric import Metric
+from neuro.views.charts.figures import Figure, axis, count_axis, figure, legend, score_axis
 from neuro.views.palette import GREY, Theme
 
 
 def front_chart(
-    front: Sequence[Champion], recommended: Champion | None, shown: Champion, classifies: bool, theme: Theme
+    front: Sequence[Champion], recommended: Champion | None, shown: Champion, metric: Metric, theme: Theme
 ) -> Figure:
     """Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network."""
 
@@ -20,7 +21,7 @@ def front_chart(
             "mode": "markers",
             "name": name,
             "x": [champion.network.n_connections for champion in champions],
-            "y": [champion.test_error if on_test else champion.train_error for champion in champions],
+            "y": [champion.test_score if on_test else champion.train_score for champion in champions],
             "customdata": [
                 None if recommended and kept.network is recommended.network else len(kept.network.weights)
                 for kept in champions
@@ -29,7 +30,7 @@ def front_chart(
             **style,
         }
 
-    has_test, ring = shown.test_error is not None, {"color": theme.strong, "width": 1.6}
+    has_test, ring = shown.test_score is not None, {"color": theme.strong, "width": 1.6}
     traces = [
         points(
             "training", front, on_test=False, mode="lines+markers", marker={"size": 5}, line={"color": GREY, "width": 1}
@@ -61,7 +62,7 @@ def front_chart(
             },
             **count_axis(sizes.max()),
         ),
-        "yaxis": axis(theme, **error_axis(errors, classifies)),
+        "yaxis": axis(theme, **score_axis(errors, metric)),
         "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
         "hovermode": "closest",
         "dragmode": False,

@@ -11,19 +11,19 @@ import numpy as np
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network
 from neuro.runs.snapshot import Snapshot
-from neuro.tasks.table.baselines import Baseline
+from neuro.tasks.task import Baseline
 from neuro.views.charts import curves
 from neuro.views.charts.figures import (
     Figure,
     axis,
     bands,
     count_axis,
-    error_axis,
     figure,
     legend,
     line,
     notice,
     rounded_up,
+    score_axis,
 )
 from neuro.views.palette import GREY, Theme, blend
 from neuro.views.text.summary import run_label
@@ -39,9 +39,9 @@ class Charts:
     cursor: int | None = None
     """The generation that the timeline is on, if it is not the latest."""
 
-    def error(self, baseline: Baseline | None, classifies: bool, earlier: Sequence[Snapshot] = ()) -> Figure:
+    def error(self, baseline: Baseline | None, earlier: Sequence[Snapshot] = ()) -> Figure:
         generations, errors = curves.errors(self.snapshot)
-        has_test = self.snapshot.champions[0].test_error is not None
+        has_test = self.snapshot.champions[0].test_score is not None
         comparable = [
             old.generation
             for old in earlier
@@ -52,18 +52,20 @@ class Charts:
         if has_test:
             traces.append(line("test", self._times(generations), errors[:, 1], self.theme.strong))
         if baseline:
-            level = np.full(2, baseline.test_error if has_test else baseline.train_error)
+            level = np.full(2, baseline.test_score if has_test else baseline.train_score)
             # It is named on the line, because a narrow chart's legend has room for only three.
             named = {
                 "mode": "lines+text",
-                "text": ["", "linear model"],
+                "text": ["", baseline.label],
                 "textposition": "top left",
                 "cliponaxis": False,
             }
             dotted = line("linear", self._times(np.array([0, end])), level, self.theme.strong, 1, "dot")
             traces.append(dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"})
         traces += [self._earlier_error(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
-        return self._over_time(traces, error_axis(np.concatenate([trace["y"] for trace in traces]), classifies), end)
+        return self._over_time(
+            traces, score_axis(np.concatenate([trace["y"] for trace in traces]), self.snapshot.metric), end
+        )
 
     def size(self) -> Figure:
         generations, sizes = curves.sizes(self.snapshot)
@@ -131,7 +133,7 @@ class Charts:
 
     @property
     def _is_logarithmic(self) -> bool:
-        return self.snapshot.recipe.algorithm_info.steps_by_improvement
+        return self.snapshot.recipe.algorithm_info.time_scale == "log"
 
     def _times(self, generations: np.ndarray) -> np.ndarray:
         return np.maximum(generations, int(self._is_logarithmic))

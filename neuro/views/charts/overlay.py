@@ -5,19 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from neuro.runs.checkpoint import Checkpoint
-from neuro.views.charts.figures import Figure, error_axis, line, plotly_text, still_figure
+from neuro.tasks.metric import Metric
+from neuro.views.charts.figures import Figure, line, plotly_text, score_axis, still_figure
 from neuro.views.palette import Theme, series_colour
 
 
-def overlay_chart(runs: Sequence[tuple[str, Checkpoint]], classifies: bool, theme: Theme) -> Figure:
+def overlay_chart(runs: Sequence[tuple[str, Checkpoint]], metric: Metric, theme: Theme) -> Figure:
     """Test error, or training error for a run that has no test rows."""
     traces = []
     for index, (name, checkpoint) in enumerate(runs):
         champions = checkpoint.champions.items
-        errors = [kept.train_error if kept.test_error is None else kept.test_error for kept in champions]
+        errors = [kept.judged_score for kept in champions]
         generations = np.maximum([*(kept.generation for kept in champions), checkpoint.generation], 1)
         label = plotly_text(f"{name}, seed {checkpoint.recipe.seed}", 44)
         traces.append(line(label, generations, np.array([*errors, errors[-1]]), series_colour(index)))
-    y_axis = error_axis(np.concatenate([trace["y"] for trace in traces]), classifies)
+    y_axis = score_axis(np.concatenate([trace["y"] for trace in traces]), metric)
     x_axis = {"type": "log", "title": {"text": "generation"}, "dtick": 1}
-    return still_figure(theme, traces, x_axis, y_axis | {"title": {"text": "test error"}}, showlegend=True)
+    return still_figure(theme, traces, x_axis, y_axis | {"title": {"text": f"test {metric.name}"}}, showlegend=True)

@@ -39,7 +39,7 @@ def history(champions: Sequence[Champion]) -> pd.DataFrame:
     parts = [_Parts(champion.network) for champion in champions]
     changes = ["the first network", *map(_what_changed, parts, parts[1:])]
     rows = [
-        (kept.generation, change, kept.train_error, kept.test_error, kept.network.n_hidden, kept.network.n_connections)
+        (kept.generation, change, kept.train_score, kept.test_score, kept.network.n_hidden, kept.network.n_connections)
         for kept, change in zip(champions, changes, strict=True)
     ]
     columns = ["Generation", "What changed", "Training error", "Test error", "Hidden nodes", "Connections"]

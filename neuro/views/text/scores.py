@@ -13,7 +13,7 @@ from neuro.network.rows import Rows, tile_rows
 from neuro.runs.history import Champion
 from neuro.runs.run import Run
 from neuro.tasks.table.commonest_class import CommonestClass, commonest_class
-from neuro.words import error_text, number_text, shortened
+from neuro.words import number_text, shortened
 
 Part = Literal["training", "test"]
 _LONGEST_NAME = 12
@@ -54,10 +54,10 @@ def parts(run: Run) -> list[Part]:
 
 def headline(run: Run, champion: Champion, part: Part) -> Headline:
     """The share of wrong labels, or the RMSE in the target's unit. Units do not mix, so each target has its own."""
-    error = champion.test_error if part == "test" else champion.train_error
+    error = champion.test_score if part == "test" else champion.train_score
     assert error is not None
     if run.problem.classifies:
-        return Headline(f"{part} error", error_text(error, classifies=True), error)
+        return Headline(f"{part} error", run.task.metric.text(error), error)
     by_target = target_scores(run, champion.network, part)
     figures = [_with_unit(run, target, score.rmse) for target, score in by_target.items()]
     if len(figures) > _MOST_HEADLINE_TARGETS:
@@ -75,7 +75,7 @@ def headline_to_beat(run: Run) -> str:
     """The error of always answering the commonest class, to stand after a headline. For numbers it is empty."""
     if not run.problem.classifies:
         return ""
-    return f"({_always(run)}: {error_text(_commonest_class(run).error, classifies=True)} wrong)"
+    return f"({_always(run)}: {run.task.metric.text(_commonest_class(run).error)} wrong)"
 
 
 def score_texts(run: Run, network: Network) -> list[str]:
@@ -190,9 +190,9 @@ def _confusions(run: Run, network: Network) -> np.ndarray:
 
 def _rows(run: Run, part: Part) -> tuple[Examples, Rows]:
     if part == "training":
-        return run.problem.training, run.training_rows
-    assert run.problem.test and run.test_rows
-    return run.problem.test, run.test_rows
+        return run.problem.training, run.table_task.training_rows
+    assert run.problem.test and run.table_task.test_rows
+    return run.problem.test, run.table_task.test_rows
 
 
 def _commonest_class(run: Run) -> CommonestClass:

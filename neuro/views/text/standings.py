@@ -8,7 +8,7 @@ import pandas as pd
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.significance import LEAST_PAIRS
 from neuro.experiments.statistics import Finding, Quartiles, Results, Standing, Verdict
-from neuro.words import counted, error_text, listed
+from neuro.words import counted, listed
 
 MEASURE_NAMES = {
     "train_error": "training error",
@@ -69,9 +69,7 @@ def summary_table(results: Results) -> pd.DataFrame:
         if not spread:
             return ""
         is_error = measure.endswith("error")
-        low, middle, high = (
-            error_text(value, results.plan.classifies) if is_error else f"{value:.6g}" for value in spread
-        )
+        low, middle, high = (results.plan.metric.text(value) if is_error else f"{value:.6g}" for value in spread)
         return f"{middle} ({low} to {high})"
 
     papers, rows = published(results), []
@@ -130,7 +128,7 @@ def verdict_sentences(results: Results) -> list[str]:
     elif len(results.standings) > 1:
         sentences.append(f"No verdict. {results.why_no_verdict}")
     if commonest := results.leader.quartiles("commonest_class_error"):
-        error = error_text(commonest.median, classifies=True)
+        error = results.plan.metric.text(commonest.median)
         sentences.append(f"Always answering the commonest class has a median error of {error}.")
     return sentences
 

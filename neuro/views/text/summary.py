@@ -10,9 +10,10 @@ from neuro.network.pruning import Pruning
 from neuro.runs.history import Champion
 from neuro.runs.run import Run
 from neuro.runs.snapshot import Snapshot
+from neuro.tasks.metric import Metric
 from neuro.views.text.naming import node_names
 from neuro.views.text.scores import probability_texts, recall_text, score_texts, scores
-from neuro.words import aligned, counted, error_text, listed
+from neuro.words import aligned, counted, listed
 
 _MOST_PRINTED_CLASSES = 12
 _REMOVED_NODES = {
@@ -32,10 +33,10 @@ def size_text(network: Network) -> str:
     return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
 
 
-def errors_text(champion: Champion, classifies: bool) -> str:
+def scores_text(champion: Champion, metric: Metric) -> str:
     """The errors as the charts draw them, which for numbers is scaled and squared."""
-    test = "" if champion.test_error is None else f", test {error_text(champion.test_error, classifies)}"
-    return f"training error {error_text(champion.train_error, classifies)}{test}"
+    test = "" if champion.test_score is None else f", test {metric.text(champion.test_score)}"
+    return f"training {metric.name} {metric.text(champion.train_score)}{test}"
 
 
 def run_label(snapshot: Snapshot) -> str:
@@ -46,7 +47,7 @@ def run_label(snapshot: Snapshot) -> str:
     return ", ".join([f"{recipe.algorithm_info.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
 
 
-def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool) -> str:
+def pruning_text(pruning: Pruning, errors: tuple[float, float], metric: Metric) -> str:
     """What pruning removed. `errors` are the training errors before and after."""
     parts = [
         counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
@@ -56,7 +57,7 @@ def pruning_text(pruning: Pruning, errors: tuple[float, float], classifies: bool
         parts.append(counted(pruning.removed_connections, "connection"))
     if not parts:
         return "Nothing to prune: every node and connection here can affect an output."
-    before, after = (error_text(error, classifies) for error in errors)
+    before, after = (metric.text(error) for error in errors)
     outcome = (
         f"The error is unchanged: {after}."
         if before == after
@@ -90,8 +91,8 @@ def summary(run: Run) -> dict[str, Any]:
         "seed": run.recipe.seed,
         "generations": run.generation,
         "evolve_seconds": run.evolve_seconds,
-        "train_error": champion.train_error,
-        "test_error": champion.test_error,
+        "train_error": champion.train_score,
+        "test_error": champion.test_score,
         "hidden_nodes": champion.network.n_hidden,
         "connections": champion.network.n_connections,
         "activations": activation_counts(champion.network),
@@ -118,11 +119,11 @@ def summary_lines(run: Run) -> list[str]:
 
 
 def _error_lines(run: Run) -> list[str]:
-    classifies = run.problem.classifies
-    measure = "wrong labels" if classifies else "mean squared error, targets scaled to [0, 1]"
-    errors = zip(("Training", "Test"), (run.champion.train_error, run.champion.test_error), run.baseline, strict=True)
+    metric, baseline = run.task.metric, run.table_task.baseline()
+    measure = "wrong labels" if run.problem.classifies else "mean squared error, targets scaled to [0, 1]"
+    errors = zip(("Training", "Test"), (run.champion.train_score, run.champion.test_score), baseline[1:], strict=True)
     return [
-        f"{rows} error: {error_text(error, classifies)} (linear model: {error_text(linear, classifies)}; {measure})"
+        f"{rows} error: {metric.text(error)} (linear model: {metric.text(linear)}; {measure})"
         for rows, error, linear in errors
         if error is not None and linear is not None
     ]

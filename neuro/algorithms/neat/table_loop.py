@@ -1,0 +1,55 @@
+"""NEAT's generations on a table, compiled together with the table's scoring."""
+
+from neuro.algorithms.neat.expression import express
+from neuro.algorithms.neat.generation import begin_generation, end_generation
+from neuro.algorithms.neat.state import SMALLEST_LOSS, State, genome_at
+from neuro.jit.decorators import entry_point, inlined
+from neuro.network.evaluator import CHUNK_TILES, sum_errors
+from neuro.network.rows import Rows
+from neuro.tasks.table.scoring import selection_loss
+
+_NODE_WORK = 6
+_GENE_WORK = 10
+"""What evaluating a node for one tile, and breeding a gene, cost in connections evaluated for one tile."""
+
+
+@entry_point
+def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
+    """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent."""
+    counters = state.context.counters
+    last_generation = counters.generation + generations
+    improvements = counters.improvements
+    n_chunks = -(-len(rows.inputs) // CHUNK_TILES)
+    while counters.generation < last_generation and counters.improvements == improvements and work > 0:
+        if not counters.scoring:
+            begin_generation(state)
+        # Every child reads one chunk of rows before any reads the next, so that the chunk stays in cache.
+        while counters.cursor < n_chunks * counters.population and work > 0:
+            work -= _score_next_chunk(state, rows)
+        if counters.cursor == n_chunks * counters.population:
+            end_generation(state)
+
+
+@inlined
+def _score_next_chunk(state: State, rows: Rows) -> int:
+    """Score the child and the chunk of rows at the cursor, and return the work that this took."""
+    counters = state.context.counters
+    chunk, child = counters.cursor // counters.population, counters.cursor % counters.population
+    counters.cursor += 1
+    genome = genome_at(state.genomes, counters.children + child)
+    member = genome.member
+    if member.scored:
+        return 0
+    if chunk == 0:
+        member.squared = member.wrong = 0.0
+    express(genome, state.wiring, counters, state.enabled)
+    first_tile = chunk * CHUNK_TILES
+    squared, _, wrong = sum_errors(
+        state.wiring, member.n_nodes, rows, state.values, (first_tile, first_tile + CHUNK_TILES)
+    )
+    member.squared += squared
+    member.wrong += wrong
+    member.loss = selection_loss(member.squared, member.wrong, rows)
+    member.fitness = 1 / max(member.loss, SMALLEST_LOSS)
+    n_tiles = min(CHUNK_TILES, len(rows.inputs) - first_tile)
+    return n_tiles * (member.n_genes + _NODE_WORK * member.n_nodes) + _GENE_WORK * member.n_genes

@@ -1,0 +1,31 @@
+"""Which task a run has: a table's, or one that was given as code."""
+
+from dataclasses import dataclass, field
+
+from neuro.data.choice import DataChoice
+from neuro.errors import UserError
+from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class TaskChoice:
+    """A task that was given in Python or on the command line. A run file keeps only its label."""
+
+    label: str
+    task: Task | None = field(default=None, repr=False)
+    built_in = None
+
+    @classmethod
+    def of(cls, task: Task) -> "TaskChoice":
+        """Return the choice of this task."""
+        return cls(task.label, task)
+
+
+def make_task(choice: DataChoice | TaskChoice, seed: int) -> Task:
+    """Return the task of a run with this seed."""
+    if isinstance(choice, DataChoice):
+        return TableTask(choice.problem(seed), choice.label)
+    if choice.task is None:
+        raise UserError(f"A run file holds no code, so {choice.label} has to be given again.")
+    return choice.task

@@ -1,0 +1,41 @@
+"""Where a task's scoring is done."""
+
+from collections.abc import Generator, Sequence
+from typing import Protocol, TypeVar
+
+from neuro.network.graph import Network
+from neuro.tasks.task import Evaluation, Task
+
+Result = TypeVar("Result")
+Work = Generator[bool, None, Result]
+"""Work that can be paused. It yields often, and says each time whether it is only waiting for another process."""
+
+
+class Scorer(Protocol):
+    """Something that calls a task's `evaluate` and `test`. Where it does that never changes the result."""
+
+    def evaluate(self, networks: Sequence[Network]) -> Work[list[Evaluation]]:
+        """Evaluate these networks, and return their results in the same order."""
+
+    def test(self, network: Network) -> Work[float | None]:
+        """Return a network's test score."""
+
+
+class LocalScorer:
+    """A scorer that does the work on the calling thread."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+
+    def evaluate(self, networks: Sequence[Network]) -> Work[list[Evaluation]]:
+        """Evaluate these networks one after another."""
+        evaluations = []
+        for network in networks:
+            evaluations.append(self._task.evaluate(network))
+            yield False
+        return evaluations
+
+    def test(self, network: Network) -> Work[float | None]:
+        """Return a network's test score."""
+        yield False
+        return self._task.test(network)

@@ -1,0 +1,81 @@
+"""The task protocol: what scores a network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from neuro.data.encoder import Encoder
+from neuro.data.problem import Problem
+from neuro.network.graph import Network, OutputRule
+from neuro.network.rows import Rows
+from neuro.tasks.metric import Metric
+
+
+class Evaluation(NamedTuple):
+    """How well one network did in training."""
+
+    score: float
+    loss: float
+    """What selection minimises. It orders networks as the score does, and may break its ties."""
+    steps: int = 0
+    """The steps of a simulation that it took."""
+
+
+class Baseline(NamedTuple):
+    """The scores of a simple rival, which charts draw as a line."""
+
+    label: str
+    train_score: float
+    test_score: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """All that an algorithm is told of a task. It has no way to the test rows or the test starts."""
+
+    n_inputs: int
+    n_outputs: int
+    rule: OutputRule
+    rows: Rows | None = None
+    """A table's training rows, which compiled loops score on and gradients come from."""
+
+
+class Task(ABC):
+    """Something that networks are evolved to do. Code above it asks what it can do, and never what kind it is."""
+
+    label: str
+    metric: Metric
+    encoder: Encoder
+    """The names of the inputs and the outputs, and how each is scaled."""
+    problem: Problem | None = None
+    """Its rows, if it has any. They are stored with a run, and let one draw what a network predicts."""
+    runs_users_code: bool = False
+    """Whether scoring may be slow, hang or raise, so that a server must keep it in another process."""
+    default_algorithm: str = "ha-neat"
+
+    @property
+    def objective(self) -> Objective:
+        """What an algorithm is told of this task."""
+        return Objective(len(self.encoder.input_labels), len(self.encoder.targets.labels), "value")
+
+    @property
+    def has_test(self) -> bool:
+        """Whether `test` gives a score."""
+        return False
+
+    @abstractmethod
+    def evaluate(self, network: Network) -> Evaluation:
+        """Return how well a network does in training."""
+
+    def test(self, network: Network) -> float | None:
+        """Return a network's score on rows or starts that evolution never uses, if the task has any."""
+        return None
+
+    def baseline(self) -> Baseline | None:
+        """Return the scores of a simple rival, if the task has one. This may take a while."""
+        return None
+
+    def default_settings(self, algorithm: str) -> Mapping[str, Any]:
+        """Return the settings in which an algorithm should differ from its defaults on this task."""
+        return {}
