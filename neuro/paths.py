@@ -14,8 +14,10 @@ DATA_DIR_VARIABLE = "NEURO_DATA_DIR"
 """The environment variable that names a folder of tables for the picker."""
 OPEN_RUN_VARIABLE = "NEURO_OPEN_RUN"
 """How `neuro app` tells the server of a run file to open."""
+TASK_VARIABLE = "NEURO_TASK"
+"""How `neuro app` tells the server of a task to offer: `gym:ID` or the path of a Python file."""
 
 
 def home() -> Path:
-    """The folder for stored runs."""
+    """Return the folder for stored runs."""
     return Path(os.environ.get("NEURO_HOME") or platformdirs.user_data_path("neuro", appauthor=False)).expanduser()
