@@ -51,9 +51,12 @@ class Recipe:
     def create(
         cls, data: DataChoice | TaskChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
     ) -> "Recipe":
-        """A recipe with the algorithm's default budget."""
+        """Return a recipe with the algorithm's default budget. The given settings override the task's defaults."""
         info = find_algorithm(algorithm)
-        return cls(data, algorithm, info.settings.parse(settings or {}), seed, info.generations)
+        values = dict(settings or {})
+        if isinstance(data, TaskChoice) and data.task is not None:
+            values = {**data.task.default_settings(algorithm), **values}
+        return cls(data, algorithm, info.settings.parse(values), seed, info.generations)
 
     @property
     def algorithm_info(self) -> AlgorithmInfo:
@@ -69,11 +72,12 @@ class Recipe:
 
     @property
     def is_endless(self) -> bool:
-        """An algorithm has a default budget exactly when it has no stop rule."""
+        """Whether nothing ends the run. An algorithm has a default budget exactly when it has no stop rule."""
         return self.generations is None and self.algorithm_info.generations is not None
 
     @property
     def latest_settings(self) -> Settings:
+        """The settings after the last change."""
         return self.changes[-1].settings if self.changes else self.settings
 
     def largest_size(self, encoder: Encoder) -> Size:
@@ -81,16 +85,16 @@ class Recipe:
         return self.settings.largest_size(len(encoder.input_labels), len(encoder.targets.labels))
 
     def with_budget(self, generations: int | None, seconds: float | None) -> "Recipe":
-        """A time limit given alone replaces the default budget."""
+        """Return the recipe with this budget. A time limit given alone replaces the default budget."""
         check_range("seconds", seconds, _SECONDS_RANGE)
         return self if generations is None and seconds is None else replace(self, generations=generations)
 
     def restarted(self) -> "Recipe":
-        """The recipe of a new run that starts with the latest settings."""
+        """Return the recipe of a new run that starts with the latest settings."""
         return replace(self, settings=self.latest_settings, changes=())
 
     def changed(self, generation: int, settings: Settings) -> "Recipe":
-        """Record a change in mid-run. It replaces an earlier change at the same generation."""
+        """Return the recipe with a change in mid-run, which replaces an earlier change at the same generation."""
         if fixed := settings.fixed_changes(self.latest_settings):
             raise UserError(f"{fixed[0]} cannot change in mid-run.")
         earlier = replace(self, changes=tuple(change for change in self.changes if change.generation < generation))
@@ -99,7 +103,7 @@ class Recipe:
         return replace(earlier, changes=(*earlier.changes, Change(generation, settings)))
 
     def change_notes(self) -> list[tuple[int, str]]:
-        """Each change's generation, and what it changed."""
+        """Return each change's generation, and what it changed."""
         before = [self.settings, *(change.settings for change in self.changes)]
         return [
             (generation, ", ".join(f"{name} = {as_typed(value)}" for name, value in settings.changed_from(old).items()))
