@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 import typer
 from typer import Option
 
-from neuro.data.reading.options import DateOrder, Decimal, Kind, ReadOptions, Separator
+from neuro.data.cells.format import DateOrder, Decimal, Kind
+from neuro.data.reading.options import ReadOptions, Separator
 from neuro.errors import UserError
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from neuro.data.builtin import BUILT_INS, NOISE_RANGE, SIZE_RANGE, BuiltIn
 from neuro.data.names import matching_name
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
 from neuro.data.reader import read_table
-from neuro.data.reading.files import SUFFIXES
+from neuro.data.reading.columns.questions import Question
+from neuro.data.reading.formats.files import SUFFIXES
 from neuro.data.reading.options import ReadOptions
-from neuro.data.reading.questions import Question
 from neuro.data.roles import Roles, TaskKind, assign_roles, check_targets_vary
 from neuro.data.split import Fold, SplitOrder
 from neuro.data.table import Table

@@ -7,8 +7,8 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
+from neuro.data.cells.format import CellFormat, Kind
 from neuro.data.names import as_labels, level_positions
-from neuro.data.reading.options import CellFormat, Kind
 from neuro.data.table import kind_of
 from neuro.errors import UserError
 

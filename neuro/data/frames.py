@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from neuro.data.cells.format import CellFormat, Kind
 from neuro.data.names import as_labels
-from neuro.data.reading.columns import read_columns
+from neuro.data.reading.columns.new import read_new_columns
+from neuro.data.reading.columns.questions import Question
+from neuro.data.reading.columns.raw import RawColumn
+from neuro.data.reading.columns.training import read_columns
 from neuro.data.reading.grid import trimmed
-from neuro.data.reading.new_columns import read_new_columns
 from neuro.data.reading.options import ReadOptions
-from neuro.data.reading.questions import Question
-from neuro.data.reading.raw_column import RawColumn
 from neuro.data.table import Table
 from neuro.errors import UserError
 

@@ -12,15 +12,15 @@ import pyarrow.compute as pc
 
 from neuro.data.cells.format import CellFormat
 from neuro.data.names import distinct_names, find_columns, find_name, matching_name
-from neuro.data.reading.columns import Column, read_columns
-from neuro.data.reading.files import read_grid
+from neuro.data.reading.columns.new import read_new_columns
+from neuro.data.reading.columns.raw import RawColumn
+from neuro.data.reading.columns.relevance import reason_to_leave_out
+from neuro.data.reading.columns.training import Column, read_columns
+from neuro.data.reading.formats.files import read_grid
 from neuro.data.reading.grid import Grid, in_threads
-from neuro.data.reading.layout import find_table
+from neuro.data.reading.layout.table import find_table
 from neuro.data.reading.limits import check_shape
-from neuro.data.reading.new_columns import read_new_columns
 from neuro.data.reading.options import Expectation, ReadOptions
-from neuro.data.reading.raw_column import RawColumn
-from neuro.data.reading.relevance import reason_to_leave_out
 from neuro.data.reading.spelling import tidy
 from neuro.data.table import Table
 from neuro.errors import UserError

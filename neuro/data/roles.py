@@ -8,7 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from neuro.data.names import find_name
-from neuro.data.reading.relevance import EMPTY, REASONS, ROW_NUMBERS
+from neuro.data.reading.columns.relevance import EMPTY, REASONS, ROW_NUMBERS
 from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
 from neuro.words import listed

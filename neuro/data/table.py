@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from neuro.data.cells.format import CellFormat, Kind
+from neuro.data.reading.columns.questions import Question
 from neuro.data.reading.grid import SetAsideRow
-from neuro.data.reading.options import CellFormat, Kind, ReadOptions
-from neuro.data.reading.questions import Question
+from neuro.data.reading.options import ReadOptions
 
 MAX_LISTED_LABELS = 1000
 

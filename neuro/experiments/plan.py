@@ -10,10 +10,11 @@ from pydantic import BaseModel, ConfigDict
 
 from neuro.algorithms.catalogue import find_algorithm
 from neuro.algorithms.settings import as_typed, named_values
+from neuro.data.cells.format import CellFormat
 from neuro.data.choice import DataChoice
 from neuro.data.names import distinct_names
 from neuro.data.problem import Problem, labelled_rows
-from neuro.data.reading.options import CellFormat, ReadOptions
+from neuro.data.reading.options import ReadOptions
 from neuro.data.roles import Roles, classifies
 from neuro.data.split import Fold
 from neuro.data.table import Table

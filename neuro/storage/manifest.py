@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from neuro.algorithms.catalogue import find_algorithm
 from neuro.data.builtin import BUILT_INS
+from neuro.data.cells.format import CellFormat
 from neuro.data.choice import DataChoice
 from neuro.data.encoder import ClassTarget, Encoder, NumberInput, Scale
-from neuro.data.reading.options import CellFormat, ReadOptions
+from neuro.data.reading.options import ReadOptions
 from neuro.data.roles import MAX_CLASSES, TaskKind
 from neuro.data.split import SplitOrder
 from neuro.errors import UserError

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
+from neuro.data.reading.formats.parquet import read_flat_columns
 from neuro.data.reading.limits import MAX_CELLS
-from neuro.data.reading.parquet import read_flat_columns
 from neuro.data.table import Table
 from neuro.errors import UserError
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from neuro.data.cells.numbers import read_numbers
 from neuro.data.choice import DataChoice, Upload
 from neuro.data.reader import read_table
+from neuro.data.reading.columns.questions import Question
 from neuro.data.reading.options import ReadOptions
-from neuro.data.reading.questions import Question
 
 MANY = list(range(20, 40))
 

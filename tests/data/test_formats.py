@@ -13,8 +13,8 @@ import pytest
 import xlwt
 
 from neuro.data.reader import read_table
-from neuro.data.reading.decoding import decode
-from neuro.data.reading.files import read_grid
+from neuro.data.reading.formats.decoding import decode
+from neuro.data.reading.formats.files import read_grid
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError

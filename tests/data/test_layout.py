@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from neuro.data.reader import read_new_rows, read_table
 from neuro.data.reading.grid import Grid
-from neuro.data.reading.layout import find_table
+from neuro.data.reading.layout.table import find_table
 from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 

@@ -1,1 +1,1 @@
-"""The one table reader: bytes → a grid of cells → a header and rows → typed columns."""
+"""Reading a file in three steps: its format gives a grid, the layout gives the table in it, and columns get kinds."""

@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from neuro.data.cells.format import Kind
 from neuro.data.reading.limits import MAX_OTHER_LINES, check_shape
-from neuro.data.reading.options import Kind, ReadOptions
+from neuro.data.reading.options import ReadOptions
 from neuro.words import listed
 
 _LISTED_LINES = 3

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from neuro.data.cells.format import CellFormat, DateOrder, Decimal, Kind
-
-__all__ = ["CellFormat", "DateOrder", "Decimal", "Expectation", "Kind", "ReadOptions", "Separator"]
+from neuro.data.cells.format import DateOrder, Decimal, Kind
 
 Separator = Literal["tab", "semicolon", "comma", "bar", "gaps", "spaces"]
 """With `spaces` any run of blanks separates cells, and with `gaps` it takes two, so that a cell can hold words."""

@@ -3,10 +3,8 @@
 import unicodedata
 
 from neuro.data.cells.dates import is_date
-from neuro.data.cells.format import has_digits, is_gap
+from neuro.data.cells.format import has_digits
 from neuro.data.cells.numbers import CLOCK, split_number
-
-__all__ = ["is_gap", "is_value", "tidy"]
 
 
 def tidy(cell: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from neuro.data.reading.options import Kind
+from neuro.data.cells.format import Kind
 from neuro.data.table import kind_of
 from neuro.server.session import Session
 from neuro.ui.table.corrections import revise

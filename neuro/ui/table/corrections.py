@@ -7,8 +7,9 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from neuro.data.cells.format import DateOrder, Decimal
 from neuro.data.choice import DataChoice
-from neuro.data.reading.options import DateOrder, Decimal, Separator
+from neuro.data.reading.options import Separator
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.server.session import Session

@@ -7,7 +7,7 @@ from functools import lru_cache
 import streamlit as st
 
 from neuro.data.choice import DataChoice
-from neuro.data.reading.questions import Question
+from neuro.data.reading.columns.questions import Question
 from neuro.errors import UserError
 from neuro.server.session import Session
 from neuro.server.user_store import is_unsaved
