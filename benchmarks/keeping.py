@@ -18,7 +18,7 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.export import export
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network, Node
-from neuro.network.lossy_pruning import thinning_path
+from neuro.network.lossy_pruning import lossy_pruning_path
 from neuro.runs.model import Model
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
@@ -128,7 +128,7 @@ def main() -> None:
         "engine_save_ms": 1000 * median_seconds(lambda: portable_file(engine.checkpoint(), engine.task)),
         "engine_open_ms": 1000 * median_seconds(lambda: read_run_file(content, "engine").run()),
         "lossy_path_seconds": median_seconds(
-            lambda: list(thinning_path(large.champion.network, large.table_task.training_rows))
+            lambda: list(lossy_pruning_path(large.champion.network, large.table_task.training_rows))
         ),
         "a million rows": {
             name: predicting(run) for name, run in ({"engine": engine, "large": large} | others).items()

@@ -20,7 +20,7 @@ from neuro.experiments.replicate import run_replicate
 from neuro.experiments.statistics import Results, Standing
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.network.activations import ACTIVATIONS
-from neuro.network.editing import serving, shared_nodes
+from neuro.network.editing import shared_nodes, subnetwork
 from neuro.storage.store import Store
 from neuro.storage.tables import pack_frame
 from neuro.views.charts.comparison import median_curves
@@ -75,7 +75,7 @@ def table_2(results: Results, store: ExperimentStore, experiment: Experiment) ->
     ]
     if networks[0].n_outputs > 1:
         owns = [
-            [set(serving(own, output).node_ids[:-1]) - shared_nodes(own) for output in range(own.n_outputs)]
+            [set(subnetwork(own, output).node_ids[:-1]) - shared_nodes(own) for output in range(own.n_outputs)]
             for own in networks
         ]
         modular = [bool(shared_nodes(network)) and all(own) for network, own in zip(networks, owns, strict=True)]

@@ -12,14 +12,17 @@ ALL_CODES = range(len(ACTIVATIONS))
 
 
 def clamp(x, low, high):
+    """Return x, limited to the range from `low` to `high`."""
     return max(low, min(x, high))
 
 
-def over(top, bottom):
-    return top / (1e-6 if abs(bottom) < 1e-6 else bottom)
+def divide(dividend, divisor):
+    """Divide, keeping the divisor away from zero."""
+    return dividend / (1e-6 if abs(divisor) < 1e-6 else divisor)
 
 
 def logistic(x):
+    """Return the logistic function of x."""
     return 1 / (1 + math.exp(clamp(-x, -40, 40)))
 
 
@@ -43,17 +46,20 @@ FUNCTIONS = {
     "cos": math.cos,
     "arcsin": lambda x: math.asin(clamp(x, -1, 1)),
     "arccos": lambda x: math.acos(clamp(x, -1, 1)),
-    "tan": lambda x: over(math.sin(x), math.cos(x)),
-    "cot": lambda x: over(math.cos(x), math.sin(x)),
-    "sec": lambda x: over(1, math.cos(x)),
-    "csc": lambda x: over(1, math.sin(x)),
+    "tan": lambda x: divide(math.sin(x), math.cos(x)),
+    "cot": lambda x: divide(math.cos(x), math.sin(x)),
+    "sec": lambda x: divide(1, math.cos(x)),
+    "csc": lambda x: divide(1, math.sin(x)),
     "identity": lambda x: x,
     "zero": lambda x: 0,
 }
 
 
 def evaluate(functions, links, output_ids, inputs):
-    """`functions` maps a node's id to its code, and `links` are (source id, target id, weight) in any order."""
+    """Return the outputs for each row of inputs.
+
+    `functions` maps a node's id to its code, and `links` are (source id, target id, weight) in any order.
+    """
 
     def value(node, known):
         if node not in known:
@@ -66,6 +72,7 @@ def evaluate(functions, links, output_ids, inputs):
 
 
 def evaluate_network(network, inputs):
+    """Return a `Network`'s outputs for each row of inputs."""
     nodes = network.nodes()
     links = [(source, node.id, weight) for node in nodes for source, weight in node.links]
     output_ids = [node.id for node in nodes[-network.n_outputs :]]
@@ -73,12 +80,13 @@ def evaluate_network(network, inputs):
 
 
 def share_that_agrees(first, second):
+    """Return the share of values that agree to four digits."""
     return np.mean(abs(first - second) <= 1e-4 * np.maximum(1, abs(second)))
 
 
 @st.composite
 def networks(draw, functions=ALL_CODES):
-    """Sparse enough to have dead ends and constant nodes."""
+    """Draw a network that is sparse enough to have dead ends and constant nodes."""
     n_inputs, n_hidden, n_outputs = draw(st.integers(1, 3)), draw(st.integers(0, 8)), draw(st.integers(1, 3))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     ids, nodes = list(range(1 + n_inputs)), []
@@ -86,5 +94,6 @@ def networks(draw, functions=ALL_CODES):
         sources = draw(st.lists(st.sampled_from(ids), unique=True, max_size=4))
         links = [(source, random.uniform(-2, 2)) for source in sources]
         nodes.append(Node(100 - index, draw(st.sampled_from(functions)), links))
-        ids += [100 - index] * (index < n_hidden)
+        if index < n_hidden:
+            ids.append(100 - index)
     return Network.from_nodes(nodes, n_inputs=n_inputs, n_outputs=n_outputs, rule="value")

@@ -12,32 +12,30 @@ from neuro.jit.decorators import inlined
 
 @intrinsic
 def count_bits(typing: Any, word: Any) -> Any:
+    """Return how many bits of a 64-bit word are set."""
     return types.int64(types.uint64), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
 @intrinsic
 def lowest_bit(typing: Any, word: Any) -> Any:
-    """The position of the lowest set bit."""
+    """Return the position of the lowest set bit."""
     return types.int64(types.uint64), lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
 
 
 @inlined
 def without_lowest_bit(word: Any) -> Any:
+    """Return the word with its lowest set bit cleared."""
     return word & (word - np.uint64(1))
 
 
 @inlined
 def unsigned(index: int) -> Any:
-    """numba checks a signed index for counting from the end, which costs as much as the access."""
+    """Return an index as unsigned. numba checks a signed one for being negative, which costs as much as the access."""
     return np.uint64(index)
 
 
-@intrinsic
-def copy_first(typing: Any, source: Any, target: Any, count: Any) -> Any:
-    """`target[:count] = source[:count]` for contiguous arrays that do not overlap, as one `memcpy`."""
-
-    def write(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        origin, destination = (context.make_array(source)(context, builder, value) for value in values[:2])
-        cgutils.raw_memcpy(builder, destination.data, origin.data, values[2], origin.itemsize)
-
-    return types.none(source, source, types.int64), write
+@inlined
+def copy_first(source: np.ndarray, target: np.ndarray, count: int) -> None:
+    """Copy the first `count` elements. A slice assignment may allocate, which compiled code here cannot do."""
+    for index in range(count):
+        target[index] = source[index]

@@ -18,10 +18,12 @@ Record: TypeAlias = Any
 
 
 def record_type(**fields: object) -> np.dtype:
+    """Return the type of a record with these fields, each given as a NumPy type."""
     return np.dtype(list(fields.items()), align=True)
 
 
 def new_record(kind: np.dtype, **values: Any) -> Record:
+    """Return a record with these values, and zero in its other fields."""
     record = np.zeros(1, kind)[0]
     for name, value in values.items():
         record[name] = value
@@ -44,12 +46,12 @@ def compiled(function: Function) -> Function:
 
 
 def summing(function: Function) -> Function:
-    """Like `compiled`, for a plain loop that may add its terms in any order, so that it can be vectorised."""
+    """Compile like `compiled`, but let loops add their terms in any order, so that they can be vectorised."""
     return numba.njit(no_cpython_wrapper=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
-    """Like `compiled`, for a function whose call would cost as much as its body."""
+    """Compile like `compiled`, and inline the function, because a call would cost as much as its body."""
     return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
 
 

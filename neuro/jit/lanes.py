@@ -30,7 +30,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 def allocate(*shape: int) -> np.ndarray:
-    """Zeros of shape (*shape, LANES), aligned so that no vector straddles two cache lines."""
+    """Return zeros of shape (*shape, LANES), aligned so that no vector straddles two cache lines."""
     size = int(np.prod(shape)) * LANES
     padded = np.zeros(size + _CACHE_LINE // 4, np.float32)
     start = -padded.ctypes.data % _CACHE_LINE // 4
@@ -40,8 +40,8 @@ def allocate(*shape: int) -> np.ndarray:
 def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make a function that writes instructions callable from compiled code, where it returns the type `result`.
 
-    It receives the builder, then its arguments: floats and lanes as `Vector`s, arrays as the address of their data,
-    and integers as they are.
+    It receives the builder, then its arguments: floats and lanes as `Vector`s, arrays as the address of their data, and
+    integers as they are. Compiled code calls it without the builder, as in `load(array, row)`.
     """
 
     def register(write: Callable[..., Any]) -> Callable[..., Any]:
@@ -51,7 +51,9 @@ def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             arguments = [_argument(context, builder, *pair) for pair in zip(signature.args, values, strict=True)]
             outcome = write(builder, *arguments)
-            return context.get_dummy_value() if outcome is None else getattr(outcome, "value", outcome)
+            if outcome is None:
+                return context.get_dummy_value()
+            return outcome.value if isinstance(outcome, Vector) else outcome
 
         return write
 
@@ -59,7 +61,7 @@ def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def _any_arguments(count: int, result: Any) -> Any:
-    """numba reads a typing function's parameters, so it cannot take `*arguments`."""
+    """Return a typing function of `count` parameters. numba reads them, so it cannot take `*arguments`."""
     return [lambda a: result, lambda a, b: result, lambda a, b, c: result][count - 1]
 
 
@@ -78,20 +80,21 @@ def _argument(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 @primitive(LANES_TYPE)
 def load(builder: Any, array: Any, row: Any) -> Vector:
-    """`load(array, row)` reads a row of a contiguous (rows, LANES) array."""
+    """Read one row of a contiguous (rows, LANES) array."""
     return Vector(builder, builder.load(builder.gep(array, [row]), align=4))
 
 
 @primitive(types.none)
 def store(builder: Any, array: Any, row: Any, lanes: Vector) -> None:
-    """`store(array, row, lanes)` writes one."""
+    """Write one row of a contiguous (rows, LANES) array."""
     builder.store(lanes.value, builder.gep(array, [row]), align=4)
 
 
 @primitive(types.float64)
 def total(builder: Any, lanes: Vector) -> Any:
-    """`total(lanes)` adds up the lanes, in pairs."""
-    value, width = lanes.value, LANES
+    """Return the sum of the lanes, added in pairs."""
+    value = lanes.value
+    width = LANES
     while width > 1:
         width //= 2
         halves = [ir.VectorType(cgutils.int32_t, width)(list(range(start, start + width))) for start in (0, width)]
@@ -101,44 +104,49 @@ def total(builder: Any, lanes: Vector) -> Any:
 
 @primitive(LANES_TYPE)
 def repeated(builder: Any, number: Vector) -> Vector:
-    """`repeated(number)` has the same float in every lane."""
+    """Return the same float in every lane."""
     return number
 
 
 @primitive(LANES_TYPE)
 def multiply_add(builder: Any, x: Vector, factor: Vector, addend: Vector) -> Vector:
+    """Return `x * factor + addend`, in one instruction where the processor has it."""
     return vector_math.multiply_add(x, factor, addend)
 
 
 @primitive(LANES_TYPE)
 def magnitude(builder: Any, x: Vector) -> Vector:
+    """Return each lane's absolute value."""
     return abs(x)
 
 
 @primitive(LANES_TYPE)
 def larger(builder: Any, x: Vector, y: Vector) -> Vector:
+    """Return the larger of x and y in each lane."""
     return vector_math.maximum(x, y)
 
 
 @primitive(LANES_TYPE)
 def exceeds(builder: Any, x: Vector, y: Vector) -> Vector:
-    """`exceeds(x, y)` is 1 where x > y, and 0 elsewhere."""
+    """Return 1 where x > y, and 0 elsewhere."""
     return vector_math.where(x > y, 1, 0)
 
 
 @primitive(LANES_TYPE)
 def exponential(builder: Any, x: Vector) -> Vector:
-    """For x up to 0. Results stay large enough that their squares are not denormal."""
+    """Return exp(x), for x up to 0. Results stay large enough that their squares are not denormal."""
     return vector_math.exp(vector_math.maximum(x, -30))
 
 
 @primitive(LANES_TYPE)
 def logarithm(builder: Any, x: Vector) -> Vector:
+    """Return the natural logarithm, for positive x."""
     return vector_math.log(x)
 
 
 @primitive(LANES_TYPE)
 def square_root(builder: Any, x: Vector) -> Vector:
+    """Return each lane's square root."""
     return vector_math.sqrt(x)
 
 

@@ -23,14 +23,14 @@ _ROUNDER = 1.5 * 2**_MANTISSA_BITS  # Adding this rounds a float32 to a whole nu
 
 def _arithmetic(instruction: str, *, reflected: bool = False) -> Callable[["Vector", "Vector | float"], "Vector"]:
     def operate(self: "Vector", other: "Vector | float") -> "Vector":
-        operands = (self.value, self.lift(other))
-        return self.holding(getattr(self.builder, instruction)(*(operands[::-1] if reflected else operands)))
+        operands = (self.value, self.operand(other))
+        return self.with_value(getattr(self.builder, instruction)(*(operands[::-1] if reflected else operands)))
 
     return operate
 
 
 def _comparison(symbol: str) -> Callable[["Vector", "Vector | float"], "Vector"]:
-    return lambda self, other: self.holding(self.builder.fcmp_ordered(symbol, self.value, self.lift(other)))
+    return lambda self, other: self.with_value(self.builder.fcmp_ordered(symbol, self.value, self.operand(other)))
 
 
 @dataclass(frozen=True)
@@ -40,28 +40,33 @@ class Vector:
     builder: Any
     value: Any
 
-    def holding(self, value: Any) -> "Vector":
+    def with_value(self, value: Any) -> "Vector":
+        """Return a vector for another LLVM value in the same function."""
         return Vector(self.builder, value)
 
-    def lift(self, other: "Vector | float") -> Any:
+    def operand(self, other: "Vector | float") -> Any:
+        """Return the LLVM value of a vector, or of a number repeated in every lane."""
         return other.value if isinstance(other, Vector) else ir.Constant(FLOATS, [float(other)] * LANES)
 
     def call(self, intrinsic: str, *others: "Vector | float") -> "Vector":
-        arguments = [self.value, *map(self.lift, others)]
+        """Apply the LLVM intrinsic of this name."""
+        arguments = [self.value, *map(self.operand, others)]
         signature = ir.FunctionType(FLOATS, [FLOATS] * len(arguments))
         function = cgutils.get_or_insert_function(self.builder.module, signature, f"llvm.{intrinsic}.v{LANES}f32")
-        return self.holding(self.builder.call(function, arguments))
+        return self.with_value(self.builder.call(function, arguments))
 
     def on_bits(self, instruction: str, other: "Vector | int") -> "Vector":
         """Apply an integer instruction to the bit patterns."""
         builder = self.builder
         is_vector = isinstance(other, Vector)
-        right = builder.bitcast(self.lift(other), _INTEGERS) if is_vector else ir.Constant(_INTEGERS, [other] * LANES)
+        right = (
+            builder.bitcast(self.operand(other), _INTEGERS) if is_vector else ir.Constant(_INTEGERS, [other] * LANES)
+        )
         result = getattr(builder, instruction)(builder.bitcast(self.value, _INTEGERS), right)
-        return self.holding(builder.bitcast(result, FLOATS))
+        return self.with_value(builder.bitcast(result, FLOATS))
 
     def __neg__(self) -> "Vector":
-        return self.holding(self.builder.fneg(self.value))
+        return self.with_value(self.builder.fneg(self.value))
 
     def __abs__(self) -> "Vector":
         return self.call("fabs")
@@ -74,36 +79,43 @@ class Vector:
 
 
 def where(condition: Vector, chosen: Vector | float, otherwise: Vector | float) -> Vector:
-    selected = condition.builder.select(condition.value, condition.lift(chosen), condition.lift(otherwise))
-    return condition.holding(selected)
+    """Return `chosen` in the lanes where the condition holds, and `otherwise` in the others."""
+    selected = condition.builder.select(condition.value, condition.operand(chosen), condition.operand(otherwise))
+    return condition.with_value(selected)
 
 
 def minimum(x: Vector, bound: Vector | float) -> Vector:
+    """Return the smaller of x and the bound."""
     return where(x < bound, x, bound)
 
 
 def maximum(x: Vector, bound: Vector | float) -> Vector:
+    """Return the larger of x and the bound."""
     return where(x > bound, x, bound)
 
 
 def clip(x: Vector, low: float, high: float) -> Vector:
+    """Return x, limited to the range from `low` to `high`."""
     return minimum(maximum(x, low), high)
 
 
 def zeros_like(x: Vector) -> Vector:
-    return x.holding(x.lift(0))
+    """Return 0 in every lane."""
+    return x.with_value(x.operand(0))
 
 
 def sqrt(x: Vector) -> Vector:
+    """Return the square root."""
     return x.call("sqrt")
 
 
 def multiply_add(x: Vector, factor: Vector | float, addend: Vector | float) -> Vector:
+    """Return `x * factor + addend`, in one instruction where the processor has it."""
     return x.call("fmuladd", factor, addend)
 
 
 def _approximate(x: Vector, function: Callable[[Any], Any], low: float, high: float, degree: int) -> Vector:
-    """The polynomial that interpolates `function` on [low, high], at x."""
+    """Evaluate at x the polynomial that interpolates `function` on [low, high]."""
     polynomial = Chebyshev.interpolate(function, degree, domain=[low, high]).convert(kind=Polynomial)
     *lower, highest = np.asarray(polynomial.coef, float).tolist()
     total: Vector | float = highest
@@ -118,7 +130,7 @@ def _approximate_odd(x: Vector, function: Callable[[Any], Any], reach: float, de
 
 
 def exp(x: Vector) -> Vector:
-    """For |x| up to 80."""
+    """Return the exponential, for |x| up to 80."""
     rounded = multiply_add(x, 1 / math.log(2), _ROUNDER)
     rest = multiply_add(rounded - _ROUNDER, -math.log(2), x)
     ratio = _approximate(rest, lambda r: np.expm1(r) / r, -0.35, 0.351, 4)
@@ -126,17 +138,17 @@ def exp(x: Vector) -> Vector:
 
 
 def log(x: Vector) -> Vector:
-    """For positive x."""
-    root_half = x.holding(x.lift(math.sqrt(0.5)))
+    """Return the natural logarithm, for positive x."""
+    root_half = x.with_value(x.operand(math.sqrt(0.5)))
     exponent_bits = x.on_bits("sub", root_half).on_bits("ashr", _MANTISSA_BITS)
     mantissa = x.on_bits("sub", exponent_bits.on_bits("shl", _MANTISSA_BITS))
-    exponent = exponent_bits.on_bits("add", x.holding(x.lift(_ROUNDER))) - _ROUNDER
+    exponent = exponent_bits.on_bits("add", x.with_value(x.operand(_ROUNDER))) - _ROUNDER
     half_log = _approximate_odd((mantissa - 1) / (mantissa + 1), np.arctanh, 0.172, 3)
     return multiply_add(exponent, math.log(2), 2 * half_log)
 
 
 def _shifted_sine(x: Vector, half_turns: float) -> Vector:
-    """sin(x + half_turns × π)."""
+    """Return sin(x + half_turns × π)."""
     rounded = multiply_add(x, 1 / math.pi, half_turns) + _ROUNDER
     multiple = rounded - _ROUNDER - half_turns
     rough_pi = float(np.float32(math.pi))
@@ -145,22 +157,27 @@ def _shifted_sine(x: Vector, half_turns: float) -> Vector:
 
 
 def sin(x: Vector) -> Vector:
+    """Return the sine."""
     return _shifted_sine(x, 0)
 
 
 def cos(x: Vector) -> Vector:
+    """Return the cosine."""
     return _shifted_sine(x, 0.5)
 
 
 def arctan(x: Vector) -> Vector:
+    """Return the inverse tangent."""
     steep = abs(x) > 1
     angle = _approximate_odd(where(steep, 1 / abs(x), abs(x)), np.arctan, 1, 8)
     return where(steep, math.pi / 2 - angle, angle).call("copysign", x)
 
 
 def arcsin(x: Vector) -> Vector:
+    """Return the inverse sine, for x from -1 to 1."""
     return arctan(x / sqrt((1 - x) * (1 + x)))
 
 
 def arccos(x: Vector) -> Vector:
+    """Return the inverse cosine, for x from -1 to 1."""
     return math.pi / 2 - arcsin(x)

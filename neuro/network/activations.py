@@ -14,11 +14,14 @@ LIMIT = 1e6
 
 @dataclass(frozen=True)
 class Activation:
+    """An activation function: its formula and slope, and how it is named and drawn."""
+
     name: str
     label: str
     family: str
     colour: str
     text: str
+    """Its formula in plain text."""
     formula: Callable[[Any, Any], Any]
     slope: Callable[[Any, Any, Any], Any]
     """The derivative, given `m`, the sum x and the output y."""
@@ -33,16 +36,17 @@ def _exp(m: Any, x: Any, highest: float = 40) -> Any:
     return m.exp(m.clip(x, -40, highest))
 
 
-def _bell(m: Any, exponent: Any) -> Any:
+def _exp_of_negative(m: Any, exponent: Any) -> Any:
     return m.exp(m.maximum(exponent, -40))
 
 
-def _over(m: Any, top: Any, bottom: Any) -> Any:
-    return top / m.where(abs(bottom) < 1 / LIMIT, 1 / LIMIT, bottom)
+def _divide(m: Any, dividend: Any, divisor: Any) -> Any:
+    """Divide, keeping the divisor away from zero."""
+    return dividend / m.where(abs(divisor) < 1 / LIMIT, 1 / LIMIT, divisor)
 
 
 def _sinc(m: Any, x: Any) -> Any:
-    return m.where(abs(x) < 1 / LIMIT, 1.0, _over(m, m.sin(x), x))
+    return m.where(abs(x) < 1 / LIMIT, 1.0, _divide(m, m.sin(x), x))
 
 
 def _arcsin_slope(m: Any, x: Any) -> Any:
@@ -68,8 +72,8 @@ ACTIVATIONS = (
                lambda m, x, y: m.where(x > 0, 1.0, 0.01),
                tex=r"\max(x, 0.01x)"),
     Activation("softplus", "SoftPlus", "ramps", "#EC8BAA", "ln(1 + exp(x))",
-               lambda m, x: m.maximum(x, 0) + m.log(1 + _bell(m, -abs(x))),
-               lambda m, x, y: 1 - _bell(m, -y),
+               lambda m, x: m.maximum(x, 0) + m.log(1 + _exp_of_negative(m, -abs(x))),
+               lambda m, x, y: 1 - _exp_of_negative(m, -y),
                tex=r"\ln(1 + e^x)"),
     Activation("bent_identity", "Bent identity", "ramps", "#F4B3C7", "(√(x² + 1) − 1) / 2 + x",
                lambda m, x: (m.sqrt(x * x + 1) - 1) * 0.5 + x,
@@ -97,16 +101,16 @@ ACTIVATIONS = (
                lambda m, x, y: (1 - abs(y)) * (1 - abs(y)),
                tex=r"x / (1 + |x|)"),
     Activation("gaussian", "Gaussian", "bumps", "#7C4DCC", "exp(−x² / 2)",
-               lambda m, x: _bell(m, -0.5 * x * x),
+               lambda m, x: _exp_of_negative(m, -0.5 * x * x),
                lambda m, x, y: -x * y,
                tex=r"e^{-x^2 / 2}"),
     Activation("scaled_gaussian", "Scaled Gaussian", "bumps", "#A47FE3", "exp(−x²)",
-               lambda m, x: _bell(m, -x * x),
+               lambda m, x: _exp_of_negative(m, -x * x),
                lambda m, x, y: -2 * x * y,
                tex=r"e^{-x^2}"),
     Activation("sinc", "Sinc", "bumps", "#C9B2F0", "sin(x) / x",
                _sinc,
-               lambda m, x, y: m.where(abs(x) < 0.03, x / -3, _over(m, m.cos(x) - y, x)), reach=10,
+               lambda m, x, y: m.where(abs(x) < 0.03, x / -3, _divide(m, m.cos(x) - y, x)), reach=10,
                tex=r"\sin(x) / x"),
     Activation("sin", "Sine", "waves", "#17A2AE", "sin(x)",
                lambda m, x: m.sin(x),
@@ -123,16 +127,16 @@ ACTIVATIONS = (
                lambda m, x, y: -_arcsin_slope(m, x), reach=1.4,
                tex=r"\cos^{-1} \min(\max(x, -1), 1)"),
     Activation("tan", "Tangent", "poles", "#7A6248", "tan(x)",
-               lambda m, x: _over(m, m.sin(x), m.cos(x)),
+               lambda m, x: _divide(m, m.sin(x), m.cos(x)),
                lambda m, x, y: 1 + y * y, reach=3),
     Activation("cot", "Cotangent", "poles", "#9A8164", "1 / tan(x)",
-               lambda m, x: _over(m, m.cos(x), m.sin(x)),
+               lambda m, x: _divide(m, m.cos(x), m.sin(x)),
                lambda m, x, y: -1 - y * y, reach=3),
     Activation("sec", "Secant", "poles", "#B8A386", "1 / cos(x)",
-               lambda m, x: _over(m, 1, m.cos(x)),
+               lambda m, x: _divide(m, 1, m.cos(x)),
                lambda m, x, y: y * y * m.sin(x)),
     Activation("csc", "Cosecant", "poles", "#D5C6AE", "1 / sin(x)",
-               lambda m, x: _over(m, 1, m.sin(x)),
+               lambda m, x: _divide(m, 1, m.sin(x)),
                lambda m, x, y: -y * y * m.cos(x), reach=3),
     Activation("identity", "Identity", "plain", "#6B7385", "x",
                lambda m, x: x,

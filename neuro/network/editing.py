@@ -11,33 +11,35 @@ from neuro.network.graph import Network, Node
 
 
 def with_nodes(network: Network, nodes: Iterable[Node], n_outputs: int | None = None) -> Network:
+    """Return a network with the same inputs and output rule, and these nodes."""
     n_outputs = n_outputs or network.n_outputs
     return Network.from_nodes(nodes, n_inputs=network.n_inputs, n_outputs=n_outputs, rule=network.rule)
 
 
 def with_weight(network: Network, source: int, target: int, weight: float) -> Network:
-    """The ends are ids. A link that is not there yet, such as a bias, is added."""
+    """Return the network with a new weight between two ids. A missing link, such as a bias, is added."""
     check_range("A weight", weight, (-LIMIT, LIMIT))
-    return with_nodes(
-        network,
-        (
-            node._replace(links=list((dict(node.links) | {source: weight}).items())) if node.id == target else node
-            for node in network.nodes()
-        ),
-    )
+    nodes = []
+    for node in network.nodes():
+        if node.id == target:
+            links = dict(node.links) | {source: weight}
+            node = node._replace(links=list(links.items()))
+        nodes.append(node)
+    return with_nodes(network, nodes)
 
 
 def with_function(network: Network, node_id: int, function: int) -> Network:
+    """Return the network with another function in one node."""
     return replace(network, functions=np.where(network.node_ids == node_id, np.uint32(function), network.functions))
 
 
 def knocked_out(network: Network, node_id: int) -> Network:
-    """The node stays where it is, and puts out 0."""
+    """Return the network with one node that puts out 0, but stays where it is."""
     return with_function(network, node_id, ZERO)
 
 
-def serving(network: Network, output: int) -> Network:
-    """What one output depends on, as a network with that output alone."""
+def subnetwork(network: Network, output: int) -> Network:
+    """Return what one output depends on, as a network with that output alone."""
     nodes = network.nodes()
     alone = with_nodes(network, [*nodes[: -network.n_outputs], nodes[output - network.n_outputs]], 1)
     needed = set(alone.slot_ids[alone.wiring.needed].tolist())
@@ -46,7 +48,7 @@ def serving(network: Network, output: int) -> Network:
 
 
 def shared_nodes(network: Network) -> set[int]:
-    """The ids of the hidden nodes that serve more than one output."""
-    served = np.concatenate([serving(network, output).node_ids[:-1] for output in range(network.n_outputs)])
-    ids, counts = np.unique(served, return_counts=True)
+    """Return the ids of the hidden nodes that more than one output depends on."""
+    used = np.concatenate([subnetwork(network, output).node_ids[:-1] for output in range(network.n_outputs)])
+    ids, counts = np.unique(used, return_counts=True)
     return set(ids[counts > 1].tolist())

@@ -34,7 +34,10 @@ CHUNK_TILES = 32
 
 
 class Wiring(NamedTuple):
-    """Nodes in an order in which each reads only earlier slots, outputs last. The arrays may have spare room."""
+    """A network as the arrays that compiled code runs. The arrays may have spare room.
+
+    The nodes are in an order in which each reads only earlier slots, with the outputs last.
+    """
 
     functions: np.ndarray  # per node
     first_link: np.ndarray  # per node, and one more: node n has the links first_link[n]:first_link[n + 1]
@@ -44,6 +47,7 @@ class Wiring(NamedTuple):
 
 
 def empty_wiring(n_inputs: int, n_nodes: int, n_links: int) -> Wiring:
+    """Return a wiring with room for this many nodes and links."""
     return Wiring(
         functions=np.zeros(n_nodes, np.uint32),
         first_link=np.zeros(n_nodes + 1, np.uint32),
@@ -54,7 +58,7 @@ def empty_wiring(n_inputs: int, n_nodes: int, n_links: int) -> Wiring:
 
 
 def slot_values(wiring: Wiring) -> np.ndarray:
-    """Room for one tile's value at every slot."""
+    """Return an array with room for one tile's value at every slot."""
     return allocate(len(wiring.needed))
 
 
@@ -75,7 +79,7 @@ def switch_on_function(builder: Any, code: Any, write: Callable[[Activation], Ve
 
 @primitive(LANES_TYPE)
 def activate(builder: Any, code: Any, node_sum: Vector) -> Vector:
-    """`activate(code, node_sum)` is the node's output."""
+    """Return a node's output, given its function's code and its sum."""
     clamped = vector_math.clip(node_sum, -LIMIT, LIMIT)
     return switch_on_function(builder, code, lambda activation: activation.formula(vector_math, clamped))
 
@@ -94,6 +98,7 @@ def mark_needed(wiring: Wiring, first_node: int, n_nodes: int, n_outputs: int) -
 
 @inlined
 def node_sum(wiring: Wiring, node: int, inputs: np.ndarray, values: np.ndarray) -> Lanes:
+    """Return the weighted sum of a node's sources, for one tile."""
     running = repeated(0.0)
     for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
         source = wiring.sources[link]
@@ -113,12 +118,14 @@ def evaluate_tile(wiring: Wiring, n_nodes: int, inputs: np.ndarray, values: np.n
 
 @inlined
 def wrong_labels(outputs: np.ndarray, targets: np.ndarray) -> Lanes:
-    """1 for each row whose label is wrong. Among equal outputs the first wins."""
-    best, right = load(outputs, 0), load(targets, 0)
+    """Return 1 for each row whose label is wrong, and 0 for the others. Among equal outputs the first wins."""
+    best = load(outputs, 0)
+    right = load(targets, 0)
     if len(targets) == 1:
         return magnitude(exceeds(best, THRESHOLD) - right)
     for output in range(1, len(targets)):
         value = load(outputs, output)
+        # Lanes cannot branch, so this takes the target of the new best output by arithmetic.
         right = multiply_add(exceeds(value, best), load(targets, output) - right, right)
         best = larger(best, value)
     return 1.0 - right
@@ -128,17 +135,18 @@ def wrong_labels(outputs: np.ndarray, targets: np.ndarray) -> Lanes:
 def sum_errors(
     wiring: Wiring, n_nodes: int, rows: Rows, values: np.ndarray, tiles: tuple[int, int]
 ) -> tuple[float, float, float]:
-    """The sums of squared errors, absolute errors and wrong labels over a range of at most `CHUNK_TILES` tiles."""
+    """Return the sums of squared errors, absolute errors and wrong labels over at most `CHUNK_TILES` tiles."""
     n_outputs = rows.targets.shape[1]
     outputs = values[rows.inputs.shape[1] + n_nodes - n_outputs :]
     squared = absolute = wrong = repeated(0.0)
     for tile in range(tiles[0], min(tiles[1], len(rows.inputs))):
-        inputs, targets = rows.inputs[tile], rows.targets[tile]
+        inputs = rows.inputs[tile]
+        targets = rows.targets[tile]
         evaluate_tile(wiring, n_nodes, inputs, values)
         for output in range(n_outputs):
-            miss = (load(outputs, output) - load(targets, output)) * load(inputs, BIAS)
-            squared = multiply_add(miss, miss, squared)
-            absolute = absolute + magnitude(miss)
+            residual = (load(outputs, output) - load(targets, output)) * load(inputs, BIAS)
+            squared = multiply_add(residual, residual, squared)
+            absolute = absolute + magnitude(residual)
         if rows.are_classes:
             wrong = multiply_add(wrong_labels(outputs, targets), load(inputs, BIAS), wrong)
     return total(squared), total(absolute), total(wrong)
@@ -146,12 +154,13 @@ def sum_errors(
 
 @entry_point
 def find_needed(wiring: Wiring, n_inputs: int, n_outputs: int) -> None:
+    """Fill `wiring.needed`, for a wiring that has no spare room."""
     mark_needed(wiring, 1 + n_inputs, len(wiring.functions), n_outputs)
 
 
 @entry_point
 def measure_error(wiring: Wiring, rows: Rows, values: np.ndarray) -> float:
-    """The share of wrong labels for classes, and otherwise the mean squared error."""
+    """Return the share of wrong labels for classes, and otherwise the mean squared error."""
     error = 0.0
     for tile in range(0, len(rows.inputs), CHUNK_TILES):
         squared, _, wrong = sum_errors(wiring, len(wiring.functions), rows, values, (tile, tile + CHUNK_TILES))

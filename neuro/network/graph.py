@@ -28,7 +28,10 @@ the softmax of all of them.
 
 
 def rule_for(rows: Rows) -> OutputRule:
-    return "value" if not rows.are_classes else "threshold" if rows.n_outputs == 1 else "largest"
+    """Return the output rule for these rows, for a network that gives no probabilities."""
+    if not rows.are_classes:
+        return "value"
+    return "threshold" if rows.n_outputs == 1 else "largest"
 
 
 class Node(NamedTuple):
@@ -64,6 +67,7 @@ class Network:
     def from_wiring(
         cls, wiring: Wiring, node_ids: np.ndarray, *, n_inputs: int, n_outputs: int, rule: OutputRule
     ) -> "Network":
+        """Build a network from a copy of the part of a wiring that is in use."""
         n_nodes = len(node_ids)
         n_links = wiring.first_link[n_nodes]
         return cls(
@@ -98,6 +102,7 @@ class Network:
         )
 
     def nodes(self) -> list[Node]:
+        """Return the nodes written out, in evaluation order."""
         links = list(zip(self.slot_ids[self.sources].tolist(), self.weights.tolist(), strict=True))
         starts = self.first_link.tolist()
         return [
@@ -114,6 +119,7 @@ class Network:
 
     @property
     def slot_ids(self) -> np.ndarray:
+        """Per slot, the id of the bias, input or node that it holds."""
         return np.concatenate([np.arange(self.first_node), self.node_ids])
 
     @property
@@ -124,7 +130,10 @@ class Network:
 
     @cached_property
     def wiring(self) -> Wiring:
-        """Writable copies, because numba would compile the evaluator a second time for read-only arrays."""
+        """The network as the evaluator runs it.
+
+        Its arrays are writable copies, because numba would compile the evaluator a second time for read-only ones.
+        """
         needed = np.empty(self.first_node + len(self.functions), np.bool_)
         wiring = Wiring(self.functions.copy(), self.first_link.copy(), self.sources.copy(), self.weights.copy(), needed)
         find_needed(wiring, self.n_inputs, self.n_outputs)
@@ -139,11 +148,12 @@ class Network:
 
     @property
     def live_links(self) -> np.ndarray:
+        """Per link, whether it can affect an output."""
         return self.live_slots[self.sources] & self.live_slots[self.targets]
 
     @cached_property
     def n_connections(self) -> int:
-        """Weights that can affect an output, biases included."""
+        """The number of weights that can affect an output, biases included."""
         return int(np.count_nonzero(self.live_links))
 
     @cached_property
@@ -154,7 +164,7 @@ class Network:
 
     @cached_property
     def n_hidden(self) -> int:
-        """Hidden nodes that can affect an output."""
+        """The number of hidden nodes that can affect an output."""
         return int(self.function_counts.sum())
 
     @property
@@ -166,33 +176,35 @@ class Network:
         return biases
 
     def outputs(self, rows: Rows) -> np.ndarray:
-        """The output nodes' values, a row for each row."""
+        """Return the output nodes' values, as a (rows, outputs) array."""
         return self._last_nodes(self.wiring, rows, self.n_outputs)
 
     def node_outputs(self, rows: Rows) -> np.ndarray:
-        """Every node's value, dead ones too, a row for each row."""
+        """Return every node's value, even if no output needs it, as a (rows, nodes) array."""
         wiring = self.wiring._replace(needed=np.ones_like(self.wiring.needed))
         return self._last_nodes(wiring, rows, len(self.functions))
 
     def predict(self, rows: Rows) -> np.ndarray:
-        """Scaled targets, or for classes the index of each row's class."""
+        """Return the scaled targets, or for classes the index of each row's class."""
         outputs = self.outputs(rows)
         if self.rule == "value":
             return outputs
-        return (outputs[:, 0] > THRESHOLD).astype(np.intp) if self.n_outputs == 1 else outputs.argmax(axis=1)
+        if self.n_outputs == 1:
+            return (outputs[:, 0] > THRESHOLD).astype(np.intp)
+        return outputs.argmax(axis=1)
 
     def probabilities(self, rows: Rows) -> np.ndarray:
-        """A column for each class. Only the logistic and softmax rules have them."""
+        """Return a (rows, classes) array of probabilities. Only the logistic and softmax rules give them."""
         outputs = self.outputs(rows).astype(np.float64)
         if self.rule == "logistic":
             return np.hstack([1 - outputs, outputs])
         if self.rule != "softmax":
             raise ValueError("This network gives no probabilities.")
-        odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        exponentials = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+        return exponentials / exponentials.sum(axis=1, keepdims=True)
 
     def error(self, rows: Rows) -> float:
-        """The share of wrong labels for classes, and otherwise the mean squared error of the scaled targets."""
+        """Return the share of wrong labels for classes, and otherwise the mean squared error of the scaled targets."""
         self._check_width(rows.inputs, self.first_node)
         self._check_width(rows.targets, self.n_outputs)
         return measure_error(self.wiring, rows, slot_values(self.wiring))

@@ -2,130 +2,171 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from neuro.jit.lanes import allocate
 from neuro.network.activations import IDENTITY
+from neuro.network.brain_surgeon import remove_link, zero_weight
+from neuro.network.cholesky import invert
 from neuro.network.editing import with_nodes
-from neuro.network.evaluator import slot_values
-from neuro.network.gradients import add_normal_equations, empty_tape
+from neuro.network.evaluator import Wiring, slot_values
+from neuro.network.gradients import empty_tape
 from neuro.network.graph import Network
+from neuro.network.levenberg_marquardt import LevenbergMarquardt, StopRule
 from neuro.network.losses import sum_loss
 from neuro.network.pruning import prune
 from neuro.network.rows import BIAS, Rows, first_rows, untile
+from neuro.network.work import complete
 
 MAX_REFITTED_LINKS = 400
-"""A larger network first loses its faintest links, without fitting."""
+"""A larger network first loses its weakest links, without fitting."""
 
-_FITTED_ROWS, _TRIAL_ROWS = 2048, 512
+_FITTED_ROWS = 2048
+_TRIAL_ROWS = 512
 _SHARE_PER_STEP = 0.1
-_FIT_STEPS = 5
-_RIDGE = 1e-5
+_SHORTLIST = 5
+_MAX_WEIGHT = 1e9
+_FIT_STOP = StopRule(max_steps=5, min_gain=0.0, max_failures=7)
+_FIT_RIDGE = 1e-9
+_REMOVAL_RIDGE = 1e-5
+"""Both ridges only keep the curvature invertible. The first also penalises weights, so it is far smaller."""
 
 
-def thinning_path(network: Network, rows: Rows) -> Iterator[Network]:
-    """From the exactly pruned network down to one weight for each output. The rows should be in random order."""
-    network, rows = prune(network).network, first_rows(rows, _FITTED_ROWS)
+def lossy_pruning_path(network: Network, rows: Rows) -> Iterator[Network]:
+    """Yield ever smaller networks, from the exactly pruned one down to one weight for each output.
+
+    Only the first rows are used, so the rows should be in random order.
+    """
+    rows = first_rows(rows, _FITTED_ROWS)
+    network = prune(network).network
     yield network
     while (size := len(network.weights)) > network.n_outputs:
         count = min(1 + int(_SHARE_PER_STEP * max(size - 15, 0)), size - network.n_outputs)
-        objective = _Objective(network, rows)
         if size > MAX_REFITTED_LINKS:
-            network = _without(network, *objective.drop_faintest(max(count, (size - MAX_REFITTED_LINKS) // 3)))
+            network = _without_weakest(network, rows, max(count, (size - MAX_REFITTED_LINKS) // 3))
         else:
             with np.errstate(all="ignore"):
-                network = _refitted(_without(network, *objective.drop_cheapest(count)), rows)
+                network = _refitted(_without_cheapest(network, rows, count), rows)
         yield network
 
 
-def _without(network: Network, weights: np.ndarray, kept: np.ndarray) -> Network:
-    nodes, is_kept = replace(network, weights=weights.astype(np.float32)).nodes(), iter(kept.tolist())
-    thinner = with_nodes(
-        network, [node._replace(links=[link for link in node.links if next(is_kept)]) for node in nodes]
-    )
-    return prune(thinner).network
+def _without_weakest(network: Network, rows: Rows, count: int) -> Network:
+    """Remove the links that add least to their nodes' sums."""
+    root_mean_squares = np.sqrt((_sample_values(network, rows) ** 2).mean(axis=0))
+    strengths = abs(network.weights.astype(np.float64)) * root_mean_squares[network.sources]
+    ranks = strengths.argsort(kind="stable").argsort()
+    return _with_links(network, network.weights, ranks >= count)
+
+
+def _without_cheapest(network: Network, rows: Rows, count: int) -> Network:
+    """Remove the links whose removal raises the loss least.
+
+    Each removal is tried, because the curvature says nothing of a link into a step or a saturated node.
+    """
+    remover = _LinkRemover(network, rows)
+    candidates = sorted(range(len(network.weights)), key=lambda link: remover.try_removing(link).loss)
+    for _ in range(count):
+        best = min(map(remover.try_removing, candidates[:_SHORTLIST]), key=lambda removal: removal.loss)
+        candidates.remove(best.link)
+        remover.accept(best)
+    return _with_links(network, remover.weights, remover.kept)
 
 
 def _refitted(network: Network, rows: Rows) -> Network:
-    """Labels that come from a threshold can get worse while the loss gets better. Then the old weights stay."""
-    refitted = replace(network, weights=_Objective(network, rows).descend().astype(np.float32))
-    return (
-        network if network.rule in ("threshold", "largest") and network.error(rows) < refitted.error(rows) else refitted
-    )
+    weights = network.weights.astype(np.float64)
+    ridge = np.full(len(weights), _FIT_RIDGE)
+    solution = complete(_optimiser(network, rows).fit(_fitting_wiring(network), weights, ridge, _FIT_STOP))
+    assert solution, "A fit without a cutoff is never abandoned."
+    refitted = replace(network, weights=solution.weights.astype(np.float32))
+    # Labels that come from a threshold can get worse while the loss gets better.
+    if network.rule in ("threshold", "largest") and network.error(rows) < refitted.error(rows):
+        return network
+    return refitted
 
 
-class _Objective:
-    """The loss of one network, as a function of its weights."""
+class _Removal(NamedTuple):
+    """A link, with the weights and the loss that its removal would leave."""
+
+    link: int
+    weights: np.ndarray
+    loss: float
+
+
+class _LinkRemover:
+    """A network's weights while its links are removed one after another."""
 
     def __init__(self, network: Network, rows: Rows) -> None:
-        self.network, self.weights = network, network.weights.astype(np.float64)
-        functions = network.functions.copy()
-        if network.rule == "logistic":
-            functions[-1] = IDENTITY  # The cross-entropy has the logistic function in it.
-        self._wiring = network.wiring._replace(functions=functions, weights=network.weights.copy())
-        self._rows = rows._replace(are_classes=network.rule in ("logistic", "softmax"))
-        self._few_rows = first_rows(self._rows, _TRIAL_ROWS)
-        self._room = slot_values(self._wiring), allocate(network.n_outputs)
+        optimiser = _optimiser(network, rows)
+        self.weights = network.weights.astype(np.float64)
+        self.kept = np.ones(len(self.weights), np.bool_)
+        self._wiring = _fitting_wiring(network)
+        self._inverse = _inverse_curvature(optimiser, self._wiring)
+        self._trial_rows = first_rows(optimiser.rows, _TRIAL_ROWS)
+        self._values = slot_values(self._wiring)
+        self._expected = allocate(network.n_outputs)
+        self._source_means = _sample_values(network, rows).mean(axis=0)[network.sources]
+        self._targets = network.targets.tolist()
+        self._bias_links = {self._targets[link]: link for link in np.flatnonzero(network.sources == BIAS)}
 
-    def loss(self, weights: np.ndarray, rows: Rows) -> float:
-        if not abs(weights).max(initial=0) < 1e9:
+    def try_removing(self, link: int) -> _Removal:
+        """Return the better of two ways to make up for a link: by its node's bias alone, or by all other weights."""
+        by_bias = self.weights.copy()
+        bias_link = self._bias_links.get(self._targets[link])
+        if bias_link is not None and self.kept[bias_link]:
+            by_bias[bias_link] += self.weights[link] * self._source_means[link]
+        by_bias[link] = 0
+        by_all = self.weights.copy()
+        zero_weight(by_all, self._inverse, self.kept, link)
+        removals = (_Removal(link, weights, self._loss(weights)) for weights in (by_bias, by_all))
+        return min(removals, key=lambda removal: removal.loss)
+
+    def accept(self, removal: _Removal) -> None:
+        """Carry out a removal that has been tried."""
+        self.weights = removal.weights
+        remove_link(self._inverse, self.kept, removal.link)
+
+    def _loss(self, weights: np.ndarray) -> float:
+        if not abs(weights).max() < _MAX_WEIGHT:
             return np.inf
         self._wiring.weights[:] = weights
-        return sum_loss(self._wiring, rows, 0, len(rows.inputs), *self._room)
+        return sum_loss(self._wiring, self._trial_rows, 0, len(self._trial_rows.inputs), self._values, self._expected)
 
-    def curvature(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """With a slight ridge, and the downhill gradient."""
-        network, size, rows = self.network, len(weights), self._rows
-        self._wiring.weights[:], sums = weights, np.zeros((size + 1, size + 1))
-        tape = empty_tape(network.n_inputs, network.n_outputs, len(network.functions), size)
-        add_normal_equations(self._wiring, rows, 0, len(rows.inputs), tape, sums)
-        sums = np.nan_to_num(sums, posinf=0, neginf=0)
-        matrix = sums[:size, :size] + np.tril(sums[:size, :size], -1).T
-        return matrix + np.diag(_RIDGE * (abs(matrix.diagonal()) + 1)), sums[size, :size]
 
-    def descend(self) -> np.ndarray:
-        """A few steps of Levenberg-Marquardt."""
-        weights, damping, loss = self.weights, 1e-3, self.loss(self.weights, self._rows)
-        for _ in range(_FIT_STEPS):
-            (matrix, downhill), before = self.curvature(weights), loss
-            while damping < 1e3 and loss == before:
-                trial = weights + np.linalg.solve(matrix + damping * np.diag(matrix.diagonal()), downhill)
-                trial_loss, damping = self.loss(trial, self._rows), damping * 8
-                if trial_loss < loss:
-                    weights, loss, damping = trial, trial_loss, damping / 48
-            if loss > 0.995 * before:
-                break
-        return weights
+def _inverse_curvature(optimiser: LevenbergMarquardt, wiring: Wiring) -> np.ndarray:
+    size = len(wiring.weights)
+    _, equations = complete(optimiser.normal_equations(wiring))
+    equations = np.nan_to_num(equations, posinf=0, neginf=0)
+    ridge = _REMOVAL_RIDGE * (abs(equations.diagonal()[:size]) + 1)
+    factor, inverse = np.zeros((2, size, size))
+    invert(equations, ridge, 0.0, factor, inverse)
+    return inverse
 
-    def _source_values(self) -> np.ndarray:
-        inputs = untile(self._few_rows.inputs, self._few_rows.n_rows)
-        return np.hstack([inputs, self.network.node_outputs(self._few_rows)])
 
-    def drop_faintest(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The weights, and which links stay."""
-        strengths = abs(self.weights) * np.sqrt((self._source_values() ** 2).mean(axis=0))[self.network.sources]
-        return self.weights, strengths.argsort(kind="stable").argsort() >= count
+def _optimiser(network: Network, rows: Rows) -> LevenbergMarquardt:
+    """Return an optimiser for the cross-entropy if the network gives probabilities, and else for squared error."""
+    tape = empty_tape(network.n_inputs, network.n_outputs, len(network.functions), len(network.weights))
+    return LevenbergMarquardt(rows._replace(are_classes=network.rule in ("logistic", "softmax")), tape)
 
-    def drop_cheapest(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each removal is tried, because curvature says nothing of a link into a step or a saturated node."""
-        network, weights, kept = self.network, self.weights, np.ones(len(self.weights), np.bool_)
-        inverse, means = np.linalg.inv(self.curvature(weights)[0]), self._source_values().mean(axis=0)[network.sources]
-        targets = network.targets
-        biases = {int(targets[link]): link for link in np.flatnonzero(network.sources == BIAS)}
 
-        def removal(link: int) -> tuple[float, np.ndarray]:
-            """The other weights make up for it as optimal brain surgeon has it, or else its node's bias does."""
-            by_all, by_bias = weights - weights[link] / inverse[link, link] * inverse[link], weights.copy()
-            by_bias[biases.get(int(targets[link]), link)] += weights[link] * means[link]
-            trials = [np.where(kept, trial, 0) for trial in (by_bias, by_all)]
-            trials[0][link] = trials[1][link] = 0
-            return min(((self.loss(trial, self._few_rows), trial) for trial in trials), key=lambda pair: pair[0])
+def _fitting_wiring(network: Network) -> Wiring:
+    """Return a wiring whose weights may be overwritten."""
+    functions = network.functions.copy()
+    if network.rule == "logistic":
+        functions[-1] = IDENTITY  # The cross-entropy has the logistic function in it.
+    return network.wiring._replace(functions=functions, weights=network.weights.copy())
 
-        shortlist = sorted(range(len(weights)), key=lambda link: removal(link)[0])[: count + 4]
-        for _ in range(count):
-            (_, weights), link = min(((removal(link), link) for link in shortlist[:5]), key=lambda pair: pair[0][0])
-            shortlist.remove(link)
-            kept[link] = False
-            inverse -= np.outer(inverse[link], inverse[link]) / inverse[link, link]
-        return weights, kept
+
+def _sample_values(network: Network, rows: Rows) -> np.ndarray:
+    """Return every slot's value on a few hundred rows."""
+    rows = first_rows(rows, _TRIAL_ROWS)
+    return np.hstack([untile(rows.inputs, rows.n_rows), network.node_outputs(rows)])
+
+
+def _with_links(network: Network, weights: np.ndarray, kept: np.ndarray) -> Network:
+    """Return the network with these weights and only the kept links, exactly pruned."""
+    nodes = replace(network, weights=weights.astype(np.float32)).nodes()
+    is_kept = iter(kept.tolist())
+    nodes = [node._replace(links=[link for link in node.links if next(is_kept)]) for node in nodes]
+    return prune(with_nodes(network, nodes)).network

@@ -18,15 +18,18 @@ MAX_NODES = 3000
 
 
 def pack(**values: Any) -> Arrays:
+    """Return each value as a flat array of 64-bit whole numbers or floats."""
     arrays = {name: np.ravel(value) for name, value in values.items()}
     return {name: array.astype(np.float64 if array.dtype.kind == "f" else np.int64) for name, array in arrays.items()}
 
 
 def within(folder: str, arrays: Arrays) -> Arrays:
+    """Return the arrays with a folder put before their names."""
     return {f"{folder}/{name}": array for name, array in arrays.items()}
 
 
 def require(condition: Any, what: str) -> None:
+    """Refuse a file as damaged, naming `what`, unless the condition holds everywhere."""
     if not np.all(condition):
         raise UserError(f"It is damaged: {what} cannot be right.")
 
@@ -42,7 +45,7 @@ class Graph(NamedTuple):
 
 
 def pack_graphs(graphs: Sequence[Graph]) -> Arrays:
-    """One graph after another."""
+    """Return graphs as arrays, one graph after another."""
 
     def joined(field: str) -> np.ndarray:
         nothing = np.empty(0, np.float64 if field == "weights" else np.int64)
@@ -53,16 +56,18 @@ def pack_graphs(graphs: Sequence[Graph]) -> Arrays:
 
 
 def graph_of(network: Network) -> Graph:
+    """Return a network's nodes and links as a graph."""
     return Graph(network.node_ids, network.functions, network.sources, network.targets, network.weights)
 
 
 def pack_networks(networks: Iterable[Network]) -> Arrays:
+    """Return networks as arrays, one network after another."""
     return pack_graphs([graph_of(network) for network in networks])
 
 
 @dataclass(frozen=True)
 class Unpacker:
-    """Arrays from a file. Each is handed out only with its type, its length and its range checked."""
+    """A reader of a file's arrays, which checks the type, length and range of each before it returns it."""
 
     arrays: Mapping[str, np.ndarray]
     codes: np.ndarray
@@ -73,24 +78,31 @@ class Unpacker:
     folder: str = ""
 
     def within(self, folder: str) -> "Unpacker":
+        """Return a reader of the arrays in a folder."""
         return replace(self, folder=f"{self.folder}{folder}/")
 
     def require(self, condition: Any, name: str) -> None:
+        """Refuse the file as damaged, naming this array, unless the condition holds everywhere."""
         require(condition, self.folder + name)
 
     def wholes(self, name: str, count: int | None = None, low: int = 0, high: int = LARGEST_COUNT) -> np.ndarray:
+        """Return an array of whole numbers from `low` to `high`, of length `count` if that is given."""
         return self._checked(name, np.int64, count, low, high)
 
     def reals(self, name: str, count: int | None = None, low: float = -1e300, high: float = 1e300) -> np.ndarray:
+        """Return an array of floats from `low` to `high`, of length `count` if that is given."""
         return self._checked(name, np.float64, count, low, high)
 
     def whole(self, name: str, low: int = 0, high: int = LARGEST_COUNT) -> int:
+        """Return one whole number from `low` to `high`."""
         return int(self.wholes(name, 1, low, high)[0])
 
     def real(self, name: str, low: float = -1e300, high: float = 1e300) -> float:
+        """Return one float from `low` to `high`."""
         return float(self.reals(name, 1, low, high)[0])
 
     def bits(self, name: str, count: int) -> np.ndarray:
+        """Return an array of `count` unsigned 64-bit words."""
         return self.wholes(name, count, -(2**63), 2**63 - 1).view(np.uint64)
 
     def _checked(self, name: str, dtype: type, count: int | None, low: float, high: float) -> np.ndarray:
@@ -101,12 +113,16 @@ class Unpacker:
         return array.copy()
 
     def graphs(self, count: int | None = None, max_nodes: int = MAX_NODES, max_links: int = 10**8) -> Iterator[Graph]:
+        """Yield the graphs that `pack_graphs` stored, each checked to be feed-forward."""
         n_nodes = self.wholes("n_nodes", count, self.n_outputs, max_nodes)
         n_links = self.wholes("n_links", len(n_nodes), 0, max_links)
-        first_node, all_nodes, all_links = 1 + self.n_inputs, int(n_nodes.sum()), int(n_links.sum())
+        first_node = 1 + self.n_inputs
+        all_nodes = int(n_nodes.sum())
+        all_links = int(n_links.sum())
         node_ids = self.wholes("node_ids", all_nodes, first_node)
         functions = self.codes[self.wholes("functions", all_nodes, 0, len(self.codes) - 1)].astype(np.uint32)
-        sources, targets = self.wholes("sources", all_links), self.wholes("targets", all_links, first_node)
+        sources = self.wholes("sources", all_links)
+        targets = self.wholes("targets", all_links, first_node)
         weights = self.reals("weights", all_links, -LARGEST_WEIGHT, LARGEST_WEIGHT)
         n_slots = (first_node + n_nodes).repeat(n_links)
         self.require(targets < n_slots, "targets")
@@ -117,12 +133,13 @@ class Unpacker:
             yield Graph(node_ids[nodes], functions[nodes], sources[links], targets[links], weights[links])
 
     def ordered_graphs(self, count: int | None = None, **limits: int) -> Iterator[Graph]:
-        """Graphs whose links are sorted by the node that they feed."""
+        """Yield the graphs, each also checked to have its links sorted by the node that they feed."""
         for graph in self.graphs(count, **limits):
             self.require(graph.targets[1:] >= graph.targets[:-1], "targets")
             yield graph
 
     def networks(self, count: int | None = None) -> list[Network]:
+        """Return the networks that `pack_networks` stored."""
         return [self._network(graph) for graph in self.ordered_graphs(count)]
 
     def _network(self, graph: Graph) -> Network:
@@ -132,12 +149,13 @@ class Unpacker:
 
 
 def spans(lengths: np.ndarray) -> list[slice]:
+    """Return the slices that cut an array into consecutive parts of these lengths."""
     ends = np.cumsum(lengths)
     return list(map(slice, (ends - lengths).tolist(), ends.tolist()))
 
 
 def _are_distinct(values: np.ndarray, lengths: np.ndarray) -> bool:
-    """Within each run of these lengths."""
+    """Return whether no value repeats within any of the consecutive parts of these lengths."""
     owners = np.arange(len(lengths)).repeat(lengths)
     order = np.lexsort((values, owners))
     return bool(((np.diff(values[order]) != 0) | (np.diff(owners) != 0)).all())

@@ -15,6 +15,8 @@ Reason = Literal["zero", "feeds only zero", "dead end", "constant"]
 
 @dataclass(frozen=True)
 class Pruning:
+    """An exactly pruned network, and what was removed from it."""
+
     network: Network
     reasons: dict[int, Reason]
     """Why each removed node went, by its id."""
@@ -22,8 +24,10 @@ class Pruning:
 
 
 def prune(network: Network) -> Pruning:
+    """Remove the nodes that cannot affect an output, and fold constant nodes into biases."""
     nodes = network.nodes()
-    hidden, outputs = nodes[: -network.n_outputs], nodes[-network.n_outputs :]
+    hidden = nodes[: -network.n_outputs]
+    outputs = nodes[-network.n_outputs :]
     reasons = _reasons_for_dead_nodes(network, nodes)
     constants = _constant_values(network, nodes)
     reasons |= {node.id: "constant" for node in hidden if node.id in constants and node.id not in reasons}
@@ -38,15 +42,21 @@ def _reasons_for_dead_nodes(network: Network, nodes: list[Node]) -> dict[int, Re
     for node in reversed(nodes):
         if node.function == ZERO or node.id in feeding_zero:
             feeding_zero.update(source for source, _ in node.links)
-    return {
-        node.id: "zero" if node.function == ZERO else "feeds only zero" if node.id in feeding_zero else "dead end"
-        for node in nodes[: -network.n_outputs]
-        if node.id not in live
-    }
+    reasons: dict[int, Reason] = {}
+    for node in nodes[: -network.n_outputs]:
+        if node.id in live:
+            continue
+        if node.function == ZERO:
+            reasons[node.id] = "zero"
+        elif node.id in feeding_zero:
+            reasons[node.id] = "feeds only zero"
+        else:
+            reasons[node.id] = "dead end"
+    return reasons
 
 
 def _constant_values(network: Network, nodes: list[Node]) -> dict[int, float]:
-    """The value of the bias, and of each node that no input reaches."""
+    """Return the value of the bias, and of each node that no input reaches, by id."""
     on_any_row = network.node_outputs(tile_rows(np.zeros((1, network.n_inputs))))[0].tolist()
     constants = {BIAS: 1.0}
     for node, value in zip(nodes, on_any_row, strict=True):
@@ -58,12 +68,14 @@ def _constant_values(network: Network, nodes: list[Node]) -> dict[int, float]:
 def _with_constants_folded(node: Node, constants: dict[int, float]) -> Node:
     if node.function == ZERO:
         return node._replace(links=[])
-    folded = [index for index, (source, _) in enumerate(node.links) if constants.get(source, 0) != 0]
     bias = sum(weight * constants[source] for source, weight in node.links if source in constants)
-    # The bias takes the place of its first term, so that an untouched node adds in the same order and rounds alike.
-    links = [
-        (BIAS, bias) if folded and index == folded[0] else link
-        for index, link in enumerate(node.links)
-        if link[0] not in constants or (folded and index == folded[0])
-    ]
+    links = []
+    has_bias = False
+    for source, weight in node.links:
+        if source not in constants:
+            links.append((source, weight))
+        elif constants[source] != 0 and not has_bias:
+            # The bias takes the place of its first term, so that an untouched node adds in the same order as before.
+            links.append((BIAS, bias))
+            has_bias = True
     return node._replace(links=links)

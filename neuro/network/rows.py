@@ -22,14 +22,17 @@ class Rows(NamedTuple):
 
     @property
     def n_inputs(self) -> int:
+        """The number of inputs, not counting the bias."""
         return self.inputs.shape[1] - 1
 
     @property
     def n_outputs(self) -> int:
+        """The number of target columns."""
         return self.targets.shape[1]
 
 
 def tile_rows(inputs: np.ndarray, targets: np.ndarray | None = None, *, are_classes: bool = False) -> Rows:
+    """Lay out (rows, columns) arrays of inputs and targets in tiles, with a bias column before the inputs."""
     n_rows = len(inputs)
     targets = np.empty((n_rows, 0)) if targets is None else targets
     return Rows(_tiled([np.ones(n_rows), *inputs.T], n_rows), _tiled(list(targets.T), n_rows), n_rows, are_classes)
@@ -43,6 +46,7 @@ def _tiled(columns: list[np.ndarray], n_rows: int) -> np.ndarray:
 
 
 def write_column(tiles: np.ndarray, index: int, column: np.ndarray) -> None:
+    """Write one column of the tiles, clamped to ±`LIMIT` and padded with zeros."""
     padded = np.zeros(len(tiles) * LANES, np.float32)
     with np.errstate(over="ignore"):
         padded[: len(column)] = column
@@ -50,11 +54,11 @@ def write_column(tiles: np.ndarray, index: int, column: np.ndarray) -> None:
 
 
 def untile(tiles: np.ndarray, n_rows: int) -> np.ndarray:
-    """The (rows, columns) array that `tiles` holds."""
+    """Return the (rows, columns) array that `tiles` holds."""
     return tiles.transpose(0, 2, 1).reshape(len(tiles) * LANES, tiles.shape[1])[:n_rows]
 
 
 def first_rows(rows: Rows, most: int) -> Rows:
-    """A view of the first rows. `most` is a multiple of `LANES`."""
+    """Return a view of at most `most` first rows. `most` is a multiple of `LANES`."""
     n_tiles = most // LANES
     return rows._replace(inputs=rows.inputs[:n_tiles], targets=rows.targets[:n_tiles], n_rows=min(rows.n_rows, most))

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from neuro.algorithms.memetic.algebra import Posterior, damped_step, drop_weight, invert
 from neuro.data.choice import DataChoice
 from neuro.data.problem import make_problem
 from neuro.data.table import Table
@@ -18,23 +17,6 @@ def run_on(table, generations, **settings):
     )
     run.finish()
     return run
-
-
-def test_the_algebra_matches_numpy():
-    random = np.random.default_rng(0)
-    columns, ridge, weights = random.normal(size=(40, 8)), random.uniform(0.1, 1, 7), random.normal(size=7)
-    sums, factor, step, inverse = columns.T @ columns, np.empty((7, 7)), np.empty(7), np.empty((7, 7))
-    curvature = sums[:7, :7] + np.diag(ridge)
-    damped_step(np.tril(sums), ridge, weights, 0.0, factor, step)
-    assert step == pytest.approx(np.linalg.solve(curvature, sums[7, :7] - ridge * weights))
-    log_ratio = invert(np.tril(sums), ridge, 0.0, factor, inverse)
-    assert log_ratio == pytest.approx(np.linalg.slogdet(curvature)[1] - np.log(ridge).sum())
-    assert inverse == pytest.approx(np.linalg.inv(curvature))
-    posterior = Posterior(weights + step, inverse, ridge, np.ones(7, bool), 1.0)
-    for link in (0, 1):
-        drop_weight(posterior, link)
-    refitted = np.linalg.solve(curvature[2:, 2:], (curvature @ (weights + step))[2:])
-    assert posterior.weights[2:] == pytest.approx(refitted)
 
 
 def test_it_finds_the_one_neuron_of_a_gaussian():

@@ -17,24 +17,38 @@ _TRUSTED_LEVERAGE = 0.85
 
 @entry_point
 def sum_left_out_errors(
-    wiring: Wiring, rows: Rows, first_tile: int, end_tile: int, tape: Tape, root: np.ndarray, means: np.ndarray
+    wiring: Wiring,
+    rows: Rows,
+    first_tile: int,
+    end_tile: int,
+    tape: Tape,
+    inverse_factor: np.ndarray,
+    means: np.ndarray,
 ) -> float:
-    """`root` is the inverse of the curvature's Cholesky factor, in its lower triangle."""
+    """Return the sum of the squared leave-one-out errors over a range of tiles.
+
+    `inverse_factor` is the inverse of the curvature's Cholesky factor, in its lower triangle, and `means` holds each
+    target's mean.
+    """
     errors = 0.0
     for tile in range(first_tile, end_tile):
         place = tile % len(tape.values)
         record_tile(wiring, rows, tile, tape, place)
         for output in range(rows.targets.shape[1]):
             count = write_jacobian(wiring, rows, (tile, output), tape, place) - 1
-            leverage, n_earlier = repeated(0.0), 0
+            leverage = repeated(0.0)
+            n_earlier = 0
             for link in range(len(wiring.weights)):
-                n_earlier += tape.links[n_earlier] == link
+                if tape.links[n_earlier] == link:
+                    n_earlier += 1
                 whitened = repeated(0.0)
                 for row in range(n_earlier):
-                    whitened = multiply_add(load(tape.jacobian[row], place), root[link, tape.links[row]], whitened)
+                    whitened = multiply_add(
+                        load(tape.jacobian[row], place), inverse_factor[link, tape.links[row]], whitened
+                    )
                 leverage = multiply_add(whitened, whitened, leverage)
-            miss = load(tape.jacobian[count], place) / larger(1.0 - leverage, 1 - _TRUSTED_LEVERAGE)
-            doubt = larger(leverage - _TRUSTED_LEVERAGE, 0.0) / (1 - _TRUSTED_LEVERAGE)
-            guess = doubt * (load(rows.targets[tile], output) - means[output])
-            errors += total((miss * miss + guess * guess) * load(rows.inputs[tile], BIAS))
+            residual = load(tape.jacobian[count], place) / larger(1.0 - leverage, 1 - _TRUSTED_LEVERAGE)
+            distrust = larger(leverage - _TRUSTED_LEVERAGE, 0.0) / (1 - _TRUSTED_LEVERAGE)
+            error_of_mean = distrust * (load(rows.targets[tile], output) - means[output])
+            errors += total((residual * residual + error_of_mean * error_of_mean) * load(rows.inputs[tile], BIAS))
     return errors

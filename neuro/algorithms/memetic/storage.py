@@ -1,14 +1,17 @@
-"""The memetic search between two moves, as arrays and back."""
+"""The memetic search between two moves, as arrays and back.
+
+The run format calls the search's current network the walker.
+"""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from neuro.algorithms.memetic.algebra import Posterior
 from neuro.algorithms.memetic.fitting import Fitted, Prior
 from neuro.algorithms.memetic.genome import N_KINDS, Genome
 from neuro.algorithms.memetic.parent import Parent
+from neuro.algorithms.memetic.posterior import Posterior
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MAX_HIDDEN
 from neuro.network.activations import IDENTITY
@@ -19,47 +22,63 @@ _TINY = 1e-100
 
 
 def pack_search(search: Search) -> Arrays:
-    walker, generator = search.walker, search.random.bit_generator.state
-    words = [*divmod(generator["state"]["state"], _WORD), *divmod(generator["state"]["inc"], _WORD)]
+    """Return the state of a search as arrays."""
+    current = search.current
     return {
         **within("front", _pack_fitted(list(search.front.values()))),
         **within("to_refit", _pack_fitted(search.to_refit)),
-        **within("best_and_walker", _pack_fitted([search.best, walker.fitted])),
+        **within("best_and_walker", _pack_fitted([search.best, current.fitted])),
         **pack(
-            inverse=walker.posterior.inverse,
-            ridge=walker.posterior.ridge,
-            fitted_rows=[search.fitter.rows.n_rows, walker.fitter.rows.n_rows],
-            walkers_best=float(search.walkers_best),
+            inverse=current.posterior.inverse,
+            ridge=current.posterior.ridge,
+            fitted_rows=[search.fitter.rows.n_rows, current.fitter.rows.n_rows],
+            walkers_best=float(search.best_since_restart),
             idle_moves=search.idle_moves,
             free_nodes=search.free_nodes,
             linear_steps=-1 if search.linear_steps is None else search.linear_steps,
             next_id=search.next_id,
-            random=np.array([*words, generator["has_uint32"], generator["uinteger"]], np.uint64),
+            random=_pack_generator(search.random),
         ),
     }
 
 
 def unpack_search(saved: Unpacker, search: Search) -> None:
+    """Check saved arrays, and put their state into a search that has begun."""
     search.next_id = saved.whole("next_id")
-    front, search.to_refit, pair = (
-        _unpack_fitted(saved.within(name), search) for name in ("front", "to_refit", "best_and_walker")
-    )
+    front = _unpack_fitted(saved.within("front"), search)
+    search.front = {fitted.genome.size: fitted for fitted in front}
+    search.to_refit = _unpack_fitted(saved.within("to_refit"), search)
+    pair = _unpack_fitted(saved.within("best_and_walker"), search)
     saved.require(len(pair) == 2, "best_and_walker")
-    (best, walker), search.front = pair, {fitted.genome.size: fitted for fitted in front}
+    best, current = pair
     saved.require(best.genome.size in search.front, "front")
-    search.best = search.front[best.genome.size] if search.front[best.genome.size].score == best.score else best
-    search.fitter, walkers_fitter = map(search.fitter_for, saved.wholes("fitted_rows", 2, 1).tolist())
-    size = walker.genome.size
-    inverse, ridge = saved.reals("inverse", size * size).reshape(size, size), saved.reals("ridge", size, _TINY)
-    posterior = Posterior(walker.genome.weights, inverse, ridge, np.ones(size, np.bool_), walker.prior.noise)
-    is_current = walkers_fitter.rows.n_rows == search.fitter.rows.n_rows
-    search.walker = Parent(walker, posterior, search.fitter if is_current else walkers_fitter)
-    search.walkers_best = saved.real("walkers_best", high=math.inf)
-    search.idle_moves, search.free_nodes = saved.whole("idle_moves"), saved.whole("free_nodes", high=MAX_HIDDEN)
-    search.linear_steps = None if (steps := saved.whole("linear_steps", -1)) < 0 else steps
+    same_size = search.front[best.genome.size]
+    search.best = same_size if same_size.score == best.score else best
+    search.fitter, current_fitter = map(search.fitter_for, saved.wholes("fitted_rows", 2, 1).tolist())
+    size = current.genome.size
+    inverse = saved.reals("inverse", size * size).reshape(size, size)
+    ridge = saved.reals("ridge", size, _TINY)
+    posterior = Posterior(current.genome.weights, inverse, ridge, np.ones(size, np.bool_), current.prior.noise)
+    has_same_rows = current_fitter.rows.n_rows == search.fitter.rows.n_rows
+    search.current = Parent(current, posterior, search.fitter if has_same_rows else current_fitter)
+    search.best_since_restart = saved.real("walkers_best", high=math.inf)
+    search.idle_moves = saved.whole("idle_moves")
+    search.free_nodes = saved.whole("free_nodes", high=MAX_HIDDEN)
+    linear_steps = saved.whole("linear_steps", -1)
+    search.linear_steps = None if linear_steps < 0 else linear_steps
+    _unpack_generator(saved, search.random)
+
+
+def _pack_generator(random: np.random.Generator) -> np.ndarray:
+    generator = random.bit_generator.state
+    words = [*divmod(generator["state"]["state"], _WORD), *divmod(generator["state"]["inc"], _WORD)]
+    return np.array([*words, generator["has_uint32"], generator["uinteger"]], np.uint64)
+
+
+def _unpack_generator(saved: Unpacker, random: np.random.Generator) -> None:
     state, low_state, increment, low_increment, has_half, half = saved.bits("random", 6).tolist()
     saved.require(has_half < 2 and half < 2**32 and low_increment % 2, "random")
-    search.random.bit_generator.state = {
+    random.bit_generator.state = {
         "bit_generator": "PCG64",
         "state": {"state": state * _WORD + low_state, "inc": increment * _WORD + low_increment},
         "has_uint32": has_half,
@@ -69,7 +88,10 @@ def unpack_search(saved: Unpacker, search: Search) -> None:
 
 def _pack_fitted(all_fitted: Sequence[Fitted]) -> Arrays:
     genomes = [fitted.genome for fitted in all_fitted]
-    graphs = [Graph(own.ids, own.functions, own.sources, own.first_node + own.nodes, own.weights) for own in genomes]
+    graphs = [
+        Graph(genome.ids, genome.functions, genome.sources, genome.first_node + genome.fed_nodes, genome.weights)
+        for genome in genomes
+    ]
     return pack_graphs(graphs) | pack(
         scores=np.array([(fitted.loss, fitted.objective, fitted.score) for fitted in all_fitted], float),
         priors=np.array([(fitted.prior.noise, *fitted.prior.variances) for fitted in all_fitted], float),

@@ -1,4 +1,4 @@
-"""The mutations."""
+"""NEAT's mutations. Each changes a genome in place."""
 
 from neuro.algorithms.neat.innovation import connection_innovation, fresh_innovation, fresh_node_id, splitting_node_id
 from neuro.algorithms.neat.sketch import flip_in_sketch
@@ -11,7 +11,9 @@ from neuro.jit.random import COINS, below, normal, signed_uniform, toss_coins, u
 
 @inlined
 def mutate(genome: Genome, context: Context) -> None:
-    rules, random = context.rules, context.random
+    """Apply each kind of mutation with its chance."""
+    rules = context.rules
+    random = context.random
     mutate_genes(genome, context)
     if uniform(random) < rules.add_node:
         add_node(genome, context)
@@ -23,18 +25,23 @@ def mutate(genome: Genome, context: Context) -> None:
 
 @inlined
 def mutate_genes(genome: Genome, context: Context) -> None:
-    """Enable, disable and reweigh connections."""
-    rules, random = context.rules, context.random
-    toggle = max(rules.enable_connection, rules.disable_connection)
+    """Enable and disable connections, and change their weights."""
+    rules = context.rules
+    random = context.random
+    # Genes are first chosen at the larger of the two rates, and then accepted at the rate that applies to each.
+    toggle_rate = max(rules.enable_connection, rules.disable_connection)
     for first in range(0, genome.member.n_genes, COINS):
-        chosen = toss_coins(random, toggle, genome.member.n_genes - first)
+        chosen = toss_coins(random, toggle_rate, genome.member.n_genes - first)
         while chosen:
-            gene, chosen = genome.genes[first + lowest_bit(chosen)], without_lowest_bit(chosen)
-            if uniform(random) * toggle < (rules.disable_connection if gene.enabled else rules.enable_connection):
+            gene = genome.genes[first + lowest_bit(chosen)]
+            chosen = without_lowest_bit(chosen)
+            rate = rules.disable_connection if gene.enabled else rules.enable_connection
+            if uniform(random) * toggle_rate < rate:
                 gene.enabled = not gene.enabled
         chosen = toss_coins(random, rules.mutate_weight, genome.member.n_genes - first)
         while chosen:
-            gene, chosen = genome.genes[first + lowest_bit(chosen)], without_lowest_bit(chosen)
+            gene = genome.genes[first + lowest_bit(chosen)]
+            chosen = without_lowest_bit(chosen)
             if uniform(random) < rules.redraw_weight:
                 gene.weight = signed_uniform(random)
             else:
@@ -45,7 +52,8 @@ def mutate_genes(genome: Genome, context: Context) -> None:
 @compiled
 def add_node(genome: Genome, context: Context) -> None:
     """Split an enabled connection: weight 1 into the new node, and the old weight out of it."""
-    member, counters = genome.member, context.counters
+    member = genome.member
+    counters = context.counters
     if member.n_nodes == len(genome.nodes) or member.n_genes + 2 > len(genome.genes):
         return
     index = _pick_enabled_gene(genome, context)
@@ -56,14 +64,18 @@ def add_node(genome: Genome, context: Context) -> None:
     function = _draw_function(context)
     slot = min(int(split.target), counters.first_node + member.n_nodes - counters.n_outputs)
     node = insert_node(genome, slot, counters.first_node)
-    node.id, node.function = splitting_node_id(split.innovation, function, context), function
-    source, target, weight = int(split.source), int(split.target), float(split.weight)
+    node.id = splitting_node_id(split.innovation, function, context)
+    node.function = function
+    source = int(split.source)
+    target = int(split.target)
+    weight = float(split.weight)
     _connect(genome, (source, slot), 1.0, context)
     _connect(genome, (slot, target), weight, context)
 
 
 @compiled
 def add_connection(genome: Genome, context: Context) -> None:
+    """Add a random connection that makes no cycle, if there is one and the genome has room."""
     if genome.member.n_genes == len(genome.genes):
         return
     source, target = pick_open_pair(genome, context)
@@ -77,13 +89,17 @@ def add_connection(genome: Genome, context: Context) -> None:
 @compiled
 def mutate_activation(genome: Genome, context: Context) -> None:
     """Redraw one hidden node's function. New numbers for it and its genes let a species protect the change."""
-    member, counters, genes = genome.member, context.counters, genome.genes
+    member = genome.member
+    counters = context.counters
+    genes = genome.genes
     n_hidden = member.n_nodes - counters.n_outputs
     if n_hidden == 0:
         return
     position = below(context.random, n_hidden)
-    node, slot = genome.nodes[position], counters.first_node + position
-    node.id, node.function = fresh_node_id(counters), _draw_function(context)
+    node = genome.nodes[position]
+    slot = counters.first_node + position
+    node.id = fresh_node_id(counters)
+    node.function = _draw_function(context)
     # The renumbered genes move to the end, where their new numbers belong.
     n_kept = n_moved = 0
     for index in range(member.n_genes):
@@ -107,8 +123,9 @@ def _draw_function(context: Context) -> int:
 
 @inlined
 def _pick_enabled_gene(genome: Genome, context: Context) -> int:
-    """A uniform choice, or -1 if none is enabled."""
-    chosen, seen = -1, 0
+    """Return the index of a random enabled gene, or -1 if none is enabled."""
+    chosen = -1
+    seen = 0
     for index in range(genome.member.n_genes):
         if genome.genes[index].enabled:
             seen += 1
@@ -119,12 +136,16 @@ def _pick_enabled_gene(genome: Genome, context: Context) -> int:
 
 @compiled
 def _connect(genome: Genome, slots: tuple[int, int], weight: float, context: Context) -> None:
+    """Add a gene from one slot to another, keeping the genes sorted by innovation number."""
     innovation = connection_innovation(genome, slots[0], slots[1], context)
     index = genome.member.n_genes
     while index > 0 and genome.genes[index - 1].innovation > innovation:
         genome.genes[index] = genome.genes[index - 1]
         index -= 1
     gene = genome.genes[index]
-    gene.innovation, gene.source, gene.target, gene.weight, gene.enabled = innovation, slots[0], slots[1], weight, True
+    gene.innovation = innovation
+    gene.source, gene.target = slots
+    gene.weight = weight
+    gene.enabled = True
     genome.member.n_genes += 1
     flip_in_sketch(genome.member, innovation)

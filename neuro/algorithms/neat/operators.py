@@ -12,7 +12,8 @@ WEIGHTS, NEW_CONNECTION, NEW_NODE, NEW_FUNCTION, CROSSOVER = range(5)
 
 @entry_point
 def _apply(state: State, operator: int, parent: int, weaker: int) -> None:
-    context, index = state.context, state.context.counters.children
+    context = state.context
+    index = state.context.counters.children
     context.counters.n_inventions = 0
     allot_offspring(state)
     copy_genome(state.genomes, parent, index)
@@ -30,6 +31,9 @@ def _apply(state: State, operator: int, parent: int, weaker: int) -> None:
 
 
 def child_of(neat: Neat, operator: int, parent: int, weaker: int = 0) -> Individual:
-    """Call it between generations. Each species' offspring is allotted too."""
+    """Return the child that one operator makes of a parent. `weaker` is the second parent, for crossover.
+
+    Call it between generations. It also allots each species its offspring.
+    """
     _apply(neat.state, operator, parent, weaker)
     return neat.individual(int(neat.state.context.counters["children"]))

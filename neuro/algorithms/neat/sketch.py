@@ -14,11 +14,13 @@ SKETCH_WORDS = 32
 
 @inlined
 def flip_in_sketch(member: Record, innovation: int) -> None:
+    """Record that a genome has gained or lost the gene with this innovation number."""
     member.sketch[(innovation >> 6) % SKETCH_WORDS] ^= np.uint64(1) << np.uint64(innovation & 63)
 
 
 @inlined
 def fewest_unshared(first: Record, second: Record) -> int:
+    """Return a lower bound on the number of genes that only one of two genomes has."""
     differing = 0
     for word in range(SKETCH_WORDS):
         differing += count_bits(first.sketch[word] ^ second.sketch[word])

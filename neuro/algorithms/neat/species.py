@@ -13,7 +13,10 @@ THRESHOLD_FLOOR = 1.0
 
 @inlined
 def are_compatible(first: Genome, second: Genome, rules: Record, threshold: float) -> bool:
-    """Whether excess + disjoint genes + mean weight difference, each with its weight, stay under the threshold."""
+    """Return whether the compatibility distance of two genomes is under the threshold.
+
+    It is a weighted sum of their excess genes, their disjoint genes and their mean weight difference.
+    """
     if fewest_unshared(first.member, second.member) * min(rules.disjoint_weight, rules.excess_weight) >= threshold:
         return False
     left = right = matching = 0
@@ -23,11 +26,15 @@ def are_compatible(first: Genome, second: Genome, rules: Record, threshold: floa
         one, other = first.genes[unsigned(left)], second.genes[unsigned(right)]
         if one.innovation == other.innovation:
             difference += abs(one.weight - other.weight)
-            left, right, matching = left + 1, right + 1, matching + 1
+            left += 1
+            right += 1
+            matching += 1
         else:
             distance += rules.disjoint_weight
+            # Step past the older gene. An `if` in this hot loop would often be mispredicted.
             is_older = one.innovation < other.innovation
-            left, right = left + is_older, right + (not is_older)
+            left += is_older
+            right += not is_older
     distance += rules.excess_weight * (n_left - left + n_right - right)
     return distance + rules.difference_weight * difference / max(matching, 1) < threshold
 
@@ -45,10 +52,12 @@ def speciate(state: State) -> None:
 
 @inlined
 def adapt_threshold(state: State) -> None:
-    """Move toward the target number of species, counting those that have been allotted offspring."""
-    counters, surplus = state.context.counters, -state.context.rules.target_species
+    """Move the threshold toward the target number of species, counting those that have been allotted offspring."""
+    counters = state.context.counters
+    surplus = -state.context.rules.target_species
     for index in range(counters.n_species):
-        surplus += state.species[index].offspring > 0
+        if state.species[index].offspring > 0:
+            surplus += 1
     if surplus != 0:
         step = THRESHOLD_STEP if surplus > 0 else -THRESHOLD_STEP
         counters.threshold = max(counters.threshold + step, THRESHOLD_FLOOR)
@@ -56,7 +65,8 @@ def adapt_threshold(state: State) -> None:
 
 @inlined
 def _drop_childless_species(state: State) -> None:
-    counters, n_kept = state.context.counters, 0
+    counters = state.context.counters
+    n_kept = 0
     for index in range(counters.n_species):
         if state.species[index].offspring > 0:
             state.species[n_kept] = state.species[index]
@@ -67,7 +77,8 @@ def _drop_childless_species(state: State) -> None:
 
 @inlined
 def _join_species(state: State, child: int) -> None:
-    counters, genome = state.context.counters, genome_at(state.genomes, child)
+    counters = state.context.counters
+    genome = genome_at(state.genomes, child)
     index = 0
     while index < counters.n_species:
         representative = genome_at(state.genomes, state.species[index].representative)
@@ -76,7 +87,9 @@ def _join_species(state: State, child: int) -> None:
         index += 1
     species = state.species[index]
     if index == counters.n_species:
-        species.size, species.representative, species.best_loss = 0, child, np.inf
+        species.size = 0
+        species.representative = child
+        species.best_loss = np.inf
         counters.n_species += 1
     if species.size == 0:
         species.first_member = child
@@ -86,11 +99,16 @@ def _join_species(state: State, child: int) -> None:
 
 @inlined
 def _rank_members(state: State) -> None:
-    counters, members, ranking = state.context.counters, state.genomes.members, state.ranking
+    """Sort the children into `state.ranking`, by species and then best first."""
+    counters = state.context.counters
+    members = state.genomes.members
+    ranking = state.ranking
     first_rank = 0
     for index in range(counters.n_species):
         species = state.species[index]
-        species.first_rank, first_rank, species.size = first_rank, first_rank + species.size, 0
+        species.first_rank = first_rank
+        first_rank += species.size
+        species.size = 0
     for child in range(counters.children, counters.children + counters.population):
         species = state.species[members[child].species]
         rank = species.first_rank + species.size
@@ -103,8 +121,9 @@ def _rank_members(state: State) -> None:
 
 @inlined
 def _drop_empty_species(state: State) -> None:
-    """Close the gaps, and note each remaining species' progress and next representative."""
-    counters, members = state.context.counters, state.genomes.members
+    """Drop the species without members, and note each remaining one's progress and next representative."""
+    counters = state.context.counters
+    members = state.genomes.members
     n_kept = 0
     for index in range(counters.n_species):
         species = state.species[index]
@@ -113,7 +132,8 @@ def _drop_empty_species(state: State) -> None:
         species.representative = species.first_member
         best_loss = members[state.ranking[species.first_rank]].loss
         if best_loss < species.best_loss:
-            species.best_loss, species.improved_at = best_loss, counters.generation
+            species.best_loss = best_loss
+            species.improved_at = counters.generation
         for rank in range(species.first_rank, species.first_rank + species.size):
             members[state.ranking[rank]].species = n_kept
         state.species[n_kept] = species

@@ -13,20 +13,24 @@ def insert_node(genome: Genome, slot: int, first_node: int) -> Record:
     genome.member.n_nodes += 1
     for index in range(genome.member.n_genes):
         gene = genome.genes[index]
-        gene.source += gene.source >= slot
-        gene.target += gene.target >= slot
+        if gene.source >= slot:
+            gene.source += 1
+        if gene.target >= slot:
+            gene.target += 1
     return genome.nodes[slot - first_node]
 
 
 @inlined
 def pick_open_pair(genome: Genome, context: Context) -> tuple[int, int]:
-    """A uniform choice of (source, target) among new connections that make no cycle, or (-1, -1) if there is none."""
-    first_node, n_nodes = context.counters.first_node, genome.member.n_nodes
+    """Return the slots (source, target) of a random new connection that makes no cycle, or (-1, -1) if none does."""
+    first_node = context.counters.first_node
+    n_nodes = genome.member.n_nodes
     n_sources = first_node + n_nodes - context.counters.n_outputs
     n_open = n_nodes * n_sources - genome.member.n_genes - _block_pairs(genome, context, n_sources)
     if n_open > 0:
         while True:
-            node, source = below(context.random, n_nodes), below(context.random, n_sources)
+            node = below(context.random, n_nodes)
+            source = below(context.random, n_sources)
             if not context.blocked[node, source]:
                 return source, first_node + node
     return -1, -1
@@ -38,27 +42,31 @@ def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
 
     Afterwards `blocked[node, slot]`, for a slot at or after the node's own, says whether the node reaches that slot.
     """
-    first_node, blocked = context.counters.first_node, context.blocked
+    first_node = context.counters.first_node
+    blocked = context.blocked
     for node in range(genome.member.n_nodes):
         for slot in range(n_sources):
             blocked[node, slot] = slot == first_node + node
     for index in range(genome.member.n_genes):
         blocked[genome.genes[index].target - first_node, genome.genes[index].source] = True
-    n_hidden, n_cycles = n_sources - first_node, 0
+    n_hidden = n_sources - first_node
+    n_cycles = 0
     for node in range(n_hidden - 1, -1, -1):
         for later in range(node + 1, n_hidden):
             if blocked[later, first_node + node] and not blocked[node, first_node + later]:
                 for slot in range(first_node + later, n_sources):
                     blocked[node, slot] |= blocked[later, slot]
         for slot in range(first_node + node, n_sources):
-            n_cycles += blocked[node, slot]
+            if blocked[node, slot]:
+                n_cycles += 1
     return n_cycles
 
 
 @inlined
 def move_after(genome: Genome, early: int, late: int, context: Context) -> None:
     """Move the node at slot `early`, and what it reaches, behind slot `late`. Call it after `pick_open_pair`."""
-    first_node, new_slot = context.counters.first_node, context.new_slot
+    first_node = context.counters.first_node
+    new_slot = context.new_slot
     next_slot = early
     for reached in (False, True):
         for slot in range(early, late + 1):

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from neuro.network.activations import ACTIVATIONS, CODES, ZERO
-from neuro.network.editing import knocked_out, serving, shared_nodes, with_function, with_weight
+from neuro.network.editing import knocked_out, shared_nodes, subnetwork, with_function, with_weight
 from neuro.network.rows import BIAS
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import scene_of, scores_text
@@ -71,7 +71,7 @@ def _diagram(inspection: Inspection, picked: str | None) -> None:
         pictures=small_pictures(network, scene) if scene and wants_pictures else {},
         output_labels=None if output is None else [labels[output]],
     )
-    shown = network if output is None else serving(network, output)
+    shown = network if output is None else subnetwork(network, output)
     still_view(
         "diagram",
         diagram(shown, inspection.encoder, DIAGRAM_SIZE, scene.drawn[0].rows if scene else None, marks),

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from neuro.network.graph import Network
-from neuro.network.lossy_pruning import thinning_path
+from neuro.network.lossy_pruning import lossy_pruning_path
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.run import Run
@@ -82,7 +82,7 @@ def _lossy(run: Run, network: Network) -> Network:
 
 def _path(run: Run, network: Network) -> list[Champion]:
     progress, path = st.progress(0.0, "Pruning and fitting"), []
-    for smaller in thinning_path(network, run.table_task.training_rows):
+    for smaller in lossy_pruning_path(network, run.table_task.training_rows):
         path.append(run.measure(smaller, 0))
         progress.progress(max(1 - len(smaller.weights) / max(len(network.weights), 1), 0.0), "Pruning and fitting")
     progress.empty()
