@@ -8,13 +8,13 @@ from neuro.data.table import Table
 from neuro.network.activations import CODES
 from neuro.network.rows import tile_rows
 from neuro.runs.run import Run
+from neuro.tasks.table.task import TableTask
 from tests.builders import finished_run, make_run
 
 
 def run_on(table, generations, **settings):
-    run = Run(
-        make_run(algorithm="memetic", generations=generations, **settings).recipe, make_problem(Table(table), seed=0)
-    )
+    recipe = make_run(algorithm="memetic", generations=generations, **settings).recipe
+    run = Run(recipe, TableTask(make_problem(Table(table), seed=0)))
     run.finish()
     return run
 
