@@ -1,7 +1,9 @@
-"""What the tabs share: the inspection, its rows, and the errors of its networks."""
+"""What the tabs share: cached work on a run's rows, and two widgets."""
 
 from functools import lru_cache
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from neuro.network.graph import Network
@@ -9,31 +11,41 @@ from neuro.runs.history import Champion
 from neuro.runs.run import Run
 from neuro.server.inspection import Inspection
 from neuro.views.pictures.scene import Scene
-from neuro.views.text.scores import headlines_text, scores
+from neuro.views.text.scores import headlines_text
+
+DIAGRAM_SIZE = (560, 470)
+_TABLE_HEIGHT, _TABLE_ROWS = 540, 14
 
 
 @lru_cache(maxsize=2)
 def scene_of(run: Run) -> Scene:
-    """The rows that a run's pictures show."""
+    """Return the rows that a run's pictures show."""
     return Scene(run.problem)
 
 
 @lru_cache(maxsize=8)
 def measured(run: Run, network: Network) -> Champion:
-    """A network with its errors on a run's rows."""
+    """Return a network with its scores on a run's rows."""
+    assert not run.task.runs_users_code, "The user's code could hang the page."
     return run.measure(network, 0)
 
 
 def scores_text(run: Run, network: Network) -> str:
-    """A network's training and test headlines."""
+    """Return a network's training and test headlines."""
     return headlines_text(run, measured(run, network))
 
 
-scores_of = lru_cache(maxsize=2)(scores)
+def captioned_table(caption: str, rows: pd.DataFrame, formats: dict[str, Any] | None = None) -> None:
+    """Show a table under its caption. A long one scrolls."""
+    st.caption(caption)
+    st.dataframe(
+        rows, hide_index=True, height=_TABLE_HEIGHT if len(rows) > _TABLE_ROWS else "content", column_config=formats
+    )
 
 
-def rows_or_notice(inspection: Inspection) -> Run | None:
-    """The inspected run, or None and a notice if it has no rows."""
-    if inspection.run is None:
-        st.info("This needs the run's rows, and it was saved without them. Upload its file with the data.")
-    return inspection.run
+def target_picker(inspection: Inspection) -> int:
+    """Show a choice of target if there are several, and return the chosen one's index."""
+    labels = inspection.encoder.targets.labels
+    if len(labels) == 1:
+        return 0
+    return labels.index(st.selectbox("Target", labels, label_visibility="collapsed", width=240))

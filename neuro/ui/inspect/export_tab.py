@@ -1,5 +1,6 @@
 """The tab that exports a network."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -13,19 +14,24 @@ from neuro.server.inspection import Inspection
 def export_tab(inspection: Inspection) -> None:
     """Draw the tab: a download for each format, and the command that repeats the run."""
     grid = st.grid(min_column_width=240, border=True)
-    downloads = [
-        (own.label, f"network{own.suffix}", own.sentence, partial(export, inspection.model, name))
-        for name, own in FORMATS.items()
-    ]
-    history = partial(history_csv, inspection.champions)
-    for label, file_name, sentence, make in (
-        *downloads,
-        ("History", "history.csv", "Every kept champion's errors and size.", history),
-    ):
-        card = grid.container(gap="xsmall")
-        card.download_button(label, make, file_name, icon=":material/download:", on_click="ignore", width="stretch")
-        card.caption(sentence)
+    for name, file_format in FORMATS.items():
+        with grid.container(gap="xsmall"):
+            make = partial(export, inspection.model, name)
+            _download(file_format.label, f"network{file_format.suffix}", file_format.sentence, make)
+    with grid.container(gap="xsmall"):
+        sentence = f"Every kept champion's {inspection.metric.name} and size."
+        _download("History", "history.csv", sentence, partial(history_csv, inspection.champions))
     st.caption("These hold the network that is shown, with its edits. The Runs page downloads the whole run.")
+    if inspection.reads_tables:
+        _command(inspection)
+
+
+def _download(label: str, file_name: str, sentence: str, make: Callable[[], bytes]) -> None:
+    st.download_button(label, make, file_name, icon=":material/download:", on_click="ignore", width="stretch")
+    st.caption(sentence)
+
+
+def _command(inspection: Inspection) -> None:
     st.markdown("**The command that repeats the run**")
     if command := repeating_command(inspection.recipe, inspection.generation):
         st.code(command, language="sh", wrap_lines=True)

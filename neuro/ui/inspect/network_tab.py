@@ -8,7 +8,7 @@ from neuro.network.activations import ACTIVATIONS, CODES, ZERO
 from neuro.network.editing import knocked_out, shared_nodes, subnetwork, with_function, with_weight
 from neuro.network.rows import BIAS
 from neuro.server.inspection import Inspection
-from neuro.ui.inspect.context import scene_of, scores_text
+from neuro.ui.inspect.context import DIAGRAM_SIZE, scene_of, scores_text
 from neuro.ui.still_view import still_view
 from neuro.ui.widgets import bound, plain
 from neuro.views.diagram.drawing import Marks, diagram
@@ -17,36 +17,42 @@ from neuro.views.pictures.prediction import node_picture, prediction
 from neuro.views.text.naming import node_names, slot_labels
 from neuro.words import counted
 
-DIAGRAM_SIZE, _PANEL_SIZE = (560, 470), (390, 165)
+_PANEL_WIDTH = 390
+_MOST_OUTPUTS_FOR_SHARING = 20
 
 
 def network_tab(inspection: Inspection) -> None:
-    left, right = st.columns([3, 2])
-    labels = slot_labels(inspection.network, inspection.encoder)
-    parts = {str(node): labels[node] for node in inspection.network.node_ids.tolist()}
-    links = {
-        f"{source}-{node.id}": (source, node.id) for node in inspection.network.nodes() for source, _ in node.links
-    }
+    """Draw the tab: the diagram beside the picked node or connection, or else beside what the network predicts."""
     picked = st.session_state.get("picked")
+    left, right = st.columns([3, 2])
     with left:
         _diagram(inspection, picked)
     with right, st.container(key="part", gap="xsmall"):
-        choices = parts | ({picked: " → ".join(labels[end] for end in links[picked])} if picked in links else {})
-        st.selectbox(
-            "Node",
-            list(choices),
-            index=None,
-            format_func=lambda key: choices.get(key, ""),
-            placeholder="Click a node or a connection",
-            label_visibility="collapsed",
-            **bound("picked-part", picked if picked in choices else None, _pick),
-        )
-        if picked in links:
-            _link_panel(inspection, *links[picked])
-        elif picked in parts:
-            _node_panel(inspection, int(picked))
-        elif inspection.run:
-            still_view("whole", prediction(inspection.network, scene_of(inspection.run), (390, 380)))
+        _panel(inspection, picked)
+
+
+def _panel(inspection: Inspection, picked: str | None) -> None:
+    network = inspection.network
+    labels = slot_labels(network, inspection.encoder)
+    links = {f"{source}-{node.id}": (source, node.id) for node in network.nodes() for source, _ in node.links}
+    choices = {str(node): labels[node] for node in network.node_ids.tolist()}
+    if picked in links:
+        choices[picked] = " → ".join(labels[end] for end in links[picked])
+    st.selectbox(
+        "Node",
+        list(choices),
+        index=None,
+        format_func=lambda key: choices.get(key, ""),
+        placeholder="Click a node or a connection",
+        label_visibility="collapsed",
+        **bound("picked-part", picked if picked in choices else None, _pick),
+    )
+    if picked in links:
+        _link_panel(inspection, *links[picked])
+    elif picked in choices:
+        _node_panel(inspection, int(picked))
+    elif run := inspection.run_with_rows:
+        still_view("whole", prediction(network, scene_of(run), (_PANEL_WIDTH, 380)))
 
 
 def _pick(key: str | None) -> None:
@@ -54,8 +60,9 @@ def _pick(key: str | None) -> None:
 
 
 def _diagram(inspection: Inspection, picked: str | None) -> None:
-    network, labels = inspection.network, inspection.encoder.targets.labels
-    scene = scene_of(inspection.run) if inspection.run else None
+    network = inspection.network
+    labels = inspection.encoder.targets.labels
+    scene = scene_of(inspection.run_with_rows) if inspection.run_with_rows else None
     with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
         output = None
         if network.n_outputs > 1:
@@ -63,7 +70,8 @@ def _diagram(inspection: Inspection, picked: str | None) -> None:
             choice = st.selectbox("Output", [everything, *labels], label_visibility="collapsed", width=220)
             output = labels.index(choice) if choice in labels else None
         wants_pictures = scene and scene.axes and st.toggle("A picture in each neuron", key="pictures")
-    shared = shared_nodes(network) if 1 < network.n_outputs <= 20 or output is not None else set()
+    marks_shared = output is not None or 1 < network.n_outputs <= _MOST_OUTPUTS_FOR_SHARING
+    shared = shared_nodes(network) if marks_shared else set()
     marks = Marks(
         names=node_names(network),
         picked=picked,
@@ -80,9 +88,11 @@ def _diagram(inspection: Inspection, picked: str | None) -> None:
 
 
 def _node_panel(inspection: Inspection, node_id: int) -> None:
-    network, run = inspection.network, inspection.run
-    index, name = network.node_ids.tolist().index(node_id), slot_labels(network, inspection.encoder)[node_id]
-    node, is_output = network.nodes()[index], index >= len(network.functions) - network.n_outputs
+    network = inspection.network
+    index = network.node_ids.tolist().index(node_id)
+    node = network.nodes()[index]
+    name = slot_labels(network, inspection.encoder)[node_id]
+    is_output = index >= len(network.functions) - network.n_outputs
 
     def swap(function: str) -> None:
         inspection.edit(
@@ -93,35 +103,41 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
     function.selectbox(
         "Function",
         list(CODES),
-        format_func=lambda own: ACTIVATIONS[CODES[own]].label,
+        format_func=lambda function: ACTIVATIONS[CODES[function]].label,
         # Probabilities come from these outputs as they are.
         disabled=is_output and network.rule in ("logistic", "softmax"),
         **bound("node-function", ACTIVATIONS[node.function].name, swap),
     )
     with bias:
         _weight_input(inspection, "Bias", BIAS, node_id)
-    if run:
+    if run := inspection.run_with_rows:
         scene = scene_of(run)
         pictures = (
-            function_picture(network, index, scene.counted[0].rows, _PANEL_SIZE),
-            node_picture(network, index, scene, (390, 205)),
+            function_picture(network, index, scene.counted[0].rows, (_PANEL_WIDTH, 165)),
+            node_picture(network, index, scene, (_PANEL_WIDTH, 205)),
         )
         still_view("node", *pictures)
     if not is_output and node.function != ZERO:
-        without = knocked_out(network, node_id)
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            saving = counted(network.n_connections - without.n_connections, "connection")
-            st.caption(f"Without it: {saving} fewer" + (f", {scores_text(run, without)}." if run else "."), width=280)
-            st.button("Knock out", on_click=inspection.edit, args=(f"{name} is knocked out", without))
+        _knock_out_button(inspection, node_id, name)
+
+
+def _knock_out_button(inspection: Inspection, node_id: int, name: str) -> None:
+    without = knocked_out(inspection.network, node_id)
+    effect = f"{counted(inspection.network.n_connections - without.n_connections, 'connection')} fewer"
+    if run := inspection.run_with_rows:
+        effect += f", {scores_text(run, without)}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(plain(f"Without it: {effect}."), width=280)
+        st.button("Knock out", on_click=inspection.edit, args=(f"{name} is knocked out", without))
 
 
 def _link_panel(inspection: Inspection, source: int, target: int) -> None:
     _weight_input(inspection, "Weight", source, target)
-    if run := inspection.run:
+    if run := inspection.run_with_rows:
         st.caption(
             plain(f"With a weight of 0: {scores_text(run, with_weight(inspection.network, source, target, 0))}.")
         )
-        still_view("whole", prediction(inspection.network, scene_of(run), (390, 330)))
+        still_view("whole", prediction(inspection.network, scene_of(run), (_PANEL_WIDTH, 330)))
 
 
 def _weight_input(inspection: Inspection, label: str, source: int, target: int) -> None:

@@ -19,7 +19,8 @@ def storage_panel(session: Session) -> None:
     st.markdown("**Upload run files**")
     file_receiver("run-files", "Run files", user_store.add_run_file, many=True)
     with suppress(UserError):
-        used, quota = user_store.store.usage(user_store.visitor.id), user_store.store.quota
+        used = user_store.store.usage(user_store.visitor.id)
+        quota = user_store.store.quota
         st.progress(min(used / max(quota, 1), 1.0), f"{used / 2**20:,.1f} of {quota / 2**20:,g} MB used")
     st.caption(
         "You have the owner link, so you see everyone's runs."

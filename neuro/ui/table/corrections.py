@@ -1,6 +1,6 @@
 """The widgets that correct how a table is read, and what is learnt from it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -13,58 +13,28 @@ from neuro.data.reading.options import Separator
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.server.session import Session
+from neuro.ui.table.reading import encoding_picker, missing_codes_picker, option_words
 from neuro.ui.widgets import bound
-
-_SEPARATORS = {"gaps": "two or more spaces", "spaces": "any spaces"}
-_DATES = {"day-first": "31/01", "month-first": "01/31"}
-_ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac-roman", "gbk", "big5", "shift_jis", "euc_kr", "utf-16")
 
 
 def reading_corrections(session: Session, table: Table | None) -> None:
-    """Show the controls for reading. A file that could not be read has them too, because one may be the cure."""
-    data, found = session.draft, table.found if table else None
-
-    def choice(column: Any, label: str, name: str, options: tuple[str, ...], words: dict[str, str]) -> None:
-        automatic = getattr(found, name, None) if getattr(data.read_options, name) is None else None
-        column.selectbox(
-            label,
-            options,
-            index=None,
-            format_func=lambda option: words.get(option, option),
-            placeholder=words.get(automatic or "", automatic) or "automatic",
-            **bound(f"reading-{name}", getattr(data.read_options, name), partial(_correct, session, name)),
-        )
-
+    """Show the controls for reading. A file that could not be read has them too, because one may mend that."""
+    chosen = session.draft.read_options
+    file_format = table.format if table else "text"
     st.markdown("**How it is read**")
-    kind = table.format if table else "text"
-    if kind in ("text", "workbook"):
-        left, right = st.columns(2)
-        if table and table.sheets:
-            choice(left, "Sheet", "sheet", table.sheets, {})
-        else:
-            choice(left, "Separator", "separator", get_args(Separator), _SEPARATORS)
-        right.number_input(
-            "Header line",
-            min_value=0,
-            value=None,
-            step=1,
-            placeholder=str(found.header) if found else "auto",
-            help="The line with the column names, or 0 if there is none.",
-            **bound("reading-header", data.read_options.header, partial(_correct, session, "header")),
-        )
+    if file_format in ("text", "workbook"):
+        _layout_options(session, table)
     left, right = st.columns(2)
-    choice(left, "Decimal mark", "decimal", get_args(Decimal), {})
-    choice(right, "Date order", "dates", get_args(DateOrder), _DATES)
-    if kind in ("text", "ARFF"):
-        _encoding(session, table)
-    st.multiselect(
-        "Codes that mean missing",
-        data.read_options.missing,
-        accept_new_options=True,
-        select_all=False,
-        placeholder="Such as -200, or age=0",
-        **bound("reading-missing", list(data.read_options.missing), lambda codes: set_gap_codes(session, tuple(codes))),
-    )
+    with left:
+        _option(session, table, "Decimal mark", "decimal", get_args(Decimal))
+    with right:
+        _option(session, table, "Date order", "dates", get_args(DateOrder))
+    if file_format in ("text", "ARFF"):
+        placeholder = "automatic"
+        if table and not chosen.encoding:
+            placeholder = table.found.encoding or "utf-8"
+        encoding_picker("reading-encoding", chosen.encoding, placeholder, partial(_correct, session, "encoding"))
+    missing_codes_picker("reading-missing", chosen.missing, partial(set_gap_codes, session))
     left, right = st.columns(2)
     with left:
         _lines(session, "Lines to skip", "skip_rows", "Type a line's number to set its row aside.")
@@ -72,17 +42,42 @@ def reading_corrections(session: Session, table: Table | None) -> None:
         _lines(session, "Lines to keep", "keep_rows", "Type a line's number to read it as data, whatever it holds.")
 
 
-def _encoding(session: Session, table: Table | None) -> None:
-    chosen = session.draft.read_options.encoding
-    options = _ENCODINGS if chosen in (None, *_ENCODINGS) else (chosen, *_ENCODINGS)
+def _layout_options(session: Session, table: Table | None) -> None:
+    left, right = st.columns(2)
+    with left:
+        if table and table.sheets:
+            _option(session, table, "Sheet", "sheet", table.sheets, words=str)
+        else:
+            _option(session, table, "Separator", "separator", get_args(Separator))
+    right.number_input(
+        "Header line",
+        min_value=0,
+        value=None,
+        step=1,
+        placeholder=str(table.found.header) if table else "auto",
+        help="The line with the column names, or 0 if there is none.",
+        **bound("reading-header", session.draft.read_options.header, partial(_correct, session, "header")),
+    )
+
+
+def _option(
+    session: Session,
+    table: Table | None,
+    label: str,
+    name: str,
+    options: tuple[str, ...],
+    words: Callable[[str], str] = option_words,
+) -> None:
+    """Show the choice of one read option. Until one is chosen, what the reader found stands in its place."""
+    chosen = getattr(session.draft.read_options, name)
+    found = getattr(table.found, name) if table and chosen is None else None
     st.selectbox(
-        "Encoding",
+        label,
         options,
         index=None,
-        accept_new_options=True,
-        placeholder=(table.found.encoding or "utf-8") if table and not chosen else "automatic",
-        help="Change it if letters look wrong. You can type the name of any other encoding.",
-        **bound("reading-encoding", chosen, partial(_correct, session, "encoding")),
+        format_func=words,
+        placeholder=words(found) if found else "automatic",
+        **bound(f"reading-{name}", chosen, partial(_correct, session, name)),
     )
 
 
@@ -108,7 +103,8 @@ def _set_lines(session: Session, name: str, typed: list[str]) -> None:
 
 def choose_lines(session: Session, name: str, lines: Iterable[int]) -> None:
     """Set the reading's `skip_rows` or `keep_rows`. A line that goes into one leaves the other."""
-    data, chosen = session.draft, tuple(sorted(set(lines)))
+    data = session.draft
+    chosen = tuple(sorted(set(lines)))
     other = "keep_rows" if name == "skip_rows" else "skip_rows"
     changes: dict[str, Any] = {name: chosen, other: tuple(sorted(set(getattr(data.read_options, other)) - set(chosen)))}
     revised = replace(data, read_options=replace(data.read_options, **changes))
@@ -148,7 +144,6 @@ def revise(session: Session, data: DataChoice) -> None:
 
 def with_targets(data: DataChoice, targets: list[str]) -> DataChoice:
     """Return the choice with these targets, which then have no other role."""
-    others = {
-        role: tuple(name for name in getattr(data, role) if name not in targets) for role in ("inputs", "ignored")
-    }
-    return replace(data, targets=tuple(targets), task=None, **others)  # type: ignore[arg-type]
+    inputs = tuple(name for name in data.inputs if name not in targets)
+    ignored = tuple(name for name in data.ignored if name not in targets)
+    return replace(data, targets=tuple(targets), task=None, inputs=inputs, ignored=ignored)

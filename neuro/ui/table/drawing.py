@@ -1,5 +1,6 @@
 """Drawing a data set with the mouse."""
 
+from functools import cache
 from typing import Annotated
 
 import streamlit as st
@@ -17,23 +18,34 @@ _Share = Annotated[float, Field(ge=0, le=1)]
 _POINTS = TypeAdapter(
     Annotated[list[tuple[_Share, _Share, Annotated[int, Field(ge=0, le=2)]]], Field(max_length=_MAX_POINTS)]
 )
-_SOURCES = {kind: (ASSETS / "drawing" / f"pad.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
 
 
 def drawing_pad(session: Session) -> None:
+    """Show the pad. What is drawn on it becomes the Data page's table."""
     shape = st.segmented_control("What to draw", ("A curve", "Classes"), default="Classes", required=True, key="shape")
-    key, is_curve = f"pad-{shape}", shape == "A curve"
+    key = f"pad-{shape}"
+    is_curve = shape == "A curve"
     pens = [("Points", GREY)] if is_curve else list(zip(_CLASSES, SERIES, strict=False))
-    pad = st.components.v2.component("neuro_pad", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"])
+    pad = st.components.v2.component("neuro_pad", html=_source("html"), css=_source("css"), js=_source("js"))
     data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": session.drawings.get(key, [])}
     pad(key=key, data=data, on_points_change=lambda: _take_drawing(session, key, is_curve))
 
 
+@cache
+def _source(suffix: str) -> str:
+    return (ASSETS / "drawing" / f"pad.{suffix}").read_text(encoding="utf-8")
+
+
 def _take_drawing(session: Session, key: str, is_curve: bool) -> None:
     try:
-        points = session.drawings[key] = _POINTS.validate_python(st.session_state[key]["points"])
+        points = _POINTS.validate_python(st.session_state[key]["points"])
     except ValidationError:
         return
-    lines = [f"{2 * x - 1:.4f},{1 - 2 * y:.4f}" + f",{_CLASSES[pen]}" * (not is_curve) for x, y, pen in points]
-    content = "\n".join(["x,y" if is_curve else "x,y,class", *lines]).encode()
-    session.prepare_drawing(Upload.of(content) if len(points) >= _LEAST_POINTS else None, "y" if is_curve else "class")
+    session.drawings[key] = points
+    names = ["x", "y"] if is_curve else ["x", "y", "class"]
+    lines = [",".join(names)]
+    for x, y, pen in points:
+        position = f"{2 * x - 1:.4f},{1 - 2 * y:.4f}"
+        lines.append(position if is_curve else f"{position},{_CLASSES[pen]}")
+    upload = Upload.of("\n".join(lines).encode()) if len(points) >= _LEAST_POINTS else None
+    session.prepare_drawing(upload, names[-1])

@@ -13,15 +13,19 @@ from neuro.server.session import Session
 from neuro.server.user_store import is_unsaved
 from neuro.ui.table.cards import leave_out
 from neuro.ui.table.corrections import revise, set_gap_codes
+from neuro.ui.table.reading import ask
 from neuro.ui.table.task_controls import set_group
 from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text, preview
 
 _MOST_DOUBTS, _MOST_NOTES = 4, 6
+_MOST_COLUMN_CODES = 3
+"""A code that is found in more columns than this is read as missing in all of them."""
 
 
 @lru_cache(maxsize=2)
 def _preview_of_version(data: DataChoice, seed: int, table: object) -> Preview:
+    """Return the preview. The table is in the cache's key, because a file in the data folder can change."""
     return preview(data, seed)
 
 
@@ -44,12 +48,7 @@ def refusal(session: Session, error: UserError) -> None:
 
 
 def _question(session: Session, question: Question) -> None:
-    key = abs(hash(question.cause))
-    with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{key}"):
-        st.markdown(f":material/help: {plain(question.cause)}.", width="stretch")
-        for words, read_options in question.answers.items():
-            answer = attempting(session.prepare, replace(session.draft, read_options=read_options))
-            st.button(words, key=f"answer-{key}-{words}", on_click=answer, size="small")
+    ask(question, lambda read_options: session.prepare(replace(session.draft, read_options=read_options)))
 
 
 def heading(session: Session, shown: Preview) -> None:
@@ -74,10 +73,8 @@ def remarks(session: Session, shown: Preview) -> None:
         st.error(plain(shown.obstacle))
     for question in list(shown.table.questions.values())[:_MOST_DOUBTS]:
         _question(session, question)
-    for code, text in list(gap_code_texts(shown.gap_codes if session.draft.is_file else {}).items())[:_MOST_DOUBTS]:
-        codes = tuple(f"{name}={code}" for name, found in shown.gap_codes.items() if found == code)
-        codes = (*session.draft.read_options.missing, *(codes if len(codes) < 4 else [code]))
-        _doubt(text, "Read it as missing", attempting(set_gap_codes, session, codes))
+    if data.is_file:
+        _gap_code_doubts(session, shown)
     for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
         _doubt(leak_text(name, share), "Leave it out", attempting(leave_out, session, shown, name))
     if group := shown.likely_group:
@@ -96,6 +93,15 @@ def remarks(session: Session, shown: Preview) -> None:
         )
 
 
+def _gap_code_doubts(session: Session, shown: Preview) -> None:
+    for code, text in list(gap_code_texts(shown.gap_codes).items())[:_MOST_DOUBTS]:
+        entries = [f"{name}={code}" for name, found in shown.gap_codes.items() if found == code]
+        if len(entries) > _MOST_COLUMN_CODES:
+            entries = [code]
+        codes = (*session.draft.read_options.missing, *entries)
+        _doubt(text, "Read it as missing", attempting(set_gap_codes, session, codes))
+
+
 def _has_copies_or_far_values(session: Session, shown: Preview) -> bool:
     if session.draft.as_is:
         cleaned = preview_of(replace(session.draft, as_is=False), session.recipe.seed)
@@ -103,7 +109,7 @@ def _has_copies_or_far_values(session: Session, shown: Preview) -> bool:
     return shown.problem is not None and shown.problem.is_cleaned
 
 
-def _doubt(text: str, cure: str, callback: Callable[[], None]) -> None:
+def _doubt(text: str, remedy: str, callback: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{abs(hash(text))}"):
         st.markdown(f":material/warning: {plain(text)}", width="stretch")
-        st.button(cure, key=f"cure-{abs(hash(text))}", on_click=callback, size="small")
+        st.button(remedy, key=f"remedy-{abs(hash(text))}", on_click=callback, size="small")

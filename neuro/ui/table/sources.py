@@ -18,7 +18,7 @@ FORMATS = (
 
 
 def table_source(session: Session) -> str:
-    """The sidebar's part. It returns the way that is chosen, because drawing needs the main area."""
+    """Show the ways to bring a table, and return the chosen one, because drawing needs the main area."""
     way = st.segmented_control("Your own table", WAYS, default=UPLOAD, required=True, width="stretch", key="way")
     if way == UPLOAD:
         file_receiver("upload", "A file", lambda name, content: session.add_upload(name, Upload.of(content)))
@@ -38,6 +38,7 @@ def _read_pasted(session: Session) -> None:
 
 
 def known_tables(key: str, session: Session, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
+    """Show the choice between the user's tables, if there are any."""
     tables = own_tables(session)
     chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
     if tables:
@@ -56,6 +57,6 @@ def _identity(table: DataChoice) -> str:
 
 
 def own_tables(session: Session) -> dict[str, DataChoice]:
-    """This browser's uploads, and the server's data folder."""
+    """Return this browser's uploads and the tables of the server's data folder, by label."""
     found = (*session.user_store.uploads, *folder_tables())
     return dict(zip(distinct_names(table.label for table in found), found, strict=True))
