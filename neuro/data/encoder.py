@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -145,6 +146,17 @@ class ClassTarget:
 
 
 @dataclass(frozen=True)
+class Actions:
+    """What an agent makes of its outputs: a list of them, the whole number that names a class, or a clipped array."""
+
+    kind: Literal["outputs", "discrete", "box"]
+    bounds: tuple[Bounds, ...] = ()
+    """For each number of a box."""
+    shape: tuple[int, ...] = ()
+    dtype: Literal["float32", "float64"] = "float32"
+
+
+@dataclass(frozen=True)
 class Encoder:
     """How a table's columns become a network's inputs and targets."""
 
@@ -152,6 +164,8 @@ class Encoder:
     targets: NumberTargets | ClassTarget
     formats: tuple[CellFormat, ...] = ()
     """How each input's cells are read."""
+    actions: Actions | None = None
+    """An agent has these, and a table's network has none."""
 
     @property
     def gap_codes(self) -> dict[str, tuple[str, ...]]:

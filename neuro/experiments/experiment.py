@@ -17,7 +17,8 @@ import joblib
 from neuro.data.choice import Upload
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome, Signals, run_replicate
-from neuro.experiments.workers import interrupts_deferred, workers
+from neuro.experiments.workers import workers
+from neuro.processes import interrupts_deferred
 
 _MOST_CRASHES = 3
 

@@ -1,22 +1,65 @@
 """Running a network on one observation at a time, as a fitness function or an agent does."""
 
+import reprlib
 from collections.abc import Sequence
 
 import numpy as np
 
+from neuro.errors import UserError
+from neuro.jit.decorators import entry_point
+from neuro.network.activations import LIMIT
+from neuro.network.evaluator import Wiring, evaluate_tile, slot_values
 from neuro.network.graph import Network
-from neuro.network.rows import tile_rows
+from neuro.network.rows import BIAS
+
+Observation = Sequence[float] | np.ndarray
 
 
 class ActiveNetwork:
-    """A network that is ready to take observations."""
+    """A network that is ready to take observations. It keeps its working memory, so each thread needs its own."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, scaling: np.ndarray | None = None) -> None:
+        """`scaling` has a row for each input: a number to subtract from it, and one to divide it by after that."""
         self.network = network
+        if scaling is None:
+            scaling = np.zeros((network.n_inputs, 2))
+            scaling[:, 1] = 1
+        elif scaling.shape != (network.n_inputs, 2):  # Compiled code does not check bounds.
+            raise ValueError("This scaling was made for another network.")
+        self._observation = np.empty(network.n_inputs)
+        self._outputs = np.empty(network.n_outputs)
+        # numba takes plain arrays several times faster than a named tuple of them.
+        self._arguments = (self._observation, scaling, slot_values(network.wiring), self._outputs, *network.wiring)
 
-    def activate(self, observation: Sequence[float]) -> list[float]:
-        """Return the outputs for one observation."""
-        return self.network.outputs(tile_rows(np.array([observation], float)))[0].tolist()
+    def activate(self, observation: Observation) -> list[float]:
+        """Return the outputs for one observation. NaN counts as 0, and huge values are clipped."""
+        try:
+            fits = len(observation) == len(self._observation)
+            self._observation[:] = observation
+        except (TypeError, ValueError, OverflowError):
+            fits = False
+        if not fits:
+            raise UserError(
+                f"An observation must be a flat list of numbers of length {self.network.n_inputs}, one for each "
+                f"input, not {reprlib.repr(observation)}."
+            )
+        _activate(*self._arguments)
+        return self._outputs.tolist()
 
     def reset(self) -> None:
         """Clear the network's memory. A feed-forward network has none."""
+
+
+@entry_point
+def _activate(
+    observation: np.ndarray, scaling: np.ndarray, values: np.ndarray, outputs: np.ndarray, *arrays: np.ndarray
+) -> None:
+    """Evaluate a tile whose first row is the observation. The other rows stay zero."""
+    wiring = Wiring(*arrays)
+    values[BIAS, 0] = 1
+    for index in range(len(observation)):
+        scaled = (observation[index] - scaling[index, 0]) / scaling[index, 1]
+        values[1 + index, 0] = 0.0 if np.isnan(scaled) else min(max(scaled, -LIMIT), LIMIT)
+    evaluate_tile(wiring, len(wiring.functions), values[: 1 + len(observation)], values)
+    for index in range(len(outputs)):
+        outputs[index] = values[len(values) - len(outputs) + index, 0]

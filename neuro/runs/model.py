@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,13 @@ from neuro.data.names import distinct_names, find_columns
 from neuro.data.reader import NewRows, read_new_rows
 from neuro.data.reading.options import ReadOptions
 from neuro.data.unfamiliar import Unfamiliar, count_unfamiliar
+from neuro.errors import UserError
 from neuro.jit.lanes import allocate
 from neuro.jit.vector_math import LANES
 from neuro.network.graph import Network
 from neuro.network.rows import BIAS, Rows, write_column
+from neuro.network.single_row import Observation
+from neuro.tasks.agent import Agent
 
 _CHUNK_CELLS = 2**19
 _PIECE_CELLS = 2**20
@@ -51,14 +55,38 @@ class Model:
         return [(column, slots) for column, slots in self.encoder.slots if live[slots.start : slots.stop].any()]
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """A column for each target."""
-        return self.encoder.targets.decode(self.scaled_predictions(frame))
+        """Return the predictions in the user's units or labels, with a column for each target."""
+        predictions = self.encoder.targets.decode(self.scaled_predictions(frame))
+        actions = self.encoder.actions
+        if actions and actions.bounds:
+            return predictions.clip(*np.transpose(actions.bounds))
+        return predictions
+
+    def activate(self, observation: Observation) -> list[float]:
+        """Return the network's outputs for one observation, as its fitness function saw them."""
+        return self._agent.activate(observation)
+
+    def act(self, observation: Observation) -> Any:
+        """Return the environment's action for one observation. For a fitness function, that is the outputs."""
+        return self._agent.act(observation)
+
+    def reset(self) -> None:
+        """Clear the network's memory, as at the start of an episode."""
+        self._agent.reset()
+
+    @cached_property
+    def _agent(self) -> Agent:
+        if self.encoder.actions is None:
+            raise UserError("This network was evolved on a table, so it takes rows and not observations. Use predict.")
+        return Agent(self.network, self.encoder)
 
     def scaled_predictions(self, frame: pd.DataFrame, *, probabilities: bool = False) -> np.ndarray:
-        """In chunks that stay in cache, and without encoding the columns that the network does not read."""
-        network, columns = self.network, [(column, slots, frame[column.name]) for column, slots in self.used_inputs]
+        """Return what the network predicts, before it is decoded. It works in chunks that stay in cache."""
+        network = self.network
+        columns = [(column, slots, frame[column.name]) for column, slots in self.used_inputs]
         n_tiles = min(max(_CHUNK_CELLS // network.first_node // LANES, 16), 1024, -(-len(frame) // LANES))
-        tiles, results = allocate(n_tiles, network.first_node), []
+        tiles = allocate(n_tiles, network.first_node)
+        results = []
         tiles[:, BIAS] = 1
         for start in range(0, len(frame), n_tiles * LANES):
             n_rows = min(n_tiles * LANES, len(frame) - start)

@@ -11,7 +11,7 @@ from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.choice import DataChoice
 from neuro.jit.cache import has_valid_receipt, write_receipt
 from neuro.paths import PACKAGE
-from neuro.runs.processes import exit_with_parent
+from neuro.processes import exit_with_parent
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 

@@ -12,13 +12,16 @@ Work = Generator[bool, None, Result]
 
 
 class Scorer(Protocol):
-    """Something that calls a task's `evaluate` and `test`. Where it does that never changes the result."""
+    """Something that calls a task's `evaluate`, `test` and `render`. Where it does that never changes the result."""
 
     def evaluate(self, networks: Sequence[Network]) -> Work[list[Evaluation]]:
         """Evaluate these networks, and return their results in the same order."""
 
     def test(self, network: Network) -> Work[float | None]:
         """Return a network's test score."""
+
+    def render(self, network: Network) -> Work[bytes]:
+        """Return one episode of a network as an animated WebP."""
 
 
 class LocalScorer:
@@ -39,3 +42,8 @@ class LocalScorer:
         """Return a network's test score."""
         yield False
         return self._task.test(network)
+
+    def render(self, network: Network) -> Work[bytes]:
+        """Return one episode of a network as an animated WebP."""
+        yield False
+        return self._task.render(network)

@@ -3,13 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from neuro.data.encoder import Encoder
+from neuro.data.encoder import ClassTarget, Encoder
 from neuro.data.problem import Problem
+from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
 from neuro.network.rows import Rows
 from neuro.tasks.metric import Metric
+
+
+class TaskError(UserError):
+    """A failure in the user's own code, or of the process that ran it."""
 
 
 class Evaluation(NamedTuple):
@@ -52,12 +58,20 @@ class Task(ABC):
     """Its rows, if it has any. They are stored with a run, and let one draw what a network predicts."""
     runs_users_code: bool = False
     """Whether scoring may be slow, hang or raise, so that a server must keep it in another process."""
+    can_render: bool = False
+    """Whether `render` can show a network at work."""
+    source_file: Path | None = None
+    """The Python file that defined it, if it was loaded from one."""
     default_algorithm: str = "ha-neat"
 
     @property
     def objective(self) -> Objective:
         """What an algorithm is told of this task."""
-        return Objective(len(self.encoder.input_labels), len(self.encoder.targets.labels), "value")
+        targets = self.encoder.targets
+        rule: OutputRule = "value"
+        if isinstance(targets, ClassTarget):
+            rule = "threshold" if len(targets.labels) == 1 else "largest"
+        return Objective(len(self.encoder.input_labels), len(targets.labels), rule)
 
     @property
     def has_test(self) -> bool:
@@ -71,6 +85,10 @@ class Task(ABC):
     def test(self, network: Network) -> float | None:
         """Return a network's score on rows or starts that evolution never uses, if the task has any."""
         return None
+
+    def render(self, network: Network) -> bytes:
+        """Return one episode of a network as an animated WebP. `can_render` says beforehand whether there is one."""
+        raise UserError(f"{self.label} has no picture of its own.")
 
     def baseline(self) -> Baseline | None:
         """Return the scores of a simple rival, if the task has one. This may take a while."""

@@ -1,0 +1,3 @@
+"""Scoring an agent in a Gymnasium environment."""
+
+GYM_PREFIX = "gym:"
