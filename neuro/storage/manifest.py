@@ -21,6 +21,7 @@ from neuro.network.packing import require
 from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
 from neuro.storage.archive import SPLIT, TABLE
 from neuro.storage.migrations import upgraded_manifest
+from neuro.tasks.agent import actions_fit
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.metric import Metric
 
@@ -155,7 +156,7 @@ def parse_manifest(text: bytes) -> Manifest:
         raise UserError(
             f"It is damaged: {'.'.join(map(str, error.errors()[0]['loc']))[:80]} cannot be right."
         ) from None
-    require(_is_sound(manifest.encoder, manifest.rule), "encoder")
+    require(_is_sound(manifest.encoder, manifest.rule) and actions_fit(manifest.encoder), "encoder")
     require((manifest.rows is None) == isinstance(manifest.data, TaskLabel), "rows")
     return manifest
 

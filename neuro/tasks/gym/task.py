@@ -10,9 +10,9 @@ from neuro.errors import UserError, check_range
 from neuro.network.graph import Network
 from neuro.tasks.agent import Agent
 from neuro.tasks.fitness import evaluation_of
+from neuro.tasks.gym import GYM_PREFIX
 from neuro.tasks.gym.animation import animate
 from neuro.tasks.gym.spaces import encoder_for
-from neuro.tasks.gym import GYM_PREFIX
 from neuro.tasks.metric import Metric
 from neuro.tasks.task import Evaluation, Task
 
