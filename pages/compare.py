@@ -2,12 +2,15 @@
 
 import streamlit as st
 
-from neuro.ui.compare.results import experiment_bar, live_results
-from neuro.ui.compare.setup import experiment_setup, paper_cards
+from neuro.ui.compare.bar import experiment_bar
+from neuro.ui.compare.papers import paper_cards
+from neuro.ui.compare.results import live_results
+from neuro.ui.compare.setup import experiment_setup
 from neuro.ui.visitor import my_experiment_session, my_session
 from neuro.ui.widgets import show_refusal
 
-session, experiment_session = my_session(), my_experiment_session()
+session = my_session()
+experiment_session = my_experiment_session()
 with st.sidebar:
     experiment_setup(session, experiment_session)
 experiment_bar(session, experiment_session)

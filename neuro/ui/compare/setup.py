@@ -9,16 +9,18 @@ from neuro.algorithms.settings import Description, as_typed
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
-from neuro.experiments.presets import PRESETS, preset_plan
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
+from neuro.ui.compare.papers import paper_picker
 from neuro.ui.table.sources import own_tables
-from neuro.ui.widgets import attempt, attempting, bound, picture, plain
+from neuro.ui.widgets import attempt, attempting, bound
 
 Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
+"""A function that returns the contestants, and the values of each setting that is swept."""
 
 
 def experiment_setup(session: Session, experiment_session: ExperimentSession) -> None:
+    """Show the controls that start a new experiment."""
     ways = ("Contestants", "Sweep", "Papers")
     way = st.segmented_control(
         "New experiment",
@@ -30,7 +32,7 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession) ->
         persist_state="session",
     )
     if way == "Papers":
-        _papers(session, experiment_session)
+        paper_picker(session, experiment_session)
         return
     data = _table(session)
     entrants = _contestants(session, experiment_session) if way == "Contestants" else _sweep()
@@ -56,7 +58,7 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession) ->
 
 
 def _table(session: Session) -> DataChoice:
-    """The Data page's table comes first, with its corrections."""
+    """Show the choice of table, and return it. The Data page's comes first, with its corrections."""
     tables = {f"{session.draft.label}, as on the Data page": session.draft} | own_tables(session)
     tables |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
     return tables[st.selectbox("Table", list(tables))]
@@ -76,7 +78,7 @@ def _contestants(session: Session, experiment_session: ExperimentSession) -> Ent
         algorithm = st.segmented_control(
             "Algorithm",
             list(ALGORITHMS),
-            default="ha-neat",
+            default=next(iter(ALGORITHMS)),
             required=True,
             format_func=lambda name: ALGORITHMS[name].label,
         )
@@ -95,10 +97,11 @@ def _contestants(session: Session, experiment_session: ExperimentSession) -> Ent
 
 def _sweep() -> Entrants:
     algorithm = st.selectbox("Algorithm", list(ALGORITHMS), format_func=lambda name: ALGORITHMS[name].label)
-    descriptions, sweep = ALGORITHMS[algorithm].settings.descriptions(), {}
+    descriptions = ALGORITHMS[algorithm].settings.descriptions()
+    sweep = {}
     for place, label in enumerate(("Setting", "Second setting")):
         left, right = st.columns(2)
-        titles = {own.title: own for own in descriptions.values() if own.name not in sweep}
+        titles = {setting.title: setting for setting in descriptions.values() if setting.name not in sweep}
         if title := left.selectbox(label, list(titles), index=None if place else 0, placeholder="none"):
             setting = titles[title]
             text = right.text_input(
@@ -111,49 +114,14 @@ def _sweep() -> Entrants:
 
 
 def _suggested(setting: Description) -> str:
+    """Return a few values around a setting's default, as they would be typed."""
     default = setting.default
     if isinstance(default, bool):
         return "false, true"
     if not setting.between:
         return f"{as_typed(default)}; " + ("relu; sin" if setting.choices else "2; 3,2")
-    values = (
-        [min(max(value, setting.between[0]), setting.between[1]) for value in (default / 2, default, 2 * default)]
-        if default
-        else [10, 20, 40]
-    )
+    low, high = setting.between
+    values: list[float] = [10, 20, 40]
+    if default:
+        values = [min(max(value, low), high) for value in (default / 2, default, 2 * default)]
     return ", ".join(dict.fromkeys(f"{type(default)(value):g}" for value in values))
-
-
-def _papers(session: Session, experiment_session: ExperimentSession) -> None:
-    name = st.radio("Experiment", list(PRESETS), format_func=lambda own: PRESETS[own].title)
-    preset = PRESETS[name]
-    st.caption(preset.sentence)
-    data = preset.find_table(own_tables(session).values())
-    if not data:
-        st.info(plain(preset.how_to_supply))
-        return
-    for label, size in (("Quick", preset.quick), ("Full", preset.full)):
-        st.button(
-            f"{label}: {size.folds * size.repeats * len(preset.contestants)} runs",
-            type="primary" if label == "Quick" else "secondary",
-            width="stretch",
-            on_click=attempting(_start_preset, experiment_session, name, data, label == "Quick"),
-        )
-
-
-def paper_cards(session: Session, experiment_session: ExperimentSession) -> None:
-    """The published experiments whose tables are at hand."""
-    grid, tables = st.grid(min_column_width=300, border=True), own_tables(session).values()
-    for name, preset in PRESETS.items():
-        if data := preset.find_table(tables):
-            with grid.container(gap="xsmall", height="stretch"):
-                icon = picture("data", preset.table) if data.built_in else ""
-                st.markdown(f"{icon} **{preset.title}**  \n{preset.sentence}")
-                st.caption(preset.claim)
-                st.space("stretch")
-                start = attempting(_start_preset, experiment_session, name, data, True)
-                st.button("Run the quick version", key=f"try-{name}", icon=":material/play_arrow:", on_click=start)
-
-
-def _start_preset(experiment_session: ExperimentSession, name: str, data: DataChoice, is_quick: bool) -> None:
-    experiment_session.start(*preset_plan(name, data, quick=is_quick))

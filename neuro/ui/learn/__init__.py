@@ -1,1 +1,1 @@
-"""The Learn page's experiments."""
+"""The Learn page's pieces."""
