@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -93,8 +94,12 @@ def _date_field(label: str, value: pd.Timestamp | None, key: str) -> Any:
 
 
 def _outputs(inspection: Inspection, frame: pd.DataFrame, true_values: dict[str, Any]) -> None:
-    names = inspection.encoder.target_names[:_MOST_TARGETS]
-    for name, predicted in zip(names, inspection.model.predict(frame)[0], strict=False):
+    model = inspection.model
+    if inspection.encoder.actions:
+        results = np.ravel(model.act(frame.iloc[0].tolist()))
+    else:
+        results = model.predict(frame)[0]
+    for name, predicted in zip(inspection.encoder.target_names[:_MOST_TARGETS], results, strict=False):
         text = f"{plain(name)}: **{plain(_shown(predicted))}**"
         if pd.notna(true_values.get(name)):
             text += f" :gray[(true: {plain(_shown(true_values[name]))})]"
@@ -106,8 +111,8 @@ def _diagram(inspection: Inspection, frame: pd.DataFrame) -> None:
     values = slot_values(network, tile_rows(encoder.encode_inputs(frame)))[0].tolist()
     marks = Marks(names=node_names(network), values=dict(zip(network.slot_ids.tolist(), values, strict=True)))
     still_view("flow", diagram(network, encoder, DIAGRAM_SIZE, marks=marks))
-    caption = "A connection's width and colour show the number that it carries."
-    st.caption(f"Each input is scaled first. {caption}" if inspection.reads_tables else caption)
+    scaled = "Each input" if inspection.reads_tables else "An input with a known range"
+    st.caption(f"{scaled} is scaled first. A connection's width and colour show the number that it carries.")
 
 
 def _is_same(first: Any, second: Any) -> bool:

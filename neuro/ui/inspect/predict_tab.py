@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
+from pandas.api.types import is_float_dtype
 
 from neuro.data.cells.format import DateOrder, Decimal
 from neuro.data.reader import NewRows
@@ -51,7 +52,7 @@ def predict_tab(inspection: Inspection) -> None:
     if table:
         _predictions(model, table)
     elif run := inspection.run_with_rows:
-        st.markdown("**For example, on its own table.** The predictions are on the left.")
+        st.markdown("**For example, on its own table**")
         frame = run.problem.table.frame
         _show_first_rows(model, NewRows(frame, frame), _EXAMPLE_ROWS)
 
@@ -87,7 +88,7 @@ def _predictions(model: Model, table: _NewTable) -> None:
     size = counted(len(rows.inputs), "row")
     if len(rows.inputs) > _SHOWN_ROWS:
         size += f", of which the first {_SHOWN_ROWS} are shown"
-    title.markdown(f"**{plain(table.name)}** · {size}. The predictions are on the left.")
+    title.markdown(f"**{plain(table.name)}** · {size}")
     has_room = len(rows.inputs) * len(model.probability_names) <= _MOST_PROBABILITIES
     bar.download_button(
         "Download the predictions",
@@ -123,4 +124,13 @@ def _reading_options(table: _NewTable) -> None:
 
 def _show_first_rows(model: Model, rows: NewRows, count: int) -> None:
     first = NewRows(rows.inputs[:count], rows.given.iloc[:count, :_SHOWN_COLUMNS])
-    st.dataframe(next(model.predictions(first, with_given=True)), hide_index=True, placeholder="")
+    shown = next(model.predictions(first, with_given=True))
+    targets = shown.columns[: len(model.encoder.target_names)]
+    formats: dict[str, Any] = {}
+    for name in targets:
+        label = f"{name} (predicted)"
+        if is_float_dtype(shown[name]):
+            formats[name] = st.column_config.NumberColumn(label, format="%.7g")
+        else:
+            formats[name] = st.column_config.Column(label)
+    st.dataframe(shown, hide_index=True, placeholder="", column_config=formats)
