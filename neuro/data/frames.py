@@ -89,7 +89,10 @@ def _typed_column(name: str, values: np.ndarray) -> RawColumn:
 
 
 def _text(column: pd.Series) -> pa.ChunkedArray:
-    cells = pa.array(column.astype("str"))
+    try:
+        cells = pa.array(column.astype("str"))
+    except UnicodeError:
+        raise UserError(f"Column {column.name!r} holds text that was not decoded properly.") from None
     return trimmed((cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])).cast(pa.string()))
 
 

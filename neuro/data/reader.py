@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from neuro.data.cells.format import CellFormat
 from neuro.data.names import distinct_names, find_columns, find_name, matching_name
@@ -17,7 +16,8 @@ from neuro.data.reading.columns.raw import RawColumn
 from neuro.data.reading.columns.relevance import reason_to_leave_out
 from neuro.data.reading.columns.training import Column, read_columns
 from neuro.data.reading.formats.files import read_grid
-from neuro.data.reading.grid import Grid, in_threads
+from neuro.data.reading.grid import Grid, has_cells, in_threads
+from neuro.data.reading.layout.column_names import numbered_name
 from neuro.data.reading.layout.table import find_table
 from neuro.data.reading.limits import check_shape
 from neuro.data.reading.options import Expectation, ReadOptions
@@ -82,11 +82,13 @@ def _raw_columns(grid: Grid) -> dict[int, RawColumn]:
     """By position, each with a name of its own. Those with neither a name nor a cell are skipped."""
     check_shape(len(grid.lines), len(grid.columns))
     given = {
-        position: tidy(name) for position, name in enumerate(grid.names or ()) if name or _has_cells(grid, position)
+        position: tidy(name)
+        for position, name in enumerate(grid.names or ())
+        if name or has_cells(grid.columns[position])
     }
     if not given or not len(grid.lines):
         raise UserError("It has no rows of data.")
-    names = distinct_names(name or f"column {number}" for number, name in enumerate(given.values(), 1))
+    names = distinct_names(name or numbered_name(at) for at, name in enumerate(given.values()))
     columns = {}
     for position, name in zip(given, names, strict=True):
         stored = None if grid.stored_numbers is None else grid.stored_numbers[grid.lines, position]
@@ -100,11 +102,6 @@ def _raw_columns(grid: Grid) -> dict[int, RawColumn]:
     return columns
 
 
-def _has_cells(grid: Grid, position: int) -> bool:
-    column = grid.columns[position]
-    return column.type != "string" or bool(pc.max(pc.binary_length(column)).as_py())
-
-
 def _typed(grid: Grid, read_options: ReadOptions) -> Table:
     raw = _raw_columns(grid)
     names = [column.name for column in raw.values()]
@@ -115,6 +112,7 @@ def _typed(grid: Grid, read_options: ReadOptions) -> Table:
     read, found = read_columns(list(raw.values()), kinds, codes, read_options, grid.found.separator)
     columns = dict(zip(names, read, strict=True))
     questions = {name: column.question for name, column in columns.items() if column.question}
+    has_header = any(headings.values())
 
     def reason(name: str) -> str:
         if name in questions:
@@ -122,7 +120,9 @@ def _typed(grid: Grid, read_options: ReadOptions) -> Table:
             return f"{cause} ({advice[0].lower()}{advice[1:-1]})"
         if name in chosen:
             return ""
-        return reason_to_leave_out(columns[name].values, headings[name], is_first=name == names[0])
+        return reason_to_leave_out(
+            columns[name].values, headings[name], is_first=name == names[0], has_header=has_header
+        )
 
     reasons = in_threads(reason, names, len(grid.lines))
     return Table(

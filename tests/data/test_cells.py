@@ -40,6 +40,14 @@ def values_of(cells, **options):
         ("${}.00", "$1.2m", 1.2e6),
         ("{},50 €", "(3,50 €)", -3.5),
         ("{},50 €", "4 EUR", 4),
+        ("CHF {}.50", "CHF 1'200.–", 1200),
+        ("kr {},50", "kr. 1.234,50", 1234.5),
+        ("{},50 zł", "- zł", 0),
+        ("Rs. {}.50", "Rs. 1,23,456.00", 123_456),
+        ("₺{},50", "₺1.200,50", 1200.5),
+        ("CAD {}.50", "CAD 1,200.50", 1200.5),
+        ("{},50 €", "1,6 Mio. €", 1.6e6),
+        ("${}.00", "$1.6 billion", 1.6e9),
         ("{}.5", "3.5-", -3.5),
         ("{}.5", "–3.5", -3.5),
         ("{}.5", "<0.5", 0.5),
@@ -77,7 +85,16 @@ def test_a_dash_is_zero_among_an_accountants_numbers():
 
 
 @pytest.mark.parametrize(
-    ("usual", "odd"), [("{} kg", "3 cups"), ("${}", "€5"), ("{}", "10-12"), ("{}", "2 kg"), ("{}%", "0.25")]
+    ("usual", "odd"),
+    [
+        ("{} kg", "3 cups"),
+        ("${}", "€5"),
+        ("{}", "10-12"),
+        ("{}", "2 kg"),
+        ("{}%", "0.25"),
+        ("{}", "10²"),
+        ("{}", "12a"),
+    ],
 )
 def test_a_value_that_cannot_be_read_is_asked_about_and_each_answer_works(usual, odd):
     cells = [*map(usual.format, MANY), odd, usual.format(40)]
@@ -91,7 +108,16 @@ def test_a_value_that_cannot_be_read_is_asked_about_and_each_answer_works(usual,
     assert "x" in table_of(cells, ignored=["X"]).left_out
 
 
-@pytest.mark.parametrize("cells", [["<=50K", ">50K"] * 9, ["1", "2", ">3"] * 9, [*MANY, "C536", "C537", "9"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["<=50K", ">50K"] * 9,
+        ["1", "2", ">3"] * 9,
+        [*MANY, "C536", "C537", "9"],
+        [*MANY, "21B", "35B", "9"],
+        [f"{n}-day" for n in MANY],
+    ],
+)
 def test_limits_and_codes_can_be_labels(cells):
     assert values_of(cells) == list(map(str, cells))
 
@@ -118,6 +144,33 @@ def test_neighbours_settle_the_mark(mark, separator):
 
 def test_a_mark_far_down_a_long_column_settles_it():
     assert values_of([*(f"{1 + row % 900}.125" for row in range(5000)), "0.5", "1.125"])[0] == 1.125
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "{}. März 2024",
+        "{} mars 2024",
+        "{} de marzo de 2024",
+        "{}-Mrz-24",
+        "{}th of March 2024",
+        "2024년 3월 {}일",
+        "Mon Mar {} 02:00:00 +0200 2024",
+        "3/{}/2024, 12:00 AM",
+    ],
+)
+def test_dates_are_read_in_many_spellings_and_their_spaces_separate_no_cells(spelling):
+    days = range(13, 29)
+    assert values_of(list(map(spelling.format, days))) == [pd.Timestamp(2024, 3, day) for day in days]
+
+
+def test_a_label_that_starts_like_a_foreign_month_is_no_date():
+    assert values_of(["Set 10", "Set 11", "Gen 12"] * 5)[:3] == ["Set 10", "Set 11", "Gen 12"]
+
+
+def test_a_wrong_date_is_quoted_with_its_time():
+    with pytest.raises(Question, match="'31/02/2024 10:30' in line 4"):
+        table_of(["13/02/2024 10:30", "14/02/2024 10:30", "31/02/2024 10:30", "15/02/2024 10:30"])
 
 
 def workbook(rows):

@@ -77,6 +77,11 @@ def test_subtotals_and_their_total_are_set_aside():
     assert read(text + summary("Grand total,", np.sum)).frame["x"].tolist() == X.tolist()
 
 
+def test_an_unlabelled_sum_and_mean_with_all_their_digits_are_set_aside():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(2, 9, (2000, 2)), columns=["x", "y"])
+    assert len(read(pd.concat([frame, frame.agg(["sum", "mean"])]).to_csv(index=False)).frame) == 2000
+
+
 def test_the_total_of_a_large_table_is_set_aside():
     assert len(read("x,y\n" + NUMBERS * 300 + summary("", lambda x: 300 * x.sum())).frame) == 9000
 

@@ -8,18 +8,30 @@ from functools import lru_cache
 
 from neuro.data.cells.format import CellError, CellFormat, DateOrder, has_digits, plain_text
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december",
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+    "jänner feber mrz",
 )
+"""English comes first. The last line has further German spellings."""
+_ORDER_PARTS: dict[DateOrder, tuple[str, ...]] = {
+    "day-first": ("day", "month", "year"),
+    "month-first": ("month", "day", "year"),
+    "year-first": ("year", "month", "day"),
+}
 _LONGEST_DATE = 100
 _SECONDS_IN_DAY = 86_400
 _EPOCH = date(1970, 1, 1).toordinal()
 _NO_DATE = "0000-00-00"
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
-_MONTH = r"(?P<month>[a-z]{3,9})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
+_MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"
 _YEAR = r"'?(?P<year>\d{4}|\d\d)"
 _SPELLINGS = [
     re.compile(_WEEKDAY + spelling, re.IGNORECASE)
@@ -28,9 +40,9 @@ _SPELLINGS = [
         r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<third>\d{4}|\d\d)\.?",
         r"(?P<year>[12]\d{3})[-/](?P<month>[01]\d)",
         r"(?P<month>[01]?\d)[-/](?P<year>[12]\d{3})",
-        r"(?P<year>\d{4})年(?P<month>\d\d?)月(?P<day>\d\d?)日",
+        r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]",
         r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
-        rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}",
+        rf"{_DAY}(?: of | de |[-/ ])?{_MONTH}(?: de |[-/, ]*){_YEAR}",
         rf"{_MONTH}[-/ ](?:{_DAY}(?:, ?|[-/ ]))?{_YEAR}",
         rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
     )
@@ -38,6 +50,7 @@ _SPELLINGS = [
 _BEFORE_TIME = re.compile(
     r"(?:(?<=\d)T|:(?=\d\d:\d\d:)|,? (?:at )?)(?=\d\d?:\d\d|\d\d?\.\d\d\.\d\d$|\d\d? ?[AaPp][Mm])"
 )
+_YEAR_AFTER_TIME = re.compile(r"(?P<time>\d\d:\d\d:\d\d(?: [A-Z]{3,4}| [-+]\d{4})?) (?P<year>\d{4})")
 _TIME = re.compile(
     r"(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d)(?:[:.](?P<second>[0-6]\d(?:[.,]\d+)?))?)? ?(?P<half>[ap]\.?m\.?)? ?"
     r"(?:[a-z]{1,4})? ?(?:(?P<sign>[-+])(?P<offset_hours>\d\d?):?(?P<offset_minutes>\d\d)?)?",
@@ -50,16 +63,14 @@ def is_date(cell: str) -> bool:
     if len(cell) > _LONGEST_DATE:
         return False
     day, time = _split(cell)
-    orders: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
-    return _time_of_day(time) is not None and any(_days(day, order) is not None for order in orders)
+    return _time_of_day(time) is not None and any(_day_number(day, order) for order in _ORDER_PARTS)
 
 
 def possible_orders(cells: Iterable[str]) -> list[DateOrder]:
     """Return the orders that fit the most cells such as `01/02/2024`. Without such cells there are none."""
     days = [day for day in {_split(cell)[0] for cell in cells} if "first" in _parts(day)]
-    orders: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
-    counts = {order: sum(_days(day, order) is not None for day in days) for order in orders}
-    return [order for order in orders if counts[order] and counts[order] == max(counts.values())]
+    counts = {order: sum(_day_number(day, order) is not None for day in days) for order in _ORDER_PARTS}
+    return [order for order, count in counts.items() if count and count == max(counts.values())]
 
 
 def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
@@ -67,8 +78,8 @@ def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
     orders = possible_orders(cells)
     if len(orders) < 2:
         return orders
-    days = [day for day in {_split(cell)[0] for cell in cells} if all(_days(day, order) for order in orders)]
-    readings = {order: [_days(day, order) or 0 for day in days] for order in orders}
+    days = [day for day in {_split(cell)[0] for cell in cells} if all(_day_number(day, order) for order in orders)]
+    readings = {order: [_day_number(day, order) or 0 for day in days] for order in orders}
     if len(set(map(tuple, readings.values()))) == 1:
         return orders[:1]
     marks = {_parts(day).get("mark") for day in days}
@@ -97,7 +108,8 @@ def read_dates(cells: Sequence[str], format: CellFormat) -> list[float]:
 
 def _read_date(cell: str, format: CellFormat) -> float:
     day, time = _split(cell)
-    days, seconds = _days(day, format.order), _time_of_day(time)
+    days = _day_number(day, format.order)
+    seconds = _time_of_day(time)
     if cell in format.gap_codes:
         return math.nan
     if days is not None and seconds is not None:
@@ -110,9 +122,12 @@ def _read_date(cell: str, format: CellFormat) -> float:
 
 
 def _split(cell: str) -> tuple[str, str]:
-    """A cell's day and its time. Each recurs far more often than the whole, so each is read only once."""
-    day, *time = _BEFORE_TIME.split(plain_text(cell), maxsplit=1)
-    return day, "".join(time)
+    """Return a cell's day and its time. Each recurs far more often than the whole, so each is read only once."""
+    day, *rest = _BEFORE_TIME.split(plain_text(cell), maxsplit=1)
+    time = "".join(rest)
+    if found := _YEAR_AFTER_TIME.fullmatch(time):
+        return f"{day} {found['year']}", found["time"]
+    return day, time
 
 
 @lru_cache(maxsize=2**14)
@@ -124,34 +139,38 @@ def _parts(day: str) -> dict[str, str]:
 
 
 @lru_cache(maxsize=2**15)
-def _days(day: str, order: DateOrder | None) -> int | None:
-    """The day's number in the calendar, from 1."""
+def _day_number(day: str, order: DateOrder | None) -> int | None:
+    """Return the day's number in the calendar, from 1, or None if there is no such day."""
     parts = _parts(day)
     if "first" in parts:
         if order is None or (order == "year-first" and len(parts["third"]) > 2):
             return None
-        names = {"day-first": "day month year", "month-first": "month day year", "year-first": "year month day"}[order]
-        parts = dict(zip(names.split(), (parts["first"], parts["second"], parts["third"]), strict=True))
+        parts = dict(zip(_ORDER_PARTS[order], (parts["first"], parts["second"], parts["third"]), strict=True))
     if not parts or len(parts["year"]) == 1:
         return None
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 2000 if year < 70 else 1900
+    # Without a day, "Set 12" and "Gen 10" are labels rather than months.
+    month = _month_number(parts["month"].lower(), _MONTH_NAMES if parts.get("day") else _MONTH_NAMES[:1])
     try:
-        return date(year, _month(parts["month"]), int(parts.get("day") or 1)).toordinal()
+        return date(year, month, int(parts.get("day") or 1)).toordinal()
     except ValueError:
         return None
 
 
-def _month(text: str) -> int:
+@lru_cache(maxsize=2**10)
+def _month_number(text: str, languages: tuple[str, ...]) -> int:
+    """Return the month that a number or the start of a name stands for, or 0 if that is not one month."""
     if text.isdecimal():
         return int(text)
-    return next((number for number, name in enumerate(_MONTHS, 1) if name.startswith(text.lower())), 0)
+    months = {number for names in languages for number, name in enumerate(names.split(), 1) if name.startswith(text)}
+    return months.pop() if len(months) == 1 else 0
 
 
 @lru_cache(maxsize=2**17)
 def _time_of_day(time: str) -> float | None:
-    """The seconds since midnight in UTC. A zone's name without an offset is ignored."""
+    """Return the seconds since midnight in UTC. A zone's name without an offset is ignored."""
     if not time:
         return 0
     found = _TIME.fullmatch(time)
@@ -161,5 +180,7 @@ def _time_of_day(time: str) -> float | None:
     if found["half"]:
         hour = hour % 12 + (12 if found["half"][0] in "pP" else 0)
     offset = 60 * int(found["offset_hours"] or 0) + int(found["offset_minutes"] or 0)
-    minutes = 60 * hour + int(found["minute"] or 0) + (offset if found["sign"] == "-" else -offset)
+    if found["sign"] == "-":
+        offset = -offset
+    minutes = 60 * hour + int(found["minute"] or 0) - offset
     return 60 * minutes + float((found["second"] or "0").replace(",", "."))

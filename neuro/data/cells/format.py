@@ -1,6 +1,7 @@
 """How the cells of a column are written."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +18,7 @@ GAPS = (
 )
 GAPS_AMONG_NUMBERS = ("-", "--", "---", "–", "—", ".", "..", "*", "na", "n.a.", "n.a", "nd", "missing")
 """In lower case. Among words, any of these may be a label."""
+_BEFORE_SUPERSCRIPT = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,10 @@ def is_gap(cell: str) -> bool:
 
 
 def plain_text(cell: str) -> str:
-    """Return a cell with ASCII digits and signs, and single spaces."""
+    """Return a cell with ASCII digits and signs, and single spaces. `10²` becomes `10^2`, and not 102."""
     if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+        cell = unicodedata.normalize("NFKC", _BEFORE_SUPERSCRIPT.sub("^", cell))
+        cell = re.sub("[−–‐]", "-", cell)
     return " ".join(cell.split())
 
 

@@ -9,15 +9,15 @@ from neuro.data.cells.format import CellError, CellFormat, Decimal, has_digits, 
 from neuro.data.cells.units import CURRENCY, conversion_factor, measure, split_currency
 
 
-def _digits(fraction: str, groups: str) -> str:
+def _digits_pattern(fraction: str, groups: str) -> str:
     whole = rf"\d+|[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|[1-9]\d?(?:[{groups}]\d\d)+[{groups}]\d{{3}}"
     return rf"(?:(?:{whole})(?:{fraction})?|{fraction}\d)(?:[eE][-+]?\d+)?"
 
 
 GROUP_MARKS: dict[Decimal, str] = {"point": ", '’", "comma": ". '’"}
 DIGITS: dict[Decimal, str] = {
-    "point": _digits(r"\.\d*", GROUP_MARKS["point"]),
-    "comma": _digits(r",\d+", GROUP_MARKS["comma"]),
+    "point": _digits_pattern(r"\.\d*", GROUP_MARKS["point"]),
+    "comma": _digits_pattern(r",\d+", GROUP_MARKS["comma"]),
 }
 """A number without its sign, for each decimal mark. The patterns suit both Python's engine and Arrow's."""
 AMBIGUOUS_DIGITS = r"[1-9]\d{0,2}[.,]\d{3}"
@@ -25,11 +25,14 @@ CLOCK = re.compile(r"(?=.*:|\d\d?\.\d\d\.\d\d$)(\d{1,3})[:.](\d\d(?:\.\d+)??)(?:
 
 _LONGEST_NUMBER = 400
 _DIGITS = {decimal: re.compile(pattern) for decimal, pattern in DIGITS.items()}
+_NO_MINUS = r"(?!(?<=\.)-|-[^\W\d])"
+"""The dash of `12.-` stands for no cents, and that of `5-year` is a hyphen."""
 _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥~≈]|about|approx\.?|ca\.)? ?"
     rf"(?P<outer_sign>[-+(]?) ?(?P<currency>(?:{CURRENCY})?) ?(?P<inner_sign>[-+(]?) ?"
-    rf"(?P<digits>{DIGITS['point']}|{DIGITS['comma']}|-)(?:[.,]--?)?(?P<inner_end>[-+)]?) ?"
-    r"(?P<unit>(?:[^\d\s.,;|:()*†‡+-][^\d\s,;|()*†‡]{0,11}?[23]?)?)(?P<outer_end>[-+)]?)[*†‡]*"
+    rf"(?P<digits>{DIGITS['point']}|{DIGITS['comma']}|-)(?:[.,]--?)?{_NO_MINUS}(?P<inner_end>[-+)]?) ?"
+    r"(?P<unit>(?:[^\d\s.,;|:()*†‡^+-][^\d\s,;|()*†‡]{0,11}?[23]?)?)"
+    rf"(?: (?P<last_currency>{CURRENCY}))?(?P<outer_end>[-+)]?)[*†‡]*"
 )
 _NEGATIVE_SIGNS = ("-", "()")
 _TRUTH_VALUES = {"true": 1.0, "false": 0.0}
@@ -52,7 +55,7 @@ def split_number(cell: str) -> WrittenNumber | None:
         return None
     ending = found["inner_end"] + found["outer_end"]
     signs = found["outer_sign"] + found["inner_sign"] + ending
-    unit = found["currency"] + found["unit"]
+    unit = found["currency"] + found["unit"] + (found["last_currency"] or "")
     if signs not in ("", "+", *_NEGATIVE_SIGNS):
         return None
     if found["digits"] == "-":
@@ -94,7 +97,8 @@ def _read_number(cell: str, format: CellFormat) -> float:
     if cell in format.gap_codes:
         return math.nan
     if number := split_number(cell):
-        value, unit = _value(cell, number, format.decimal), number.unit
+        value = _value(cell, number, format.decimal)
+        unit = number.unit
     elif (clock := CLOCK.fullmatch(cell)) and measure(format.unit)[0] == "time":
         value, unit = _clock_value(clock, format.unit)
     elif " " in cell and all(re.fullmatch(r"-?[\d.]+", part) for part in cell.split()):
@@ -122,7 +126,7 @@ def _value(cell: str, number: WrittenNumber, decimal: Decimal | None) -> float:
 
 
 def _clock_value(clock: re.Match[str], column_unit: str) -> tuple[float, str]:
-    """A time of day or a duration. `3:12` is in hours only if the column is."""
+    """Return a time of day or a duration, and its unit. `3:12` is in hours only if the column is."""
     first, second, third, half_of_day = clock.groups()
     whole = int(first)
     if half_of_day:

@@ -2,8 +2,16 @@
 
 import re
 
-CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹]|EUR|USD|GBP|CHF"
-MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "Mio": 1e6, "Mio.": 1e6, "B": 1e9, "bn": 1e9}
+CURRENCY = (
+    r"[A-Z]{0,2}\$|[£¥฿\u20a0-\u20c0]|EUR|USD|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK|HUF|"
+    r"(?<![a-z])(?:kr|zł|Kč|Rs|Rp|Fr)(?![a-z])\.?"
+)
+"""The range in it is Unicode's block of currency signs, which has € and ₹."""
+MAGNITUDES = {
+    **dict.fromkeys(("k", "K", "thousand", "Tsd", "Tsd."), 1e3),
+    **dict.fromkeys(("M", "mn", "million", "Mio", "Mio."), 1e6),
+    **dict.fromkeys(("B", "bn", "billion", "Mrd", "Mrd."), 1e9),
+}
 
 _SAME_CURRENCY = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£"}
 _SIZES = {
@@ -21,20 +29,23 @@ def split_currency(unit: str) -> tuple[str, str]:
     found = re.search(CURRENCY, unit)
     if not found:
         return "", unit
-    return _SAME_CURRENCY.get(found[0], found[0]), unit.replace(found[0], "", 1)
+    return _SAME_CURRENCY.get(found[0], found[0].rstrip(".")), unit.replace(found[0], "", 1)
 
 
 def measure(unit: str) -> tuple[str, float]:
     """Return what a unit measures, and its size. A plain count measures "", and an unknown unit only itself."""
     currency, rest = split_currency(unit)
-    if currency and rest == "m":
+    if currency and rest in ("m", "MM"):
         return currency, 1e6
     if not rest or rest in MAGNITUDES:
         return currency, MAGNITUDES.get(rest, 1)
     # Case is free, except that mW and MW differ a billionfold.
     name = unit if unit.startswith("M") and not unit.isupper() else unit.lower()
-    known = _UNITS.get(name) or _UNITS.get(name.removesuffix("s"))
-    return known or (unit[0] + name[1:] if name.startswith("m") else name, 1)
+    if known := _UNITS.get(name) or _UNITS.get(name.removesuffix("s")):
+        return known
+    if name.startswith("m"):
+        name = unit[0] + name[1:]
+    return name, 1
 
 
 def conversion_factor(unit: str, wanted: str) -> float | None:

@@ -94,9 +94,14 @@ def join_blocks(blocks: Sequence[Block]) -> tuple[list[pa.ChunkedArray], np.ndar
     return in_threads(trimmed, cells.columns, len(lines)), lines, lengths
 
 
+def has_cells(column: pa.ChunkedArray) -> bool:
+    """Return whether a column holds anything but empty text."""
+    return column.type != "string" or bool(pc.max(pc.binary_length(column)).as_py())
+
+
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Return cells without the blanks around them, and with empty text for nulls."""
-    return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, " \t\n\0\xa0\u202f\u3000\u200b\ufeff")
+    return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, " \t\n\0\x1a\xa0\u202f\u3000\u200b\ufeff")
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from neuro.data.cells.dates import likely_orders, read_dates
-from neuro.data.cells.format import CellFormat
+from neuro.data.cells.format import CellError, CellFormat
 from neuro.data.reading.columns.raw import RawColumn, distinct_cells
+
+_DAY_AND_TIME = r"(?s)^(?P<day>.*?)(?:,? (?:at )?(?P<time>\d\d?:\d\d(?::\d\d)?(?: [AP]M)?))?$"
 
 
 def as_plain_dates(column: RawColumn) -> RawColumn:
@@ -24,9 +27,24 @@ def read_date_column(column: RawColumn, format: CellFormat) -> np.ndarray:
     """Return the instants in UTC, with NaT for a gap."""
     if not column.is_text:
         return column.cells.to_numpy()
-    cells, positions = distinct_cells(column.cells)
-    seconds = np.array([*read_dates(cells, format), np.nan])
-    return (np.datetime64(0, "us") + (seconds * 1e6).round().astype("timedelta64[us]"))[positions]
+    # Days and times each recur far more often than whole cells, so they are read apart.
+    parts = pc.extract_regex(column.cells, _DAY_AND_TIME)
+    times = pc.binary_join_element_wise("1970-01-01", pc.struct_field(parts, "time"), " ")
+    try:
+        seconds = _seconds(pc.struct_field(parts, "day"), format) + _seconds(times, format)
+    except CellError:
+        seconds = _seconds(column.cells, format)  # The message must quote the whole cell.
+    return np.datetime64(0, "us") + (seconds * 1e6).round().astype("timedelta64[us]")
+
+
+def _seconds(cells: pa.ChunkedArray, format: CellFormat) -> np.ndarray:
+    distinct, positions = distinct_cells(cells)
+    return np.array([*read_dates(distinct, format), np.nan])[positions]
+
+
+def distinct_days(column: RawColumn) -> list[str]:
+    """Return a column's different dates, without their times of day where those are plain."""
+    return distinct_cells(pc.struct_field(pc.extract_regex(column.cells, _DAY_AND_TIME), "day"))[0]
 
 
 def telling_cell(column: RawColumn) -> str:

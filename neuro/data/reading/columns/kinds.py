@@ -38,6 +38,8 @@ def find_content(column: RawColumn, chosen: Kind | None) -> Content:
     if 2 * n_dates > len(sample) and not chosen:
         return Content("date")
     unit = _find_unit(column, [numbers[cell] for cell in sample if cell in numbers])
+    if not chosen and not unit and (code := _lettered_code(column, numbers)):
+        return Content("category", note=f"Column {column.name!r} has codes such as {code!r}, so it is a category.")
     numbers = {cell: number for cell, number in numbers.items() if conversion_factor(number.unit, unit)}
     if chosen or not column.sample or _are_measurements(sample, numbers, unit):
         return Content("number", unit)
@@ -46,6 +48,14 @@ def find_content(column: RawColumn, chosen: Kind | None) -> Content:
         note = f"Column {column.name!r} mixes numbers with words such as {words[0][:40]!r}, so it is a category."
         return Content("category", note=note)
     return Content("category")
+
+
+def _lettered_code(column: RawColumn, numbers: dict[str, WrittenNumber]) -> str:
+    """Return a cell such as 136A, if several among whole numbers show that those are ids. One alone may be a slip."""
+    if not all(number.digits.isdecimal() and number.unit in ("", *"ABCabc") for number in numbers.values()):
+        return ""
+    codes = column.cells.filter(pc.match_substring_regex(column.cells, r"^\d+[A-Ca-c]$"))
+    return codes[0].as_py() if len(codes) > 1 else ""
 
 
 def _time_content(column: RawColumn, times: list[str]) -> Content:

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from neuro.data.cells.dates import likely_orders, order_for
 from neuro.data.cells.format import GAPS, CellError, CellFormat, Decimal, check_some_value
-from neuro.data.reading.columns.dates import as_plain_dates, read_date_column, telling_cell
+from neuro.data.reading.columns.dates import as_plain_dates, distinct_days, read_date_column, telling_cell
 from neuro.data.reading.columns.decimals import DecimalEvidence, agreed_decimal, customary_decimal, decimal_evidence
 from neuro.data.reading.columns.labels import known_labels
 from neuro.data.reading.columns.numbers import read_number_column
 from neuro.data.reading.columns.questions import cell_question, decimal_question, order_question
-from neuro.data.reading.columns.raw import RawColumn, distinct_cells
+from neuro.data.reading.columns.raw import RawColumn
 from neuro.data.reading.grid import in_threads
 from neuro.data.reading.options import ReadOptions, Separator
 from neuro.errors import UserError
@@ -82,9 +82,10 @@ def _values(column: RawColumn, format: CellFormat, read_options: ReadOptions) ->
 
 
 def _dates(column: RawColumn, format: CellFormat, read_options: ReadOptions) -> np.ndarray:
-    column = as_plain_dates(column) if column.is_text else column
     if column.is_text:
-        cells = distinct_cells(column.cells)[0]
+        column = as_plain_dates(column)
+    if column.is_text:
+        cells = distinct_days(column)
         format = replace(format, order=read_options.dates or order_for(cells, format.order))
         if not format.order and (orders := likely_orders(cells)):
             raise order_question(column, telling_cell(column), orders, read_options)

@@ -14,13 +14,13 @@ import pyarrow.compute as pc
 
 from neuro.data.cells.dates import likely_orders
 from neuro.data.cells.format import GAPS, CellError, CellFormat, DateOrder, Kind, is_gap
-from neuro.data.reading.columns.dates import as_plain_dates, read_date_column, telling_cell
+from neuro.data.reading.columns.dates import as_plain_dates, distinct_days, read_date_column, telling_cell
 from neuro.data.reading.columns.decimals import DecimalEvidence, agreed_decimal, customary_decimal, decimal_evidence
 from neuro.data.reading.columns.kinds import find_content
 from neuro.data.reading.columns.labels import is_na_a_label, merged_labels
 from neuro.data.reading.columns.numbers import as_plain_numbers, has_accountants_style, number_notes, read_number_column
 from neuro.data.reading.columns.questions import Question, cell_question, decimal_question, order_question
-from neuro.data.reading.columns.raw import RawColumn, distinct_cells
+from neuro.data.reading.columns.raw import RawColumn
 from neuro.data.reading.grid import in_threads
 from neuro.data.reading.options import ReadOptions, Separator
 from neuro.errors import UserError
@@ -106,7 +106,8 @@ def _survey(raw: RawColumn, chosen: Kind | None, gap_codes: tuple[str, ...]) -> 
         survey.decimals = decimal_evidence(column)
     elif content.kind == "date":
         survey.column = as_plain_dates(column)
-        survey.orders = likely_orders(distinct_cells(column.cells)[0]) if survey.column.is_text else []
+        if survey.column.is_text:
+            survey.orders = likely_orders(distinct_days(column))
     return survey
 
 

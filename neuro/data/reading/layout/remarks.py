@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neuro.data.cells.format import is_gap
-from neuro.data.reading.grid import Grid
+from neuro.data.reading.grid import Grid, has_cells
 from neuro.data.reading.layout.header import is_rule
 from neuro.data.reading.layout.rows import Row, Shape, cells_of, is_word, where
 
@@ -34,7 +34,7 @@ def find_remarks(grid: Grid, rows: np.ndarray, n_filled: np.ndarray, shape: Shap
     """Return those of the rows that are a text on its own, a comment or a ruled line."""
     ends = np.unique([*rows[:1], *rows[-2:]])
     rules = ends[[is_rule(row) for row in cells_of(grid, ends)]]
-    edge = next(at for at, column in enumerate(grid.columns) if pc.max(pc.binary_length(column)).as_py())
+    edge = next(at for at, column in enumerate(grid.columns) if has_cells(column))
     first = grid.columns[edge]
     is_lone = (n_filled == 1) & (pc.binary_length(first).to_numpy() > 0)
     is_comment = pc.starts_with(first, "# ").to_numpy()

@@ -12,6 +12,8 @@ from neuro.data.reading.spelling import is_value
 Row = Sequence[str]
 
 _SAMPLED_CELLS = 4000
+_LEAST_SAMPLED_ROWS = 15
+_MOST_SAMPLED_ROWS = 200
 
 
 def cells_of(grid: Grid, rows: np.ndarray) -> list[Row]:
@@ -24,8 +26,9 @@ def cells_of(grid: Grid, rows: np.ndarray) -> list[Row]:
 
 
 def sample_of(grid: Grid, rows: np.ndarray) -> list[Row]:
-    """Return the cells of a few thousand cells' worth of rows, evenly spread."""
-    return cells_of(grid, rows[:: 1 + len(rows) // max(_SAMPLED_CELLS // len(grid.columns), 15)])
+    """Return the cells of some of these rows, evenly spread. The wider the grid is, the fewer they are."""
+    n_sampled = np.clip(_SAMPLED_CELLS // len(grid.columns), _LEAST_SAMPLED_ROWS, _MOST_SAMPLED_ROWS)
+    return cells_of(grid, rows[:: 1 + len(rows) // n_sampled])
 
 
 def where(mask: Any) -> np.ndarray:

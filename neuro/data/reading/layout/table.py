@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from neuro.data.reading.columns.relevance import ROW_NAMES
-from neuro.data.reading.grid import Grid
+from neuro.data.reading.grid import Grid, has_cells
 from neuro.data.reading.layout.column_names import columns_needed, find_names, numbered_name
 from neuro.data.reading.layout.header import (
     MOST_SUBHEADERS,
@@ -182,17 +181,13 @@ def _even_out(selection: RowSelection, names: Row, header: np.ndarray, extents: 
 def _final_names(table: Grid, given: Row, expected: Expectation | None) -> list[str]:
     """A name for each column. One that is left empty is numbered later, unless its column is empty too."""
     names = list(given) or [""] * len(table.columns)
-    if all(names):
+    if all(names) or expected is None:
         return names
-    is_used = [bool(pc.max(pc.binary_length(column)).as_py()) for column in table.columns]
-    if expected and not _has_margins(is_used, len(table.lines), expected):
+    if not _has_margins(list(map(has_cells, table.columns)), len(table.lines), expected):
         # A few rows to predict may leave a column empty, and the others must keep their numbers.
         for at, name in enumerate(names):
             if not name and (numbered_name(at) in expected.names or not any(given)):
                 names[at] = numbered_name(at)
-    first = next((at for at, name in enumerate(names) if name or is_used[at]), 0)
-    if any(given) and not names[first]:
-        names[first] = ROW_NAMES
     return names
 
 

@@ -27,9 +27,16 @@ _OTHER_WORDS = (
 )
 _LABEL = re.compile(rf"(?<![^\W_])(?:{_SUM_WORDS}|{_MEAN_WORDS}|{_OTHER_WORDS})(?![^\W_])", re.IGNORECASE)
 _MEAN = re.compile(rf"(?:{_MEAN_WORDS})[\W\d]*", re.IGNORECASE)
-_MOST_CLOSING_ROWS, _MOST_SUBTOTALS, _MOST_COLUMNS, _LABEL_COLUMNS = 10, 500, 12, 3
-_MANY_ROWS, _ENOUGH_ROWS, _FEW_ROWS = 5000, 10, 4
-_UNLIKELY, _VERY_UNLIKELY = 1e-2, 1e-5
+_DIGITS = re.compile(r"\d+")
+_MOST_CLOSING_ROWS = 10
+_MOST_SUBTOTALS = 500
+_JUDGED_COLUMNS = 12
+_LABEL_COLUMNS = 3
+_FEW_ROWS = 4
+_ENOUGH_ROWS = 10
+_MANY_ROWS = 1000
+_UNLIKELY = 1e-2
+_VERY_UNLIKELY = 1e-5
 
 
 class _Label(Enum):
@@ -57,11 +64,11 @@ def find_totals(grid: Grid, rows: np.ndarray, *, predicts: bool) -> np.ndarray:
         return rows[:0]
     sample = sample_of(grid, rows[: max(len(rows) - _MOST_CLOSING_ROWS, (len(rows) + 1) // 2)])
     numeric = Shape(sample).numeric
-    closing = cells_of(grid, rows[-2:])
+    closing = cells_of(grid, rows[-_MOST_CLOSING_ROWS:])
     # Adding up a large table takes time, so its last rows must stand out first.
-    if not numeric or (len(rows) > _MANY_ROWS and not _stands_out(closing[-1], sample, numeric)):
+    if not numeric or (len(rows) > _MANY_ROWS and not _stand_out(closing, sample, numeric)):
         return rows[:0]
-    judged = sorted(numeric, key=lambda at: not any(is_value(row[at]) for row in closing))[:_MOST_COLUMNS]
+    judged = sorted(numeric, key=lambda at: not any(is_value(row[at]) for row in closing[-2:]))[:_JUDGED_COLUMNS]
     numbers = read_numbers([grid.columns[at].take(rows) for at in judged])
     is_subtotal = _find_subtotals(grid, rows, numbers)
     others = rows[~is_subtotal]
@@ -69,15 +76,23 @@ def find_totals(grid: Grid, rows: np.ndarray, *, predicts: bool) -> np.ndarray:
     return np.union1d(rows[is_subtotal], others[len(others) - n_closing :])
 
 
-def _stands_out(row: Row, sample: list[Row], numeric: list[int]) -> bool:
-    """Whether a row has a label of note, or a number with more digits than any other in its column."""
-    for at, (cell, column) in enumerate(zip(row, zip(*sample, strict=True), strict=True)):
-        is_misplaced = (at in numeric and is_word(cell)) or (not cell and all(column))
-        if is_misplaced or (cell not in column and _LABEL.search(cell)):
+def _stand_out(closing: list[Row], sample: list[Row], numeric: list[int]) -> bool:
+    """Return whether any closing row has a label of note, or a number far longer than the others in its column."""
+    for at, column in enumerate(zip(*sample, strict=True)):
+        cells = {row[at] for row in closing} - set(column)
+        if "" in cells or any(map(_LABEL.search, cells)):
             return True
-        if at in numeric and len(cell) > 1 + max(map(len, column)):
-            return True
+        if at in numeric and cells:
+            if any(map(is_word, cells)):
+                return True
+            if any(max(map(length, cells)) > 1 + max(map(length, column)) for length in (len, _n_leading_digits)):
+                return True
     return False
+
+
+def _n_leading_digits(cell: str) -> int:
+    digits = _DIGITS.search(cell)
+    return len(digits[0]) if digits else 0
 
 
 def _find_subtotals(grid: Grid, rows: np.ndarray, numbers: Numbers) -> np.ndarray:
