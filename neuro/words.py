@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, as in "1 row" or "2,000 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -13,27 +14,26 @@ def number_text(value: float, digits: int = 3) -> str:
 
 
 def printable(words: str) -> str:
-    """A terminal would obey control characters, and XML has no way to write most of them."""
+    """Return text with spaces for its control characters, which a terminal would act on and XML cannot hold."""
     if words.isprintable():
         return words
     return "".join(character if character.isprintable() or character == "\n" else " " for character in words)
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
-    """Lines of a plain table."""
+    """Return the lines of a plain table, with its columns lined up."""
     cells = [list(map(str, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
 def duration_text(seconds: float) -> str:
-    return (
-        f"{max(seconds, 1):.0f} s"
-        if seconds < 90
-        else f"{seconds / 60:.0f} min"
-        if seconds < 5400
-        else f"{seconds / 3600:.1f} h"
-    )
+    """Return a rough duration, in seconds, minutes or hours."""
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h"
 
 
 def listed(words: Sequence[str]) -> str:
@@ -42,5 +42,5 @@ def listed(words: Sequence[str]) -> str:
 
 
 def shortened(words: str, most: int) -> str:
-    """The end is kept too, because that is where a category's level is."""
+    """Return text cut to `most` characters. The end is kept too, because that is where a category's level is."""
     return words if len(words) <= most else f"{words[: most // 2]}…{words[-((most - 1) // 2) :]}"

@@ -24,42 +24,55 @@ _MOST_CRASHES = 3
 
 
 class Experiment:
+    """A plan with its table, and the outcomes of the replicates that have finished."""
+
     def __init__(
         self, plan: Plan, table: Upload, experiment_id: str = "", outcomes: dict[Key, Outcome] | None = None
     ) -> None:
-        self.id, self.plan, self.table = experiment_id or secrets.token_hex(8), plan, table
+        self.id = experiment_id or secrets.token_hex(8)
+        self.plan = plan
+        self.table = table
         self.outcomes = outcomes or {}
         """Other threads may read a copy."""
         self.why_unsaved = ""
         self.is_running = False
         self._signals: Signals | None = None
         self._cancelled = threading.Event()
-        self._started = (0.0, 0.0)
+        self._started = 0.0
+        self._work_before_start = 0.0
 
     @property
     def total(self) -> int:
+        """The number of replicates, over all contestants."""
         return self.plan.n_replicates * len(self.plan.contestants)
 
     @property
     def pending(self) -> list[Key]:
+        """The replicates that have no outcome yet, in the order in which they are run."""
         return [key for key in self.plan.keys if key not in self.outcomes]
 
     def seconds_left(self) -> float | None:
-        """Each contestant's replicates take as long as its finished ones, at the pace of the workers so far."""
-        outcomes, (started, work_before) = dict(self.outcomes), self._started
+        """Return an estimate of the time left, or None until every contestant has finished a replicate.
+
+        Each contestant's replicates take as long as its finished ones, at the pace of the workers so far.
+        """
+        outcomes = dict(self.outcomes)
         done = Counter(key.contestant for key in outcomes)
-        work = sum(outcome.seconds for outcome in outcomes.values()) - work_before
+        work = sum(outcome.seconds for outcome in outcomes.values()) - self._work_before_start
         if len(done) < len(self.plan.contestants) or work <= 0:
             return None
-        left = sum(own.seconds * (self.plan.n_replicates / done[key.contestant] - 1) for key, own in outcomes.items())
-        return left * (time.monotonic() - started) / work
+        left = sum(
+            outcome.seconds * (self.plan.n_replicates / done[key.contestant] - 1) for key, outcome in outcomes.items()
+        )
+        return left * (time.monotonic() - self._started) / work
 
     def cancel(self) -> None:
+        """Stop the replicates that are under way, and start no more. Any thread may call this."""
         self._cancelled.set()
         self._touch("stop")
 
     def give_way(self) -> None:
-        """For the next few seconds, local workers mostly sleep. A low priority alone does not keep a class smooth."""
+        """Have local workers mostly sleep for a few seconds. A low priority alone does not keep a class smooth."""
         self._touch("rest")
 
     def _touch(self, name: str) -> None:
@@ -68,6 +81,7 @@ class Experiment:
                 getattr(signals, name).touch()
 
     def prepare_to_run(self) -> None:
+        """Mark it as running, and forget an earlier `cancel`, before another thread calls `run`."""
         self.is_running = True
         self._cancelled.clear()
 
@@ -75,7 +89,8 @@ class Experiment:
         self, keep: Callable[[Finished], None], *, jobs: int = -1, scheduler: str | None = None, politely: bool = False
     ) -> None:
         """Run what is pending, and hand each replicate to `keep`. `politely` gives way to every other process."""
-        self._started = time.monotonic(), sum(outcome.seconds for outcome in self.outcomes.values())
+        self._started = time.monotonic()
+        self._work_before_start = sum(outcome.seconds for outcome in self.outcomes.values())
         crashes: Counter[Key] = Counter()
         try:
             with tempfile.TemporaryDirectory() as folder, workers(scheduler, politely):
@@ -83,14 +98,15 @@ class Experiment:
                 while self.pending and not self._cancelled.is_set():
                     self._run_until_crash(keep, jobs, crashes)
         finally:
-            self.is_running, self._signals = False, None
+            self.is_running = False
+            self._signals = None
 
     def _run_until_crash(self, keep: Callable[[Finished], None], jobs: int, crashes: Counter[Key]) -> None:
         """A dead worker takes its neighbours' replicates with it, so each of those is then tried alone."""
         suspects = [key for key in self.pending if crashes[key]]
         under_way: set[Key] = set()
 
-        def tasks() -> Iterator[Any]:
+        def calls() -> Iterator[Any]:
             for key in suspects[:1] or self.pending:
                 if not self._cancelled.is_set():
                     under_way.add(key)
@@ -104,7 +120,7 @@ class Experiment:
 
         try:
             with interrupts_deferred():
-                results = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(tasks())
+                results = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls())
             for finished in results:
                 finish(finished)
         except Exception as error:

@@ -10,6 +10,8 @@ from neuro.runs.recipe import Recipe
 
 
 class Entrant(NamedTuple):
+    """One of the runs in a lesson's race, with the steps a second at which it plays."""
+
     label: str
     recipe: Recipe
     pace: float
@@ -18,6 +20,8 @@ class Entrant(NamedTuple):
 
 
 class Control(NamedTuple):
+    """A choice that a lesson offers."""
+
     name: str
     label: str
     options: tuple[Any, ...]
@@ -25,6 +29,8 @@ class Control(NamedTuple):
 
 
 class Text(NamedTuple):
+    """What a lesson asks, what it explains, and what it suggests trying."""
+
     question: str
     explanation: str
     task: str
@@ -32,6 +38,8 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Lesson:
+    """One lesson of the Learn page."""
+
     name: str
     title: str
     entrants: Callable[..., list[Entrant]] | None = None
@@ -77,7 +85,7 @@ def _xor(seed: int, hidden: int = 2) -> list[Entrant]:
 
 
 def _sharing(seed: int, functions: str = "with sine") -> list[Entrant]:
-    pool = "tanh,logistic" + ",sin" * (functions == "with sine")
+    pool = "tanh,logistic,sin" if functions == "with sine" else "tanh,logistic"
     return [
         Entrant(
             "One network, two outputs",

@@ -24,8 +24,10 @@ from neuro.storage.manifest import Source
 from neuro.tasks.metric import Metric, table_metric
 
 BASELINES = {"linear": "Linear model", "trees": "Boosted trees"}
-FOLDS_RANGE, REPEATS_RANGE = (1, 20), (1, 100)
-MAX_CONTESTANTS, MAX_REPLICATES = 100, 10_000
+FOLDS_RANGE = (1, 20)
+REPEATS_RANGE = (1, 100)
+MAX_CONTESTANTS = 100
+MAX_REPLICATES = 10_000
 
 
 class Contestant(BaseModel):
@@ -40,6 +42,7 @@ class Contestant(BaseModel):
 
     @classmethod
     def of(cls, algorithm: str, settings: Mapping[str, Any] | None = None, label: str = "") -> "Contestant":
+        """Return a contestant with checked settings. Without a label, it is named after them."""
         info = find_algorithm(algorithm)
         parsed = info.settings.parse(settings or {})
         typed = {name: as_typed(getattr(parsed, name)) or "0" for name in settings or {}}
@@ -48,12 +51,13 @@ class Contestant(BaseModel):
 
     @classmethod
     def parse(cls, words: str) -> "Contestant":
-        """Such as `neat activation=relu population=50`."""
+        """Return the contestant that words such as `neat activation=relu population=50` describe."""
         algorithm, *assignments = words.split() or [""]
         return cls.of(algorithm.lower(), named_values(assignments, "A contestant"))
 
     @property
     def is_baseline(self) -> bool:
+        """Whether it is a model to compare with, and no algorithm that evolves networks."""
         return self.algorithm in BASELINES
 
 
@@ -96,26 +100,30 @@ class Plan(BaseModel):
 
     @property
     def n_replicates(self) -> int:
+        """The number of replicates of each contestant."""
         return self.folds * self.repeats
 
     @property
     def keys(self) -> list[Key]:
-        """Fold by fold, so that an unfinished experiment is still a fair one."""
+        """Every replicate's key, fold by fold, so that an unfinished experiment is still a fair one."""
         return [Key(place, number) for number in range(self.n_replicates) for place in range(len(self.contestants))]
 
     def with_metadata(self, table: Table) -> Table:
-        """A stored table's cells, with what was known of them."""
+        """Return a stored table's cells, with what was known of them."""
         facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "formats", "found")}
         return replace(table, format="stored with an experiment", **facts)
 
     def choice(self, table: Table) -> DataChoice:
+        """Return the plan's choice of data, on this table."""
         data = self.data.choice()
         return data if data.built_in else replace(data, stored=table)
 
     def replicate_seed(self, number: int) -> int:
+        """Return the seed that every contestant gets in this replicate."""
         return int(np.random.SeedSequence([self.seed, number]).generate_state(1)[0])
 
     def recipe(self, key: Key) -> Recipe:
+        """Return the recipe of one replicate's run."""
         contestant = self.contestants[key.contestant]
         recipe = Recipe.create(
             self.data.choice(), contestant.algorithm, contestant.settings, self.replicate_seed(key.number)
@@ -153,14 +161,15 @@ def make_plan(
         raise UserError("Choose at least one contestant.")
     Recipe.create(data, contestants[0].algorithm, seed=seed).with_budget(generations, seconds)
     entered = _swept(contestants, sweep or {})
-    entered += [Contestant(label=label, algorithm=name) for name, label in BASELINES.items() if baselines]
+    if baselines:
+        entered += [Contestant(label=label, algorithm=name) for name, label in BASELINES.items()]
     if len(entered) * folds * repeats > MAX_REPLICATES:
         raise UserError(f"That makes {len(entered) * folds * repeats:,} runs, and the limit is {MAX_REPLICATES:,}.")
     table = data.table(seed)
     roles = data.roles(table)
     rows = labelled_rows(table, roles)
     labels = distinct_names(contestant.label for contestant in entered)
-    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(info.algorithm).label for info in contestants))
+    subject = ", ".join(sweep or dict.fromkeys(find_algorithm(entry.algorithm).label for entry in contestants))
     plan = Plan(
         title=title or f"{subject} on {Source.of(data).choice().label}",
         data=Source.of(data),
@@ -173,7 +182,7 @@ def make_plan(
         classifies=classifies(table.frame[list(roles.targets)].take(rows), data.task),
         has_test_rows=data.share_tested > 0,
         contestants=tuple(
-            info.model_copy(update={"label": label}) for info, label in zip(entered, labels, strict=True)
+            entry.model_copy(update={"label": label}) for entry, label in zip(entered, labels, strict=True)
         ),
         sweep=tuple(sweep or ()),
         folds=folds,
@@ -184,14 +193,15 @@ def make_plan(
         preset=preset,
     )
     # Groups differ in their classes, so any fold of them may fail. Of other folds, the first and last tell.
-    for number in range(folds) if roles.group else {0, folds - 1}:
+    checked_folds = range(folds) if roles.group else {0, folds - 1}
+    for number in checked_folds:
         if not plan.problem(table, number).test and plan.has_test_rows:
             raise UserError(f"{len(rows):,} rows are too few for {folds} folds.")
     return plan, table
 
 
 def with_shared_settings(contestants: Sequence[Contestant], shared: Mapping[str, str]) -> list[Contestant]:
-    """Each takes those that its algorithm has. One that no algorithm has is a mistake."""
+    """Return the contestants, each with the shared settings that its algorithm has. One that none has is refused."""
     known = [find_algorithm(contestant.algorithm).settings.model_fields for contestant in contestants]
     unknown = [name for name in shared if not any(name in fields for fields in known)]
     completed = []
@@ -209,10 +219,13 @@ def _swept(contestants: Sequence[Contestant], sweep: Mapping[str, Sequence[str]]
     if not sweep:
         return list(contestants)
     grid = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
-    return [Contestant.of(info.algorithm, info.settings | point) for info in contestants for point in grid]
+    return [Contestant.of(entry.algorithm, entry.settings | point) for entry in contestants for point in grid]
 
 
 def sweep_values(text: str) -> list[str]:
-    """Commas or spaces separate them. Where a value has commas of its own, as a pool does, semicolons do."""
+    """Return the values in a sweep's text.
+
+    Commas or spaces separate them. Where a value has commas in it, as a pool does, semicolons do.
+    """
     values = text.split(";") if ";" in text else text.replace(",", " ").split()
     return list(dict.fromkeys(value.strip() for value in values if value.strip()))

@@ -55,6 +55,7 @@ class Preset:
 
     @property
     def how_to_supply(self) -> str:
+        """The sentences that say how to get a table that is not built in."""
         *others, last = TARGETS[self.table]
         return (
             f"The {self.table} table has no open licence, so it is not built in. It is among MATLAB's sample "

@@ -16,16 +16,25 @@ from neuro.experiments.plan import Key, Plan
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.run import Run
 from neuro.storage.archive import SPLIT, zipped
-from neuro.storage.run_file import data_part, describe_rows, file_without_data, remember_digest
+from neuro.storage.run_file.writing import data_part, describe_rows, file_without_data, remember_digest
 from neuro.storage.tables import unpack_frame
+from neuro.tasks.metric import Metric
 from neuro.tasks.table.baselines import boosted_baseline, linear_baseline
 from neuro.tasks.table.commonest_class import commonest_class
 from neuro.tasks.table.task import TableTask
 
-CURVE_MEASURES = ("train_error", "test_error", "hidden_nodes", "connections")
 _CURVE_POINTS = 40
 _LOOK_EVERY_SECONDS = 0.2
-_REST_LASTS_SECONDS, _REST_PER_WORK = 3, 6
+_REST_LASTS_SECONDS = 3
+_REST_PER_WORK = 6
+
+
+CurvePoint = tuple[int, float, float | None, int, int]
+
+
+def curve_measures(metric: Metric) -> tuple[str, ...]:
+    """Return the names of what follows the generation in each point of an outcome's curve."""
+    return (metric.train_key, metric.test_key, "hidden_nodes", "connections")
 
 
 @dataclass(frozen=True)
@@ -36,11 +45,13 @@ class Outcome:
     failure: str = ""
     measures: dict[str, float] = field(default_factory=dict)
     activations: dict[str, int] = field(default_factory=dict)
-    curve: list[tuple[int, float, float | None, int, int]] = field(default_factory=list)
-    """Generations, each with the champion's `CURVE_MEASURES`."""
+    curve: list[CurvePoint] = field(default_factory=list)
+    """Generations, each with the champion's `curve_measures`."""
 
 
 class Finished(NamedTuple):
+    """What a worker sends back for one replicate."""
+
     key: Key
     outcome: Outcome | None
     """None if it was stopped."""
@@ -55,6 +66,7 @@ class Signals(NamedTuple):
     rest: Path
 
     def asks_for_rest(self) -> bool:
+        """Return whether the workers were asked to give way in the last few seconds."""
         try:
             return time.time() - self.rest.stat().st_mtime < _REST_LASTS_SECONDS
         except OSError:
@@ -68,15 +80,16 @@ def _cells(table: Upload) -> Table:
 
 
 def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None = None) -> Finished:
+    """Run one replicate on the packed table. A failure is returned as its outcome, and never raised."""
     started = time.perf_counter()
     try:
         table = plan.with_metadata(_cells(packed))
         remember_digest(table, packed.digest)
-        problem, algorithm = plan.problem(table, key.number), plan.contestants[key.contestant].algorithm
-        if plan.contestants[key.contestant].is_baseline:
-            baseline = (linear_baseline if algorithm == "linear" else boosted_baseline)(problem)
-            errors = {plan.metric.train_key: baseline.train_score, plan.metric.test_key: baseline.test_score}
-            measures = {name: error for name, error in errors.items() if error is not None}
+        problem = plan.problem(table, key.number)
+        contestant = plan.contestants[key.contestant]
+        if contestant.is_baseline:
+            baseline = linear_baseline(problem) if contestant.algorithm == "linear" else boosted_baseline(problem)
+            measures = _score_measures(plan.metric, baseline.train_score, baseline.test_score)
             return Finished(key, Outcome(time.perf_counter() - started, measures=measures))
         run = Run(plan.recipe(key), TableTask(problem))
         if not _finish(run, plan.seconds, signals):
@@ -109,28 +122,43 @@ def _file(run: Run, problem: Problem) -> bytes:
     return zipped(split, onto=file_without_data(run.checkpoint(), describe_rows(problem, split)))
 
 
+def _score_measures(metric: Metric, train_score: float, test_score: float | None) -> dict[str, float]:
+    measures = {metric.train_key: train_score}
+    if test_score is not None:
+        measures[metric.test_key] = test_score
+    return measures
+
+
 def _summary(run: Run, seconds: float) -> Outcome:
-    champions, network = run.champions.items, run.champion.network
-    measures = {
-        "train_error": run.champion.train_score,
-        "test_error": run.champion.test_score,
+    network = run.champion.network
+    measures = _score_measures(run.task.metric, run.champion.train_score, run.champion.test_score)
+    measures |= {
         "hidden_nodes": network.n_hidden,
         "connections": network.n_connections,
         # The HA-NEAT paper's count: inputs, bias and outputs are nodes too, and dead parts count.
         "all_nodes": len(network.slot_ids),
         "all_connections": len(network.weights),
         "generations": run.generation,
-        "commonest_class_error": commonest_class(run.problem).error if run.problem.classifies else None,
-        "fitness": run.algorithm.stats().gauges.get("fitness"),
     }
+    if run.task.problem and run.task.problem.classifies:
+        measures["commonest_class_error"] = commonest_class(run.task.problem).error
+    gauges = run.algorithm.stats().gauges
+    gauge = run.recipe.algorithm_info.own_measure
+    if gauge in gauges:
+        measures[gauge] = gauges[gauge]
+    counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
+    activations = {activation.name: count for activation, count in counts if count}
+    return Outcome(seconds, "", measures, activations, _curve(run))
+
+
+def _curve(run: Run) -> list[CurvePoint]:
+    champions = run.champions.items
     spacing = np.geomspace if run.recipe.algorithm_info.time_scale == "log" else np.linspace
     generations = np.unique(spacing(1, run.generation + 1, _CURVE_POINTS + 1).round()).astype(int) - 1
-    shown = np.searchsorted([kept.generation for kept in champions], generations, side="right") - 1
-    curve = [
-        (generation, kept.train_score, kept.test_score, kept.network.n_hidden, kept.network.n_connections)
-        for generation, kept in zip(generations.tolist(), (champions[index] for index in shown), strict=True)
-    ]
-    counts = {
-        own.name: count for own, count in zip(ACTIVATIONS, network.function_counts.tolist(), strict=True) if count
-    }
-    return Outcome(seconds, "", {name: value for name, value in measures.items() if value is not None}, counts, curve)
+    latest = np.searchsorted([champion.generation for champion in champions], generations, side="right") - 1
+    curve = []
+    for generation, index in zip(generations.tolist(), latest, strict=True):
+        champion = champions[index]
+        network = champion.network
+        curve.append((generation, champion.train_score, champion.test_score, network.n_hidden, network.n_connections))
+    return curve

@@ -19,9 +19,10 @@ Losses = Mapping[int, float]
 
 
 def why_untestable(plan: Plan) -> str:
-    """A sentence on why this design cannot tell a difference from noise and what to change, or "" if it can."""
+    """Return why this design cannot tell a difference from noise and what to change, or "" if it can."""
     if not plan.has_test_rows and not plan.data.choice().is_truth_table:
-        return "Training errors do not show which contestant is better on new rows. Set some test rows aside."
+        scores = f"Training {plan.metric.name}s"
+        return f"{scores} do not show which contestant is better on new rows. Set some test rows aside."
     if plan.has_test_rows and plan.folds < LEAST_PAIRS:
         if plan.data.split == "ordered":
             return f"In an ordered split, every repeat tests the same rows. Use at least {LEAST_PAIRS} folds."
@@ -33,7 +34,7 @@ def why_untestable(plan: Plan) -> str:
 
 
 def p_value(plan: Plan, first: Losses, second: Losses) -> float | None:
-    """The two-sided p-value of one comparison in a testable design, or None if they share too few replicates."""
+    """Return the two-sided p-value of one comparison in a testable design, or None with too few shared replicates."""
     differences = {number: first[number] - second[number] for number in first if number in second}
     if len(differences) < LEAST_PAIRS:
         return None
@@ -53,7 +54,10 @@ def p_value(plan: Plan, first: Losses, second: Losses) -> float | None:
 
 
 def corrected_t_test(differences: np.ndarray, test_to_training: float, most_degrees: int) -> float | None:
-    """Nadeau and Bengio's two-sided test. Folds share training rows, so more repeats cannot remove all the doubt."""
+    """Return the p-value of Nadeau and Bengio's two-sided test.
+
+    Folds share training rows, so more repeats cannot remove all the doubt.
+    """
     from scipy.special import stdtr
 
     count = len(differences)

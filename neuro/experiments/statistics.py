@@ -10,14 +10,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from neuro.algorithms.catalogue import find_algorithm
 from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.replicate import Outcome
 from neuro.experiments.significance import SIGNIFICANCE, p_value, why_untestable
+from neuro.tasks.metric import Metric
 
 Finding = Literal["better", "worse", "equal", "noise", "unknown"]
 _NEGLIGIBLE_RATIO = 0.01
 _NEGLIGIBLE_SHARE = 0.001
-_NEGLIGIBLE_SQUARED_ERROR = 1e-10
+_NEGLIGIBLE_SCORE = 1e-10
 
 
 class Quartiles(NamedTuple):
@@ -38,12 +40,12 @@ class Standing:
     failures: dict[int, str]
 
     def values(self, measure: str) -> dict[int, float]:
-        """One measure of each replicate that has it."""
+        """Return one measure of each replicate that has it."""
         outcomes = self.outcomes.items()
         return {number: outcome.measures[measure] for number, outcome in outcomes if measure in outcome.measures}
 
     def quartiles(self, measure: str) -> Quartiles | None:
-        """The quartiles of one measure, or None if no replicate has it."""
+        """Return the quartiles of one measure, or None if no replicate has it."""
         values = list(self.values(measure).values())
         return Quartiles(*np.quantile(values, [0.25, 0.5, 0.75]).tolist()) if values else None
 
@@ -60,7 +62,7 @@ class Verdict(NamedTuple):
     finding: Finding
     """What the leader is, against the other."""
     p_value: float | None = None
-    """With Bonferroni's correction. It is 1 for practically equal errors, and None where there is no test."""
+    """With Bonferroni's correction. It is 1 for practically equal scores, and None where there is no test."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +88,27 @@ class Results:
         """The contestants that are not baselines."""
         return [standing for standing in self.standings if not standing.contestant.is_baseline]
 
+    @cached_property
+    def own_measure(self) -> str | None:
+        """What every network's algorithm maximises, if they agree and there is no test score to judge them by."""
+        if self.plan.has_test_rows:
+            return None
+        measures = {find_algorithm(standing.contestant.algorithm).own_measure for standing in self.networks}
+        return measures.pop() if len(measures) == 1 else None
+
     @property
     def measure(self) -> str:
-        """What contestants are judged by."""
+        """The name of the measure that contestants are judged by."""
         if self.plan.has_test_rows:
-            return "test_error"
-        algorithms = {standing.contestant.algorithm for standing in self.networks}
-        return "fitness" if algorithms == {"vafnn"} else "train_error"
+            return self.plan.metric.test_key
+        return self.own_measure or self.plan.metric.train_key
+
+    @property
+    def metric(self) -> Metric:
+        """The direction and the scale of `measure`."""
+        if self.own_measure:
+            return Metric("score", self.own_measure.capitalize(), higher_is_better=True)
+        return self.plan.metric
 
     @cached_property
     def leader(self) -> Standing | None:
@@ -118,7 +134,7 @@ class Results:
         return ""
 
     def verdicts(self) -> list[Verdict]:
-        """The leader against each other contestant that has results."""
+        """Return how the leader compares with each other contestant that has results."""
         if not self.leader:
             return []
         others = [other for other in self.standings if other is not self.leader and other.values(self.measure)]
@@ -127,11 +143,12 @@ class Results:
         return [self._verdict(self.leader, other) for other in others]
 
     def losses(self, standing: Standing) -> dict[int, float]:
-        """Each replicate's loss. Squared errors are compared by their ratios, or one wild fold would drown the rest."""
-        values = standing.values(self.measure)
-        if self.measure == "fitness":
-            return {number: 1 - value for number, value in values.items()}
-        return values if self.plan.classifies else {number: math.log(value + 1e-12) for number, value in values.items()}
+        """Return each replicate's loss. On a ratio scale it is a logarithm, or one wild fold would drown the rest."""
+        metric = self.metric
+        scores = standing.values(self.measure)
+        if metric.scale == "ratio":
+            scores = {number: math.log(score + 1e-12) for number, score in scores.items()}
+        return {number: metric.loss(score) for number, score in scores.items()}
 
     def _verdict(self, leader: Standing, other: Standing) -> Verdict:
         ours, theirs = self.losses(leader), self.losses(other)
@@ -151,9 +168,9 @@ class Results:
 
     def _are_practically_equal(self, first: Standing, second: Standing) -> bool:
         medians = self._median(first), self._median(second)
-        if self.measure == "fitness":
+        if self.own_measure:
             return math.isclose(*medians, abs_tol=_NEGLIGIBLE_SHARE)
-        negligible = _NEGLIGIBLE_SHARE if self.plan.classifies else _NEGLIGIBLE_SQUARED_ERROR
+        negligible = _NEGLIGIBLE_SHARE if self.metric.scale == "share" else _NEGLIGIBLE_SCORE
         return math.isclose(*medians, rel_tol=_NEGLIGIBLE_RATIO, abs_tol=negligible)
 
     def _median(self, standing: Standing) -> float:

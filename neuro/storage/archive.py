@@ -14,18 +14,25 @@ from neuro.errors import UserError
 from neuro.network.packing import require
 
 MAX_UNPACKED_BYTES = 600 * 2**20
-MANIFEST, CHECKSUM, TABLE, SPLIT = "run.json", "checksum.txt", "table.parquet", "split.npy"
+MANIFEST = "run.json"
+CHECKSUM = "checksum.txt"
+TABLE = "table.parquet"
+SPLIT = "split.npy"
 
 _MAX_MANIFEST_BYTES = 32 * 2**20
 _MAX_MEMBERS = 1000
 
 
 def digest_of(content: bytes) -> str:
+    """Return the SHA-256 of some bytes, in hexadecimal."""
     return hashlib.sha256(content).hexdigest()
 
 
 def checksum(members: Mapping[str, bytes]) -> bytes:
-    """The manifest has the digests of the table and the split, so these can come and go."""
+    """Return the content of `checksum.txt` for these members.
+
+    The manifest has the digests of the table and the split, so those two can come and go.
+    """
     lines = (
         f"{digest_of(members[name])}  {name}\n" for name in sorted(members) if name not in (CHECKSUM, TABLE, SPLIT)
     )
@@ -33,6 +40,7 @@ def checksum(members: Mapping[str, bytes]) -> bytes:
 
 
 def zipped(members: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    """Return a zip archive of these members, added to the archive `onto` if there is one."""
     buffer = io.BytesIO(onto)
     with zipfile.ZipFile(buffer, "a") as archive:
         for name, content in members.items():
@@ -42,6 +50,7 @@ def zipped(members: Mapping[str, bytes], onto: bytes = b"") -> bytes:
 
 
 def unzipped(source: bytes | Path) -> dict[str, bytes]:
+    """Return a run file's members by name. One that is too large or damaged is refused."""
     try:
         size = len(source) if isinstance(source, bytes) else source.stat().st_size
         _check_size(size, MAX_UNPACKED_BYTES)
@@ -66,13 +75,14 @@ def _check_size(size: int, limit: int) -> None:
 
 
 def array_bytes(array: np.ndarray) -> bytes:
+    """Return an array in NumPy's `.npy` format."""
     buffer = io.BytesIO()
     np.save(buffer, array, allow_pickle=False)
     return buffer.getvalue()
 
 
 def flat_array(content: bytes, name: str) -> np.ndarray:
-    """`np.load` would take as much memory as the header asks for."""
+    """Return the flat array in an `.npy` file. `np.load` would take as much memory as the header asks for."""
     buffer = io.BytesIO(content)
     with suppress(Exception):  # The header is Python source, which can fail in many ways.
         if np.lib.format.read_magic(buffer) == (1, 0):

@@ -13,7 +13,7 @@ class DataFiles:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._verdicts: dict[str, tuple[tuple[int, ...], bool]] = {}
+        self._checks: dict[str, tuple[tuple[int, ...], bool]] = {}
         """By digest: the file's status when it was last hashed, and whether it was intact."""
 
     def path(self, digest: str) -> Path:
@@ -26,17 +26,17 @@ class DataFiles:
             with self.path(digest).open("rb") as file:
                 status = self.path(digest).stat()
                 signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-                verdict = self._verdicts.get(digest)
-                if verdict is None or verdict[0] != signature:
-                    verdict = signature, hashlib.file_digest(file, "sha256").hexdigest() == digest
-                    self._verdicts[digest] = verdict
-                return verdict[1]
+                checked_signature, is_intact = self._checks.get(digest, ((), False))
+                if checked_signature != signature:
+                    is_intact = hashlib.file_digest(file, "sha256").hexdigest() == digest
+                    self._checks[digest] = (signature, is_intact)
+                return is_intact
         except OSError:
             return False
 
     def distrust(self, digest: str) -> None:
         """Have the next check hash the file. A failing disk changes bytes, and leaves the times as they were."""
-        self._verdicts.pop(digest, None)
+        self._checks.pop(digest, None)
 
     def read(self, digest: str) -> bytes | None:
         """Return a file's content, or None if it is missing or damaged."""

@@ -20,9 +20,16 @@ from neuro.storage.index import DATA, FOLDERS, RUNS, ItemTable, bring_up_to_date
 from neuro.storage.run_file import SUFFIX
 from neuro.writing import DRAFT_SUFFIX
 
-QUOTA_VARIABLE, DEFAULT_QUOTA_MB = "NEURO_QUOTA_MB", 2000
+QUOTA_VARIABLE = "NEURO_QUOTA_MB"
+DEFAULT_QUOTA_MB = 2000
 
-_KEYS = {"runs": "id", "uploads": "id", "experiments": "id", "replicates": "experiment", "holdings": "holder"}
+_ITEM_ID_COLUMNS = {
+    "runs": "id",
+    "uploads": "id",
+    "experiments": "id",
+    "replicates": "experiment",
+    "holdings": "holder",
+}
 _USAGE = """SELECT (SELECT total(bytes) FROM runs WHERE owner = :owner)
     + (SELECT total(bytes) FROM experiments WHERE owner = :owner)
     + (SELECT total(bytes) FROM (SELECT DISTINCT digest, bytes FROM holdings WHERE owner = :owner))"""
@@ -159,7 +166,7 @@ class Database:
             for item_id in allowed:
                 self.run_path(item_id).unlink(missing_ok=True)
                 entry_path(self.home, item_id).unlink(missing_ok=True)
-            for table, column in _KEYS.items():
+            for table, column in _ITEM_ID_COLUMNS.items():
                 index.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(item_id,) for item_id in allowed])
         with self.index(writing=True) as index:
             for digest in held:

@@ -135,7 +135,8 @@ def _adopt_unlisted_runs(index: sqlite3.Connection, home: Path) -> None:
 
 
 def _adopt(index: sqlite3.Connection, home: Path, path: Path) -> None:
-    file, status = read_run_file(path, path.name), path.stat()
+    file = read_run_file(path, path.name)
+    status = path.stat()
     sizes = {digest: _size(home / DATA / digest) for digest in file.digests.values()}
     has_data = any(sizes.values())
     listing = Listing.of(

@@ -57,11 +57,16 @@ class Source(_Part):
 
     @classmethod
     def of(cls, data: DataChoice) -> "Source":
-        name = Path(data.source).name.encode(errors="replace").decode()
-        source = data.source if data.built_in else f"./{name}" if name in BUILT_INS else name
+        """Return what is stored of a choice of data."""
+        source = data.source
+        if not data.built_in:
+            source = Path(data.source).name.encode(errors="replace").decode()
+            if source in BUILT_INS:
+                source = f"./{source}"  # A file is not the built-in table of the same name.
         return cls.model_validate({name: getattr(data, name) for name in cls.model_fields} | {"source": source})
 
     def choice(self) -> DataChoice:
+        """Return the choice of data, without its file."""
         return DataChoice(**dict(self))
 
 
@@ -93,6 +98,8 @@ class StoredRows(_Part):
 
 
 class Manifest(_Part):
+    """The fields of `run.json`."""
+
     format: Literal["neuro-run"]
     version: Literal[2]
     algorithm: str
@@ -116,6 +123,7 @@ class Manifest(_Part):
     rows: StoredRows | None
 
     def recipe(self, start: Network | None) -> Recipe:
+        """Return the run's recipe. `start` is the network that it began with, if it was given one."""
         parse = find_algorithm(self.algorithm).settings.parse
         recipe = Recipe(
             self.data.choice(),
@@ -150,28 +158,36 @@ def check_version(text: bytes) -> int:
 
 
 def parse_manifest(text: bytes) -> Manifest:
+    """Return the checked manifest that a `run.json` of any version holds."""
     try:
         manifest = Manifest.model_validate_json(upgraded_manifest(text, check_version(text)))
     except ValidationError as error:
-        raise UserError(
-            f"It is damaged: {'.'.join(map(str, error.errors()[0]['loc']))[:80]} cannot be right."
-        ) from None
-    require(_is_sound(manifest.encoder, manifest.rule) and actions_fit(manifest.encoder), "encoder")
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise UserError(f"It is damaged: {field[:80]} cannot be right.") from None
+    encoder = manifest.encoder
+    require(_suits_rule(encoder, manifest.rule) and _is_sound(encoder) and actions_fit(encoder), "encoder")
     require((manifest.rows is None) == isinstance(manifest.data, TaskLabel), "rows")
     return manifest
 
 
-def _is_sound(encoder: Encoder, rule: OutputRule) -> bool:
+def _suits_rule(encoder: Encoder, rule: OutputRule) -> bool:
     targets = encoder.targets
-    if isinstance(targets, ClassTarget):
-        fits = rule in (("threshold", "logistic") if len(targets.classes) == 2 else ("largest", "softmax"))
-        fits &= 1 <= len(set(targets.classes)) == len(targets.classes) <= MAX_CLASSES
-    else:
-        fits = rule == "value" and bool(targets.columns)
-    scales = [column for column in (*encoder.inputs, *getattr(targets, "columns", ())) if isinstance(column, Scale)]
+    if not isinstance(targets, ClassTarget):
+        return rule == "value" and bool(targets.columns)
+    n_classes = len(targets.classes)
+    rules = ("threshold", "logistic") if n_classes == 2 else ("largest", "softmax")
+    return rule in rules and 1 <= n_classes <= MAX_CLASSES and len(set(targets.classes)) == n_classes
+
+
+def _is_sound(encoder: Encoder) -> bool:
+    columns = (*encoder.inputs, *getattr(encoder.targets, "columns", ()))
+    scales = [column for column in columns if isinstance(column, Scale)]
     names = [column.name for column in encoder.inputs] + encoder.target_names
-    are_spans = all(0 < scale.span < math.inf for scale in scales)
-    fits &= [format.kind for format in encoder.formats] == [column.kind for column in encoder.inputs]
     bounds = [column.bounds for column in encoder.inputs if isinstance(column, NumberInput) and column.bounds]
-    fits &= all(low < high for low, high in bounds)
-    return fits and are_spans and len(set(names)) == len(names) and bool(encoder.input_labels)
+    return (
+        bool(encoder.input_labels)
+        and len(set(names)) == len(names)
+        and all(0 < scale.span < math.inf for scale in scales)
+        and all(low < high for low, high in bounds)
+        and [cell_format.kind for cell_format in encoder.formats] == [column.kind for column in encoder.inputs]
+    )

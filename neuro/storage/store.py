@@ -14,7 +14,8 @@ from neuro.storage.database import Database, Visitor, explained
 from neuro.storage.index import write_entry
 from neuro.storage.listing import Listing, tidy_name
 from neuro.storage.manifest import Source
-from neuro.storage.run_file import SUFFIX, RunFile, data_part, describe_rows, file_without_data, read_run_file
+from neuro.storage.run_file import SUFFIX, RunFile, read_run_file
+from neuro.storage.run_file.writing import data_part, describe_rows, file_without_data
 from neuro.tasks.task import Task
 from neuro.writing import write_atomically
 
@@ -41,7 +42,9 @@ class Store(Database):
 
     def save(self, owner: str, run_id: str, checkpoint: Checkpoint, task: Task, name: str = "") -> None:
         """Store a run as it is now. Its task's rows are written only if the store has no intact copy."""
-        problem, rows, parts = task.problem, None, {}
+        problem = task.problem
+        rows = None
+        parts = {}
         if problem:
             digests = describe_rows(problem, {}).digests
             parts = {part: data_part(problem, part) for part in digests if not self.data.is_intact(digests[part])}
@@ -109,7 +112,8 @@ class Store(Database):
     def keep_upload(self, owner: str, data: DataChoice) -> DataChoice:
         """Store an upload with its corrections. Return the same choice, with its content on disk."""
         assert data.upload
-        upload, holder = data.upload, upload_id(owner, data)
+        upload = data.upload
+        holder = upload_id(owner, data)
         if isinstance(upload.content, bytes):
             self.data.distrust(upload.digest)
         with self.index(writing=True) as index:
@@ -129,7 +133,8 @@ class Store(Database):
 
     def _keep(self, listing: Listing, content: bytes, digests: Mapping[str, str], make: Callable[[str], bytes]) -> None:
         """A run that is already stored keeps its owner, its name and its date."""
-        changing = ", ".join(f"{field} = excluded.{field}" for field in Listing._fields[4:])
+        fixed = ("id", "owner", "name", "created")
+        changing = ", ".join(f"{field} = excluded.{field}" for field in Listing._fields if field not in fixed)
         places = ", ".join("?" * len(listing))
         with self.index(writing=True) as index:
             index.execute(f"INSERT INTO runs VALUES ({places}) ON CONFLICT (id) DO UPDATE SET {changing}", listing)

@@ -1,4 +1,4 @@
-"""A table and a split as bytes, so that a stored run never depends on how a later reader would read its file."""
+"""A table as bytes, so that a stored run never depends on how a later reader would read its file."""
 
 import io
 
@@ -16,8 +16,10 @@ _TYPES = {"f": pa.float64(), "i": pa.float64(), "M": pa.timestamp("us"), "O": pa
 
 
 def pack_frame(table: Table) -> bytes:
+    """Return a table's cells as Parquet."""
     columns = [pa.array(column).cast(_TYPES[column.dtype.kind]) for _, column in table.frame.items()]
-    buffer, labels = io.BytesIO(), [name for name, column in table.frame.items() if column.dtype.kind == "O"]
+    labels = [name for name, column in table.frame.items() if column.dtype.kind == "O"]
+    buffer = io.BytesIO()
     pyarrow.parquet.write_table(
         pa.table(columns, table.names), buffer, compression="zstd", use_dictionary=labels, store_schema=False
     )
@@ -25,9 +27,12 @@ def pack_frame(table: Table) -> bytes:
 
 
 def unpack_frame(content: bytes) -> Table:
+    """Return the table that `pack_frame` packed. Anything else is refused as damaged."""
     try:
         stored, nested = read_flat_columns(content, MAX_STORED_BYTES)
-        columns = [own.cast(pa.string()) if pa.types.is_dictionary(own.type) else own for own in stored.columns]
+        columns = [
+            column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column for column in stored.columns
+        ]
         is_plain = not nested and all(column.type in _TYPES.values() for column in columns)
         if is_plain and len(set(stored.column_names)) == len(columns):
             frame = pa.table(columns, stored.column_names).to_pandas(split_blocks=True)

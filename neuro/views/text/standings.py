@@ -5,19 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.significance import LEAST_PAIRS
 from neuro.experiments.statistics import Finding, Quartiles, Results, Standing, Verdict
+from neuro.tasks.metric import Metric
 from neuro.words import counted, listed
 
-MEASURE_NAMES = {
-    "train_error": "training error",
-    "test_error": "test error",
-    "fitness": "fitness",
-    "hidden_nodes": "hidden nodes",
-    "connections": "connections",
-}
-_REPORTED = (*MEASURE_NAMES, "all_nodes", "all_connections", "commonest_class_error")
 _SENTENCES: dict[Finding, str] = {
     "better": "{} beats {} by more than noise.",
     "equal": "{} is practically equal to {}.",
@@ -27,58 +21,73 @@ _SENTENCES: dict[Finding, str] = {
 }
 
 
+def measure_name(measure: str, metric: Metric) -> str:
+    """Return what a measure is called in sentences and on axes."""
+    scores = {metric.train_key: f"training {metric.name}", metric.test_key: f"test {metric.name}"}
+    return scores.get(measure, measure.replace("_", " "))
+
+
+def is_score(measure: str, metric: Metric) -> bool:
+    """Return whether a measure is the training score or the test score."""
+    return measure in (metric.train_key, metric.test_key)
+
+
 def published(results: Results) -> dict[str, Quartiles]:
-    """The paper's test errors by contestant, if the experiment repeats one."""
+    """Return the paper's test scores by contestant, if the experiment repeats one."""
     preset = PRESETS.get(results.plan.preset)
     return dict(preset.published) if preset else {}
 
 
 def results_json(results: Results) -> dict[str, Any]:
-    """What `compare --json` prints."""
-
-    def entry(standing: Standing) -> dict[str, Any]:
-        contestant = standing.contestant
-        spreads = {name: standing.quartiles(name) for name in _REPORTED}
-        paper = published(results).get(contestant.label)
-        return {
-            "label": contestant.label,
-            "algorithm": contestant.algorithm,
-            "settings": contestant.settings,
-            "replicates": len(standing.outcomes),
-            **{
-                name: spread._asdict() if spread else dict.fromkeys(Quartiles._fields)
-                for name, spread in spreads.items()
-            },
-            "activations": dict(standing.activations),
-            "failures": [{"replicate": number + 1, "message": why} for number, why in standing.failures.items()],
-        } | ({"published": paper._asdict()} if paper else {})
-
+    """Return what `compare --json` prints."""
     return {
-        "results": [entry(standing) for standing in results.networks],
-        "baselines": [entry(standing) for standing in results.standings if standing.contestant.is_baseline],
+        "results": [_standing_json(results, standing) for standing in results.networks],
+        "baselines": [
+            _standing_json(results, standing) for standing in results.standings if standing.contestant.is_baseline
+        ],
         "leader": results.leader.contestant.label if results.leader else None,
         "p_values": {verdict.other.contestant.label: verdict.p_value for verdict in results.verdicts()},
         "verdicts": verdict_sentences(results),
     }
 
 
+def _standing_json(results: Results, standing: Standing) -> dict[str, Any]:
+    contestant = standing.contestant
+    entry: dict[str, Any] = {
+        "label": contestant.label,
+        "algorithm": contestant.algorithm,
+        "settings": contestant.settings,
+        "replicates": len(standing.outcomes),
+    }
+    for measure in _reported_measures(results.plan.metric):
+        quartiles = standing.quartiles(measure)
+        entry[measure] = quartiles._asdict() if quartiles else dict.fromkeys(Quartiles._fields)
+    entry["activations"] = dict(standing.activations)
+    entry["failures"] = [{"replicate": number + 1, "message": why} for number, why in standing.failures.items()]
+    if paper := published(results).get(contestant.label):
+        entry["published"] = paper._asdict()
+    return entry
+
+
+def _reported_measures(metric: Metric) -> list[str]:
+    """Every algorithm's measure is listed, so that the keys do not depend on who took part."""
+    gauges = [info.own_measure for info in ALGORITHMS.values() if info.own_measure]
+    sizes = ["hidden_nodes", "connections", "all_nodes", "all_connections"]
+    return [metric.train_key, metric.test_key, *gauges, *sizes, "commonest_class_error"]
+
+
 def summary_table(results: Results) -> pd.DataFrame:
-    """Each cell is a median, with its quartiles in brackets."""
-
-    def cell(spread: Quartiles | None, measure: str) -> str:
-        if not spread:
-            return ""
-        is_error = measure.endswith("error")
-        low, middle, high = (results.plan.metric.text(value) if is_error else f"{value:.6g}" for value in spread)
-        return f"{middle} ({low} to {high})"
-
-    papers, rows = published(results), []
+    """Return a row for each contestant. Each cell is a median, with its quartiles in brackets."""
+    metric = results.plan.metric
+    papers = published(results)
+    rows = []
     for standing in results.standings:
         row = {"Contestant": standing.contestant.label, "Runs": str(len(standing.outcomes))}
-        for measure in dict.fromkeys((results.measure, "train_error", "hidden_nodes", "connections")):
-            row[MEASURE_NAMES[measure].capitalize()] = cell(standing.quartiles(measure), measure)
-            if papers and measure == "test_error":
-                row["In the paper"] = cell(papers.get(standing.contestant.label), measure)
+        for measure in dict.fromkeys((results.measure, metric.train_key, "hidden_nodes", "connections")):
+            heading = measure_name(measure, metric).capitalize()
+            row[heading] = _quartiles_text(standing.quartiles(measure), measure, metric)
+            if papers and measure == metric.test_key:
+                row["In the paper"] = _quartiles_text(papers.get(standing.contestant.label), measure, metric)
         if papers:
             sizes = [standing.quartiles(measure) for measure in ("all_nodes", "all_connections")]
             row["All nodes, enabled genes"] = ", ".join(f"{size.median:g}" for size in sizes if size)
@@ -86,41 +95,58 @@ def summary_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _quartiles_text(quartiles: Quartiles | None, measure: str, metric: Metric) -> str:
+    if not quartiles:
+        return ""
+    low, middle, high = (metric.text(value) if is_score(measure, metric) else f"{value:.6g}" for value in quartiles)
+    return f"{middle} ({low} to {high})"
+
+
 def summary_html(results: Results) -> str:
-    """The summary table, with the quartiles in small type under each median."""
+    """Return the summary table as HTML, with the quartiles in small type under each median."""
     table = summary_table(results)
-
-    def row(label: str, *cells: str) -> str:
-        parts = (escape(cell).removesuffix(")").partition(" (") for cell in cells)
-        figures = "".join(f"<td>{median}<small>{quartiles}</small></td>" for median, _, quartiles in parts)
-        return f'<tr><th scope="row">{escape(label)}</th>{figures}</tr>'
-
-    heading, rows = "".join(f"<th>{name}</th>" for name in table), "".join(row(*cells) for cells in table.to_numpy())
+    heading = "".join(f"<th>{name}</th>" for name in table)
+    rows = "".join(_row_html(*cells) for cells in table.to_numpy())
     return f'<table class="standings"><thead><tr>{heading}</tr></thead>{rows}</table>'
 
 
+def _row_html(label: str, *cells: str) -> str:
+    parts = (escape(cell).removesuffix(")").partition(" (") for cell in cells)
+    figures = "".join(f"<td>{median}<small>{quartiles}</small></td>" for median, _, quartiles in parts)
+    return f'<tr><th scope="row">{escape(label)}</th>{figures}</tr>'
+
+
 def replicate_table(results: Results) -> pd.DataFrame:
-    """A row for each replicate of each contestant."""
+    """Return a row for each replicate of each contestant."""
     plan = results.plan
-    rows = [
-        {"contestant": standing.contestant.label, "repeat": number // plan.folds + 1, "fold": number % plan.folds + 1}
-        | {"seed": plan.replicate_seed(number), "failure": standing.failures.get(number, "")}
-        | (standing.outcomes[number].measures if number in standing.outcomes else {})
-        for standing in results.standings
-        for number in sorted({*standing.outcomes, *standing.failures})
-    ]
+    rows = []
+    for standing in results.standings:
+        for number in sorted({*standing.outcomes, *standing.failures}):
+            repeat, fold = divmod(number, plan.folds)
+            row = {
+                "contestant": standing.contestant.label,
+                "repeat": repeat + 1,
+                "fold": fold + 1,
+                "seed": plan.replicate_seed(number),
+                "failure": standing.failures.get(number, ""),
+            }
+            if number in standing.outcomes:
+                row |= standing.outcomes[number].measures
+            rows.append(row)
     table = pd.DataFrame(rows)
-    return table[[*(name for name in table if name != "failure"), "failure"]] if rows else table
+    if rows:
+        table["failure"] = table.pop("failure")  # It goes last, because it can be long.
+    return table
 
 
 def verdict_sentences(results: Results) -> list[str]:
-    """Who leads, how the others compare or why that cannot be said, and what a constant answer scores."""
+    """Return who leads, how the others compare or why that cannot be said, and what a constant answer scores."""
     if not results.leader:
         return []
     leader = results.leader.contestant.label
     sentences = []
     if len(results.networks) > 1:
-        best = f"{leader} has the best median {MEASURE_NAMES[results.measure]} of the networks"
+        best = f"{leader} has the best median {measure_name(results.measure, results.plan.metric)} of the networks"
         tied = [standing.contestant.label for standing in results.tied_with_leader]
         sentences.append(f"{best}, tied with {listed(tied)}." if tied else f"{best}.")
     if not results.why_no_verdict:
@@ -149,7 +175,7 @@ def _label_with_p_value(verdict: Verdict) -> str:
 
 
 def failure_sentences(results: Results) -> list[str]:
-    """For each contestant with failed replicates, how many failed, and why the first did."""
+    """Return for each contestant with failed replicates how many failed, and why the first did."""
     sentences = []
     for standing in results.standings:
         if reasons := list(standing.failures.values()):
