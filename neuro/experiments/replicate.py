@@ -144,7 +144,7 @@ def _summary(run: Run, seconds: float) -> Outcome:
         measures["commonest_class_error"] = commonest_class(run.task.problem).error
     gauges = run.algorithm.stats().gauges
     gauge = run.recipe.algorithm_info.own_measure
-    if gauge in gauges:
+    if gauge and gauge in gauges:
         measures[gauge] = gauges[gauge]
     counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
     activations = {activation.name: count for activation, count in counts if count}

@@ -11,6 +11,8 @@ SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "
 
 
 class Theme(NamedTuple):
+    """The colours of text, faint lines and grid lines on a light or a dark page."""
+
     strong: str
     faint: str
     grid: str
@@ -21,21 +23,30 @@ DARK = Theme("#EEF1F6", "rgba(238,241,246,0.25)", "rgba(238,241,246,0.1)")
 
 
 def series_colour(index: int) -> str:
+    """Return the colour of the class, target or run at this index."""
     return SERIES[index % len(SERIES)]
 
 
 def channels(colour: str) -> np.ndarray:
+    """Return the red, green and blue of a `#RRGGBB` colour, from 0 to 255."""
     return np.array(list(bytes.fromhex(colour[1:])), float)
 
 
 def blend(first: str, second: str, share: float) -> str:
+    """Return a mix of two colours, with this share of the second."""
     return "#" + bytes(np.rint(channels(first) * (1 - share) + channels(second) * share).astype(np.uint8)).hex()
 
 
 def diverging(level: float) -> str:
-    """Orange at -1, pale at 0 and blue at 1."""
+    """Return a colour that is orange at -1, pale at 0 and blue at 1."""
     return blend("#E4E7EE", BLUE if level > 0 else ORANGE, abs(level))
 
 
 def text_colour_on(colour: str) -> str:
+    """Return dark or white, whichever is easier to read on this colour."""
     return "#1F2937" if channels(colour) @ (0.299, 0.587, 0.114) > 150 else "#FFFFFF"
+
+
+def sign_colour(value: float) -> str:
+    """Return the colour of a weight's or a bias's sign."""
+    return BLUE if value >= 0 else ORANGE

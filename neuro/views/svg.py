@@ -14,7 +14,7 @@ PAPER = "var(--neuro-paper, #fff)"
 
 
 def element(name: str, *children: str, **attributes: Any) -> str:
-    """Underscores in attribute names become hyphens, and attributes that are None are left out."""
+    """Return an element. Underscores in attribute names become hyphens, and attributes that are None are left out."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
         for key, value in attributes.items()
@@ -32,11 +32,13 @@ def _plain(words: str) -> str:
 
 
 def text(words: str, x: float, y: float, anchor: str = "middle", **attributes: Any) -> str:
+    """Return a line of text whose middle is at the height `y`."""
     attributes.setdefault("fill", "currentColor")
     return element("text", _plain(words), x=x, y=y, dy="0.35em", text_anchor=anchor, **attributes)
 
 
 def document(width: float, height: float, *children: str, label: str) -> str:
+    """Return a whole SVG document. `label` describes it to screen readers."""
     return element(
         "svg",
         *children,
@@ -54,13 +56,23 @@ def _repeat_for_points(pattern: str, x: np.ndarray, y: np.ndarray) -> str:
 
 
 def line_path(x: np.ndarray, y: np.ndarray) -> str:
+    """Return the path of a line through these points."""
     return "M" + _repeat_for_points("%.1f %.1f ", x, y)
 
 
+def unbroken_stretches(is_visible: np.ndarray) -> list[np.ndarray]:
+    """Return the indices of each stretch of visible points, so that a curve is not joined across a pole."""
+    visible = np.flatnonzero(is_visible)
+    if not len(visible):
+        return []
+    return np.split(visible, np.flatnonzero(np.diff(visible) > 1) + 1)
+
+
 def dots_path(x: np.ndarray, y: np.ndarray) -> str:
-    """Lines of no length, which round caps turn into dots. One path is far cheaper to draw than many circles."""
+    """Return a path of lines of no length, which round caps turn into dots. It is far cheaper than many circles."""
     return _repeat_for_points("M%.1f %.1fh0", x, y)
 
 
 def stroke(path: str, colour: str, width: float, **attributes: Any) -> str:
+    """Return an element that draws a path as a line with round ends."""
     return element("path", d=path, fill="none", stroke=colour, stroke_width=width, stroke_linecap="round", **attributes)

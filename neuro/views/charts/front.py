@@ -1,4 +1,4 @@
-"""The front: the best network at each size, as error against connections."""
+"""The front: the best network at each size, as its score against connections."""
 
 from collections.abc import Sequence
 
@@ -13,9 +13,13 @@ from neuro.views.palette import GREY, Theme
 def front_chart(
     front: Sequence[Champion], recommended: Champion | None, shown: Champion, metric: Metric, theme: Theme
 ) -> Figure:
-    """Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network."""
+    """Return the chart of a front, with a star on the recommended network and a ring around the shown one.
+
+    Each point's `customdata` is the size to ask for when it is clicked, or None for the recommended network.
+    """
 
     def points(name: str, champions: Sequence[Champion], *, on_test: bool, **style: object) -> Figure:
+        part = "test" if on_test else "training"
         return {
             "type": "scatter",
             "mode": "markers",
@@ -23,14 +27,15 @@ def front_chart(
             "x": [champion.network.n_connections for champion in champions],
             "y": [champion.test_score if on_test else champion.train_score for champion in champions],
             "customdata": [
-                None if recommended and kept.network is recommended.network else len(kept.network.weights)
-                for kept in champions
+                None if recommended and champion.network is recommended.network else len(champion.network.weights)
+                for champion in champions
             ],
-            "hovertemplate": f"%{{x}} connections, {'test' if on_test else 'training'} error %{{y}}<extra></extra>",
+            "hovertemplate": f"%{{x}} connections, {part} {metric.name} %{{y}}<extra></extra>",
             **style,
         }
 
-    has_test, ring = shown.test_score is not None, {"color": theme.strong, "width": 1.6}
+    has_test = shown.test_score is not None
+    ring = {"color": theme.strong, "width": 1.6}
     traces = [
         points(
             "training", front, on_test=False, mode="lines+markers", marker={"size": 5}, line={"color": GREY, "width": 1}
@@ -50,19 +55,17 @@ def front_chart(
             marker={"size": 18, "color": "rgba(0,0,0,0)", "line": ring},
         ),
     ]
-    errors, sizes = (np.concatenate([trace[name] for trace in traces]) for name in "yx")
+    sizes = np.concatenate([trace["x"] for trace in traces])
+    scores = np.concatenate([trace["y"] for trace in traces])
+    x_title = "connections (click a point)" if recommended else "connections"
     layout = {
         "xaxis": axis(
             theme,
             showgrid=False,
-            title={
-                "text": "connections" + " (click a point)" * bool(recommended),
-                "font": {"size": 10.5},
-                "standoff": 2,
-            },
+            title={"text": x_title, "font": {"size": 10.5}, "standoff": 2},
             **count_axis(sizes.max()),
         ),
-        "yaxis": axis(theme, **score_axis(errors, metric)),
+        "yaxis": axis(theme, **score_axis(scores, metric)),
         "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
         "hovermode": "closest",
         "dragmode": False,

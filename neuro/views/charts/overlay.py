@@ -1,4 +1,4 @@
-"""Several runs' errors in one chart."""
+"""Several runs' scores in one chart."""
 
 from collections.abc import Sequence
 
@@ -11,14 +11,14 @@ from neuro.views.palette import Theme, series_colour
 
 
 def overlay_chart(runs: Sequence[tuple[str, Checkpoint]], metric: Metric, theme: Theme) -> Figure:
-    """Test error, or training error for a run that has no test rows."""
+    """Return each named run's test score over the generations, or its training score if it has no test."""
     traces = []
     for index, (name, checkpoint) in enumerate(runs):
         champions = checkpoint.champions.items
-        errors = [kept.judged_score for kept in champions]
-        generations = np.maximum([*(kept.generation for kept in champions), checkpoint.generation], 1)
+        scores = [champion.judged_score for champion in champions]
+        generations = np.maximum([*(champion.generation for champion in champions), checkpoint.generation], 1)
         label = plotly_text(f"{name}, seed {checkpoint.recipe.seed}", 44)
-        traces.append(line(label, generations, np.array([*errors, errors[-1]]), series_colour(index)))
+        traces.append(line(label, generations, np.array([*scores, scores[-1]]), series_colour(index)))
     y_axis = score_axis(np.concatenate([trace["y"] for trace in traces]), metric)
     x_axis = {"type": "log", "title": {"text": "generation"}, "dtick": 1}
     return still_figure(theme, traces, x_axis, y_axis | {"title": {"text": f"test {metric.name}"}}, showlegend=True)

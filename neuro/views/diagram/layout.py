@@ -10,16 +10,22 @@ import numpy as np
 
 Edge = tuple[int, int]
 
-LARGEST_RADIUS, _SMALLEST_RADIUS = 21.0, 11.0
+LARGEST_RADIUS = 21.0
+_SMALLEST_RADIUS = 11.0
+_COLUMN_GAP_IN_RADII = 4.2
+_ROW_GAP_IN_RADII = 2.9
 _INPUT_GAP = 15.0
 _TOP, _BOTTOM = 8.0, 26.0
 _TRACK_GAP = 5.0
 _CROWDING_COST = 40.0
 _SWEEPS = 3
+_GOLDEN_RATIO = 0.618
 
 
 @dataclass(frozen=True)
 class Structure:
+    """The ids of the nodes that are drawn, and the edges between them."""
+
     inputs: tuple[int, ...]
     hidden: tuple[int, ...]
     outputs: tuple[int, ...]
@@ -28,6 +34,8 @@ class Structure:
 
 @dataclass(frozen=True)
 class Layout:
+    """A diagram's canvas, and where each node lies on it."""
+
     width: float
     height: float
     radius: float
@@ -36,19 +44,29 @@ class Layout:
     tracks: dict[Edge, float]
     """For an edge that skips columns, the height at which it passes them, clear of their nodes."""
 
-    def waypoints(self, edge: Edge) -> list[tuple[float, float]]:
-        """Start, where it joins its track, where it leaves it, and end. Between them it meets no other node."""
-        (start_x, start_y), (end_x, end_y) = self.positions[edge[0]], self.positions[edge[1]]
-        start, end = (start_x + self.radius, start_y), (end_x - self.radius, end_y)
+    def waypoints(self, edge: Edge, *, from_centre: bool = False) -> list[tuple[float, float]]:
+        """Return an edge's start, where it joins its track, where it leaves it, and its end.
+
+        Between them it meets no other node. `from_centre` is for an input, which is only a dot.
+        """
+        source, target = edge
+        start_x, start_y = self.positions[source]
+        end_x, end_y = self.positions[target]
+        start = (start_x if from_centre else start_x + self.radius, start_y)
+        end = (end_x - self.radius, end_y)
         if edge not in self.tracks:
             return [start, start, start, end]
-        reach, track = self.column_gap - self.radius, self.tracks[edge]
+        reach = self.column_gap - self.radius
+        track = self.tracks[edge]
         return [start, (start_x + reach, track), (end_x - reach, track), end]
 
 
 @lru_cache(maxsize=64)
 def lay_out(structure: Structure, size: tuple[float, float], margins: tuple[float, float]) -> Layout:
-    """Fill `size`, leaving `margins` at the left and right. A large network gets a larger canvas of the same shape."""
+    """Return a layout that fills `size`, with `margins` at the left and right.
+
+    A large network gets a larger canvas of the same shape.
+    """
     graph = nx.DiGraph(structure.edges)
     graph.add_nodes_from((*structure.inputs, *structure.hidden, *structure.outputs))
     columns = _columns(graph, structure)
@@ -56,13 +74,15 @@ def lay_out(structure: Structure, size: tuple[float, float], margins: tuple[floa
     skipping = [edge for edge in structure.edges if column_of[edge[1]] - column_of[edge[0]] > 1]
     heights = _heights(graph, columns, stagger=bool(skipping))
 
-    tallest, n_gaps = max(map(len, columns[1:])), len(columns) - 1
-    needed_width = sum(margins) + n_gaps * 4.2 * _SMALLEST_RADIUS
-    needed_height = _TOP + _BOTTOM + max(tallest * 2.9 * _SMALLEST_RADIUS, len(columns[0]) * _INPUT_GAP)
+    tallest = max(map(len, columns[1:]))
+    n_gaps = len(columns) - 1
+    needed_width = sum(margins) + n_gaps * _COLUMN_GAP_IN_RADII * _SMALLEST_RADIUS
+    needed_height = _TOP + _BOTTOM + max(tallest * _ROW_GAP_IN_RADII * _SMALLEST_RADIUS, len(columns[0]) * _INPUT_GAP)
     growth = max(1, needed_width / size[0], needed_height / size[1])
     width, height = size[0] * growth, size[1] * growth
-    column_gap, room = (width - sum(margins)) / n_gaps, height - _TOP - _BOTTOM
-    radius = min(LARGEST_RADIUS * growth, column_gap / 4.2, room / tallest / 2.9)
+    column_gap = (width - sum(margins)) / n_gaps
+    room = height - _TOP - _BOTTOM
+    radius = min(LARGEST_RADIUS * growth, column_gap / _COLUMN_GAP_IN_RADII, room / tallest / _ROW_GAP_IN_RADII)
 
     positions = {node: (margins[0] + column_of[node] * column_gap, _TOP + room * y) for node, y in heights.items()}
     return Layout(width, height, radius, column_gap, positions, _tracks(skipping, column_of, positions, radius, room))
@@ -79,16 +99,20 @@ def _heights(graph: nx.DiGraph, columns: list[list[int]], *, stagger: bool) -> d
 
     def spread(index: int) -> None:
         # A chain of single nodes would otherwise form one line that every skipping edge has to go around.
-        offset = 0.5 * (index * 0.618 % 1 - 0.5) if stagger and 0 < index < len(columns) - 1 else 0
-        heights.update({node: (rank + 0.5 + offset) / len(columns[index]) for rank, node in enumerate(columns[index])})
+        offset = 0.0
+        if stagger and 0 < index < len(columns) - 1:
+            offset = 0.5 * (index * _GOLDEN_RATIO % 1 - 0.5)
+        for rank, node in enumerate(columns[index]):
+            heights[node] = (rank + 0.5 + offset) / len(columns[index])
+
+    def neighbours_height(node: int) -> float:
+        return fmean([heights[other] for other in nx.all_neighbors(graph, node)] or [1])
 
     for index in range(len(columns)):
         spread(index)
     for _ in range(_SWEEPS):
         for index in range(1, len(columns) - 1):
-            columns[index].sort(
-                key=lambda node: fmean([heights[other] for other in nx.all_neighbors(graph, node)] or [1])
-            )
+            columns[index].sort(key=neighbours_height)
             spread(index)
     return heights
 
@@ -96,24 +120,26 @@ def _heights(graph: nx.DiGraph, columns: list[list[int]], *, stagger: bool) -> d
 def _tracks(
     edges: list[Edge], column_of: dict[int, int], positions: dict[int, tuple[float, float]], radius: float, room: float
 ) -> dict[Edge, float]:
-    """Shortest edges choose first, each the free track with the least detour and the least company."""
+    """Shortest edges choose first, each the free track with the least detour and the fewest other edges."""
     levels = np.arange(_TOP / 2, _TOP * 1.5 + room, _TRACK_GAP)
     cost = np.zeros((max(column_of.values()) + 1, len(levels)))
     for node, (_, y) in positions.items():
         cost[column_of[node], abs(levels - y) < radius + 2] = np.inf
         cost[column_of[node], (levels > y) & (levels < y + radius + 16)] += _CROWDING_COST  # The node's caption.
     tracks = {}
-    for edge in sorted(edges, key=lambda edge: column_of[edge[1]] - column_of[edge[0]]):
-        passed = cost[column_of[edge[0]] + 1 : column_of[edge[1]]]
-        from_start, from_end = abs(levels - positions[edge[0]][1]), abs(levels - positions[edge[1]][1])
-        best = int((from_start + from_end + 0.2 * abs(from_start - from_end) + passed.max(axis=0)).argmin())
+    for source, target in sorted(edges, key=lambda edge: column_of[edge[1]] - column_of[edge[0]]):
+        passed = cost[column_of[source] + 1 : column_of[target]]
+        from_start = abs(levels - positions[source][1])
+        from_end = abs(levels - positions[target][1])
+        detour = from_start + from_end + 0.2 * abs(from_start - from_end)
+        best = int((detour + passed.max(axis=0)).argmin())
         passed[:, best] += _CROWDING_COST
-        tracks[edge] = float(levels[best])
+        tracks[source, target] = float(levels[best])
     return tracks
 
 
 def edge_path(waypoints: list[tuple[float, float]]) -> str:
-    """Curves that are level at every waypoint. Every edge has as many, so one can glide into another."""
+    """Return an SVG path that is level at every waypoint. All edges have as many, so one can glide into another."""
     curves = (
         f"C{(x0 + x1) / 2:.1f} {y0:.1f} {(x0 + x1) / 2:.1f} {y1:.1f} {x1:.1f} {y1:.1f}"
         for (x0, y0), (x1, y1) in pairwise(waypoints)

@@ -14,34 +14,31 @@ _BINS = 40
 
 
 def slot_values(network: Network, rows: Rows) -> np.ndarray:
-    """The bias, the inputs and the nodes, a row for each row."""
+    """Return the values of the bias, the inputs and the nodes, with a row for each row."""
     return np.hstack([untile(rows.inputs, rows.n_rows), network.node_outputs(rows)])
 
 
 def received_sums(network: Network, index: int, rows: Rows) -> np.ndarray:
+    """Return the weighted sum that the node at this index receives on each row."""
     links = slice(*network.first_link[index : index + 2])
     return (slot_values(network, rows)[:, network.sources[links]] @ network.weights[links]).clip(-LIMIT, LIMIT)
 
 
 def function_picture(network: Network, index: int, rows: Rows, size: tuple[float, float]) -> str:
-    """The curve is bold where sums arrive, above bars that show how many."""
-    activation, sums = ACTIVATIONS[network.functions[index]], received_sums(network, index, rows).astype(np.float64)
+    """Return an SVG of a node's function. The curve is bold where sums arrive, above bars that show how many."""
+    activation = ACTIVATIONS[network.functions[index]]
+    sums = received_sums(network, index, rows).astype(np.float64)
     low, high = np.quantile(sums, [0.005, 0.995]).tolist()
     margin = max(0.15 * (high - low), 0.25 * activation.reach)
     x = np.linspace(low - margin, high + margin, 240)
     y = activation.formula(np, x)
-    y_axis = padded_axis("output", *np.quantile(y, [0.04, 0.96] if activation.family == "poles" else [0, 1]).tolist())
+    shown_quantiles = [0.04, 0.96] if activation.family == "poles" else [0, 1]
+    y_axis = padded_axis("output", *np.quantile(y, shown_quantiles).tolist())
     plot = Plot(52, 8, size[0] - 64, size[1] - 44, Axis("the sum that it receives", x[0], x[-1]), y_axis)
-    counts, edges = np.histogram(sums, _BINS, (x[0], x[-1]))
-    lefts, heights = plot.place(edges[:-1], edges[:-1])[0], 0.45 * plot.height * counts / max(counts.max(), 1)
-    bars = "".join(
-        f"M{left + plot.width / _BINS / 2:.1f} {plot.top + plot.height:.1f}v{-height:.1f}"
-        for left, height in zip(lefts, heights, strict=True)
-    )
     reached = np.linspace(low, high, 200)
     return svg.document(
         *size,
-        svg.element("path", d=bars, stroke=GREY, stroke_width=0.85 * plot.width / _BINS, stroke_opacity=0.4),
+        _histogram(plot, sums),
         plot.frame(),
         plot.line(x, y, activation.colour, 1.2, stroke_dasharray="3 3"),
         plot.line(reached, activation.formula(np, reached), activation.colour, 3.5),
@@ -49,9 +46,21 @@ def function_picture(network: Network, index: int, rows: Rows, size: tuple[float
     )
 
 
+def _histogram(plot: Plot, sums: np.ndarray) -> str:
+    counts, edges = np.histogram(sums, _BINS, (plot.x.low, plot.x.high))
+    lefts, _ = plot.place(edges[:-1], edges[:-1])
+    heights = 0.45 * plot.height * counts / max(counts.max(), 1)
+    bars = "".join(
+        f"M{left + plot.width / _BINS / 2:.1f} {plot.top + plot.height:.1f}v{-height:.1f}"
+        for left, height in zip(lefts, heights, strict=True)
+    )
+    return svg.element("path", d=bars, stroke=GREY, stroke_width=0.85 * plot.width / _BINS, stroke_opacity=0.4)
+
+
 def small_pictures(network: Network, scene: Scene) -> dict[int, str]:
-    """By id, each node's output over the one or two inputs, in the square from -1 to 1."""
-    pictures, plot = {}, Plot(-1, -1, 2, 2, Axis("", 0, 1), Axis("", 0, 1))
+    """Return, by id, each node's output over the one or two inputs, drawn in the square from -1 to 1."""
+    pictures = {}
+    plot = Plot(-1, -1, 2, 2, Axis("", 0, 1), Axis("", 0, 1))
     for node, values in zip(network.node_ids.tolist(), network.node_outputs(scene.grid).T, strict=True):
         low, high = np.quantile(values[::5], [0.01, 0.99])
         if len(scene.axes) == 2:

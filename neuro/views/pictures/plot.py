@@ -16,6 +16,8 @@ from neuro.words import shortened
 
 
 class Axis(NamedTuple):
+    """A plot's scale in one direction."""
+
     title: str
     low: float
     high: float
@@ -23,10 +25,12 @@ class Axis(NamedTuple):
     """Names for the whole numbers from 0, in place of a scale."""
     is_date: bool = False
 
-    def share(self, values: np.ndarray) -> np.ndarray:
+    def share(self, values: np.ndarray | float) -> np.ndarray:
+        """Return how far along the axis each value lies: 0 at its low end, and 1 at its high end."""
         return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
 
     def ticks(self, most: float) -> Sequence[tuple[float, str]]:
+        """Return up to about `most` round values, each with its label."""
         if self.names:
             stride = math.ceil(len(self.names) / max(most, 1))
             return [(index, shortened(name, 11)) for index, name in enumerate(self.names)][::stride]
@@ -55,12 +59,15 @@ def _date_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]
 
 
 def padded_axis(title: str, low: float, high: float) -> Axis:
+    """Return an axis that reaches a little beyond these values, even if they are equal."""
     padding = max(0.08 * (high - low), 1e-6 * abs(high)) if high > low else max(abs(high), 1) / 2
     return Axis(title, low - padding, high + padding)
 
 
 @dataclass(frozen=True)
 class Plot:
+    """A rectangle of pixels with two axes. Its methods return SVG."""
+
     left: float
     top: float
     width: float
@@ -69,44 +76,55 @@ class Plot:
     y: Axis
 
     def place(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Pixels. What lies outside stays at the edge."""
-        across, up = self.x.share(x).clip(0, 1), self.y.share(y).clip(0, 1)
+        """Return the pixels of these points. What lies outside stays at the edge."""
+        across = self.x.share(x).clip(0, 1)
+        up = self.y.share(y).clip(0, 1)
         return self.left + self.width * across, self.top + self.height * (1 - up)
 
     def line(self, x: np.ndarray, y: np.ndarray, colour: str, width: float = 2.6, **attributes: object) -> str:
+        """Return a line through these points."""
         return svg.stroke(svg.line_path(*self.place(x, y)), colour, width, stroke_linejoin="round", **attributes)
 
     def dots(self, x: np.ndarray, y: np.ndarray, colour: str, size: float, *, is_test: bool, opacity: float = 1) -> str:
-        """Test rows have a ring of ink."""
+        """Return a dot at each point. Test rows have a ring in the text's colour."""
         path = svg.dots_path(*self.place(x, y))
         ring = svg.stroke(path, "currentColor" if is_test else svg.PAPER, size + 2, stroke_opacity=0.85 * opacity)
         return ring + svg.stroke(path, colour, size, stroke_opacity=1 if is_test else opacity)
 
     def image(self, pixels: np.ndarray, palette: np.ndarray) -> str:
-        """`pixels` are indices into `palette`, a row of RGBA for each."""
-        image, buffer = Image.fromarray(pixels.astype(np.uint8)), io.BytesIO()
+        """Return an image that fills the plot. `pixels` are indices into `palette`, whose rows are RGBA."""
+        image = Image.fromarray(pixels.astype(np.uint8))
         image.putpalette(palette.astype(np.uint8).tobytes(), "RGBA")
+        buffer = io.BytesIO()
         image.save(buffer, "PNG", compress_level=1)
         address = "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
         return svg.element("image", href=address, preserveAspectRatio="none", **self._box())
 
     def frame(self, *, with_x: bool = True, with_y: bool = True) -> str:
-        bottom, middle = self.top + self.height, self.top + self.height / 2
+        """Return the plot's outline, with the ticks and titles of its axes."""
         parts = [svg.element("rect", fill="none", stroke="currentColor", stroke_opacity=0.25, **self._box())]
         if with_x:
-            for value, label in self.x.ticks(self.width / 55):
-                parts.append(
-                    svg.text(label, self.left + self.width * float(self.x.share(np.array(value))), bottom + 10)
-                )
-            parts.append(svg.text(shortened(self.x.title, 50), self.left + self.width / 2, bottom + 25, font_size=12))
+            parts += self._x_labels()
         if with_y:
-            for value, label in self.y.ticks(self.height / 42):
-                parts.append(
-                    svg.text(label, self.left - 5, bottom - self.height * float(self.y.share(np.array(value))), "end")
-                )
-            turned = f"translate({self.left - 42:.1f} {middle:.1f}) rotate(-90)"
-            parts.append(svg.text(shortened(self.y.title, 40), 0, 0, transform=turned, font_size=12))
+            parts += self._y_labels()
         return svg.element("g", *parts, font_size=11, opacity=0.8)
+
+    def _x_labels(self) -> list[str]:
+        bottom = self.top + self.height
+        ticks = [
+            svg.text(label, self.left + self.width * float(self.x.share(value)), bottom + 10)
+            for value, label in self.x.ticks(self.width / 55)
+        ]
+        return [*ticks, svg.text(shortened(self.x.title, 50), self.left + self.width / 2, bottom + 25, font_size=12)]
+
+    def _y_labels(self) -> list[str]:
+        bottom = self.top + self.height
+        ticks = [
+            svg.text(label, self.left - 5, bottom - self.height * float(self.y.share(value)), "end")
+            for value, label in self.y.ticks(self.height / 42)
+        ]
+        turned = f"translate({self.left - 42:.1f} {self.top + self.height / 2:.1f}) rotate(-90)"
+        return [*ticks, svg.text(shortened(self.y.title, 40), 0, 0, transform=turned, font_size=12)]
 
     def _box(self) -> dict[str, float]:
         return {"x": self.left, "y": self.top, "width": self.width, "height": self.height}
@@ -122,4 +140,5 @@ DIVERGING_PALETTE = _diverging_palette()
 
 
 def diverging_pixels(levels: np.ndarray) -> np.ndarray:
+    """Return levels from -1 to 1 as indices into `DIVERGING_PALETTE`."""
     return np.rint((levels.clip(-1, 1) + 1) * 127.5)

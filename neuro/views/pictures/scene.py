@@ -1,5 +1,6 @@
 """The rows that pictures show: a sample of a problem, ready for the evaluator."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,27 +16,38 @@ COUNTED_ROWS = 5000
 CURVE_POINTS = 256
 GRID_SIDE = 96
 _PADDING = 0.08
+_PADDING_OF_FEW_ROWS = 0.25
 
 
 class Sample(NamedTuple):
+    """Some or all of a problem's training rows, or of its test rows."""
+
     name: str
     inputs: np.ndarray
     targets: np.ndarray
     rows: Rows
     is_whole: bool
 
+    @property
+    def is_test(self) -> bool:
+        """Whether these are test rows."""
+        return self.name == "test"
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """A problem's samples and grids, each made when a picture first needs it."""
+
     problem: Problem
 
     @cached_property
     def drawn(self) -> list[Sample]:
-        """Training rows, then test rows if there are any."""
+        """The samples that are drawn as dots: training rows, then test rows if there are any."""
         return self._samples(DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS)
 
     @cached_property
     def counted(self) -> list[Sample]:
+        """The larger samples that are only counted, in the same order."""
         return self._samples(COUNTED_ROWS, COUNTED_ROWS)
 
     @cached_property
@@ -50,11 +62,15 @@ class Scene:
         """Per axis, the lowest and highest encoded input shown."""
         inputs = self.problem.training.inputs
         low, high = inputs.min(axis=0), inputs.max(axis=0)
-        padding = np.where(high > low, high - low, 1) * (_PADDING if len(inputs) > 10 else 0.25) / (3 - len(self.axes))
+        share = _PADDING if len(inputs) > 10 else _PADDING_OF_FEW_ROWS
+        if len(self.axes) == 1:
+            share /= 2
+        padding = np.where(high > low, high - low, 1) * share
         return np.column_stack([low - padding, high + padding])
 
     @property
     def curve_inputs(self) -> np.ndarray:
+        """Evenly spaced encoded inputs along the first axis."""
         return np.linspace(self.extents[0, 0], self.extents[0, 1], CURVE_POINTS)
 
     @cached_property
@@ -72,6 +88,6 @@ class Scene:
 
 
 def _sample(name: str, examples: Examples, most: int) -> Sample:
-    stride = -(-len(examples.inputs) // most)
+    stride = math.ceil(len(examples.inputs) / most)
     inputs, targets = examples.inputs[::stride], examples.targets[::stride]
     return Sample(name, inputs, targets, tile_rows(inputs), stride == 1)

@@ -7,7 +7,7 @@ from neuro.algorithms.protocol import Gene
 
 
 def gene_table(rows: Mapping[str, Sequence[Gene | None]]) -> str:
-    """A gene is marked where it differs from the one in the first row. A disabled gene is struck out."""
+    """Return the table. A gene is marked where it differs from the first row's, and struck out if it is disabled."""
     first = next(iter(rows.values()))
     numbers = [next(gene.innovation for gene in column if gene) for column in zip(*rows.values(), strict=True)]
     heading = "".join(f"<th>{number}</th>" for number in numbers)

@@ -6,13 +6,13 @@ from neuro.network.rows import BIAS
 
 
 def node_names(network: Network) -> dict[int, str]:
-    """By id. To keep the names in a pruned network, take them from the whole one."""
+    """Return names such as h1 and y1, by id. To keep the names in a pruned network, take them from the whole one."""
     ids = network.node_ids.tolist()
     names = {node: f"h{place}" for place, node in enumerate(ids[: -network.n_outputs], 1)}
     return names | {node: f"y{place}" for place, node in enumerate(ids[-network.n_outputs :], 1)}
 
 
 def slot_labels(network: Network, encoder: Encoder) -> dict[int, str]:
-    """By id, with the user's own words for inputs and outputs."""
+    """Return a name for every slot, by id, with the user's words for inputs and outputs."""
     outputs = zip(network.node_ids[-network.n_outputs :].tolist(), encoder.targets.labels, strict=True)
     return {BIAS: "bias"} | dict(enumerate(encoder.input_labels, 1)) | node_names(network) | dict(outputs)

@@ -33,10 +33,12 @@ class Preview:
 
     @cached_property
     def leaks(self) -> dict[str, float]:
+        """The inputs that may give the target away, each with the share of it that it explains."""
         return leaking_inputs(self.problem) if self.problem else {}
 
     @cached_property
     def gap_codes(self) -> dict[str, str]:
+        """By column, a value that looks like a code for missing values."""
         return suspected_gap_codes(self.table)
 
     @cached_property
@@ -51,14 +53,19 @@ class Preview:
 
     @property
     def task(self) -> str | None:
-        return ("classification" if self.problem.classifies else "regression") if self.problem else None
+        """ "classification" or "regression", or None if there is no problem."""
+        if not self.problem:
+            return None
+        return "classification" if self.problem.classifies else "regression"
 
     @property
     def notes(self) -> list[str]:
+        """What was decided or changed while the table was read and prepared."""
         return list(self.problem.notes if self.problem else (*self.table.notes, *self.roles.notes))
 
     @property
     def headline(self) -> str:
+        """One line on the table's size and how it was read."""
         rows, columns = self.table.frame.shape
         found = self.table.found
         details = [f"sheet {found.sheet!r}" if found.sheet else self.table.format]
@@ -74,9 +81,11 @@ class Preview:
 
     @property
     def plan(self) -> str:
+        """One sentence on what would be predicted from what, or on why nothing can be."""
         if not self.problem:
             return self.obstacle
-        verb, split = "Classify" if self.problem.classifies else "Predict", self.problem.split
+        verb = "Classify" if self.problem.classifies else "Predict"
+        split = self.problem.split
         return (
             f"{verb} {listed([repr(name) for name in self.roles.targets])} from "
             f"{counted(len(self.problem.encoder.inputs), 'column')}, with {len(split.training):,} training and "
@@ -84,18 +93,23 @@ class Preview:
         )
 
     def column(self, name: str) -> dict[str, Any]:
-        values, reason = self.table.frame[name], self.roles.left_out.get(name)
-        kind, n_missing = kind_of(values), int(values.isna().sum())
-        facts: dict[str, Any] = {"name": name, "kind": "ignored" if reason else kind, "missing": n_missing}
-        facts["role"] = "ignored" if reason else "target" if name in self.roles.targets else "input"
+        """Return one column's kind, role, number of missing values and range, as JSON."""
+        values = self.table.frame[name]
+        reason = self.roles.left_out.get(name)
+        kind = kind_of(values)
+        n_missing = int(values.isna().sum())
+        role = "target" if name in self.roles.targets else "input"
+        facts: dict[str, Any] = {"name": name, "kind": kind, "missing": n_missing, "role": role}
         if kind == "category":
             facts["levels"] = int(values.nunique())
         elif n_missing < len(values):
             ends = (values.min(), values.max())
             facts["min"], facts["max"] = map(_date_text if kind == "date" else float, ends)
-        return facts | {
-            key: value for key, value in (("unit", self.table.units.get(name)), ("reason", reason)) if value
-        }
+        if unit := self.table.units.get(name):
+            facts["unit"] = unit
+        if reason:
+            facts |= {"kind": "ignored", "role": "ignored", "reason": reason}
+        return facts
 
 
 def preview(data: DataChoice, seed: int = 0) -> Preview:
@@ -113,7 +127,7 @@ def _date_text(date: pd.Timestamp) -> str:
 
 
 def extent_text(facts: dict[str, Any]) -> str:
-    """`facts` are those of `Preview.column`."""
+    """Return a column's range or its number of levels, from the `facts` of `Preview.column`."""
     if "levels" in facts:
         return counted(facts["levels"], "level")
     ends = [facts.get("min", ""), facts.get("max", "")]
@@ -124,16 +138,16 @@ def extent_text(facts: dict[str, Any]) -> str:
 
 
 def distribution(column: pd.Series) -> list[tuple[str, int]]:
-    """The commonest levels, or equal bins, each with its count."""
+    """Return the commonest levels, or equal bins, each with its count."""
     if kind_of(column) == "category":
         return list(column.value_counts().head(_BARS).items())
     values = as_numbers(column.dropna())
     values = values[:: 1 + len(values) // _BINNED_ROWS]
     levels, counts = np.unique(values, return_counts=True)
     if len(levels) > 2 * _BARS:
-        counts = np.bincount(
-            ((values / 2 - levels[0] / 2) / (levels[-1] / 2 - levels[0] / 2) * (_BARS - 1e-6)).astype(int)
-        )
+        # Halves keep the differences of huge numbers finite.
+        shares = (values / 2 - levels[0] / 2) / (levels[-1] / 2 - levels[0] / 2)
+        counts = np.bincount((shares * (_BARS - 1e-6)).astype(int))
     return [("", count) for count in counts.tolist()]
 
 
@@ -153,7 +167,7 @@ def leak_text(name: str, share: float) -> str:
 
 
 def gap_code_texts(codes: dict[str, str]) -> dict[str, str]:
-    """A sentence for each code."""
+    """Return a sentence for each suspected code for missing values."""
     texts = {}
     for code in dict.fromkeys(codes.values()):
         names = [repr(name) for name, found in codes.items() if found == code]
@@ -176,7 +190,7 @@ def doubts(shown: Preview) -> list[str]:
 
 
 def description(shown: Preview) -> dict[str, Any]:
-    """What `neuro describe --json` prints."""
+    """Return what `neuro describe --json` prints."""
     return {
         "rows": len(shown.table.frame),
         "columns": [shown.column(name) for name in shown.table.names],
