@@ -25,7 +25,8 @@ from neuro.views.charts.front import front_chart
 from neuro.views.charts.live import Charts
 from neuro.views.diagram.drawing import Marks, diagram
 from neuro.views.palette import DARK, LIGHT
-from neuro.views.pictures.prediction import node_picture, prediction
+from neuro.views.pictures.node_output import node_picture
+from neuro.views.pictures.prediction import prediction
 from neuro.views.pictures.scene import Scene
 from neuro.views.text.scores import score_texts
 from neuro.views.text.summary import pruning_text

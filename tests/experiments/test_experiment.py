@@ -39,9 +39,9 @@ def figures(done):
     return {key: replace(outcome, seconds=0) for key, outcome in done.outcomes.items()}
 
 
-def ran(own, keep=lambda finished: None, **options):
-    own.run(keep, **{"jobs": 1} | options)
-    return own
+def ran(study, keep=lambda finished: None, **options):
+    study.run(keep, **{"jobs": 1} | options)
+    return study
 
 
 def test_each_repeat_tests_every_row_once_with_the_classes_spread_evenly():
@@ -98,48 +98,48 @@ def test_a_failed_replicate_is_reported_and_the_rest_go_on():
 
 
 def test_local_workers_give_the_same_results_even_if_one_is_killed():
-    own = experiment(generations=40, repeats=4)
+    study = experiment(generations=40, repeats=4)
 
     def kill_a_worker(finished):
-        if len(own.outcomes) == 3:
+        if len(study.outcomes) == 3:
             next(child for child in psutil.Process().children() if "popen_loky" in " ".join(child.cmdline())).kill()
 
-    assert figures(ran(own, kill_a_worker, jobs=2)) == figures(ran(experiment(generations=40, repeats=4)))
+    assert figures(ran(study, kill_a_worker, jobs=2)) == figures(ran(experiment(generations=40, repeats=4)))
 
 
 def test_cancelling_stops_a_replicate_that_would_run_for_ever():
-    own = experiment(generations=10**9)
-    threading.Timer(0.3, own.cancel).start()
-    assert ran(own).outcomes == {}
+    study = experiment(generations=10**9)
+    threading.Timer(0.3, study.cancel).start()
+    assert ran(study).outcomes == {}
 
 
 def test_a_dask_cluster_gives_the_same_results_even_if_a_worker_is_killed():
     from distributed import LocalCluster
 
-    own = experiment(generations=40, repeats=4, baselines=True)
+    study = experiment(generations=40, repeats=4, baselines=True)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         victim = cluster.workers[0].pid
 
         def kill_a_worker(finished):
-            if len(own.outcomes) == 10:
+            if len(study.outcomes) == 10:
                 os.kill(victim, signal.SIGKILL)
 
-        ran(own, kill_a_worker, jobs=-1, scheduler=cluster.scheduler_address)
+        ran(study, kill_a_worker, jobs=-1, scheduler=cluster.scheduler_address)
         assert not psutil.pid_exists(victim) or psutil.Process(victim).status() == psutil.STATUS_ZOMBIE
-    assert figures(own) == figures(ran(experiment(generations=40, repeats=4, baselines=True)))
+    assert figures(study) == figures(ran(experiment(generations=40, repeats=4, baselines=True)))
 
 
 def test_the_command_goes_on_after_a_crash(neuro, home):
     arguments = ["compare", "moons", "--algorithm", "neat", "--algorithm", "vafnn", "--set", "population=30"]
     arguments += ["--generations", "400", "--repeats", "2", "--jobs", "1", "--json"]
     with subprocess.Popen([NEURO, *arguments], stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: any(own.done > 4 for own in ExperimentStore(Store(home)).listings(COMMAND_LINE)))
+        wait_until(lambda: any(listing.done > 4 for listing in ExperimentStore(Store(home)).listings(COMMAND_LINE)))
         process.kill()
     code, out, err = neuro(*arguments)
     first, second = json.loads(out)["results"]
     assert (code, "Going on after" in err, first["replicates"], second["settings"]) == (0, True, 10, {})
     assert first["test_error"]["q25"] <= first["test_error"]["median"] <= first["test_error"]["q75"]
-    assert [own["label"] for own in json.loads(out)["baselines"]] == ["Linear model", "Boosted trees"]
+    assert [entry["label"] for entry in json.loads(out)["baselines"]] == ["Linear model", "Boosted trees"]
 
 
 @pytest.mark.parametrize(
@@ -162,6 +162,6 @@ def test_a_mistake_is_refused_before_anything_runs(neuro, arguments, message):
 def test_the_presets_have_the_papers_designs():
     def size(name):
         plan, _ = preset_plan(name, DataChoice(PRESETS[name].table), quick=False)
-        return sum(not own.is_baseline for own in plan.contestants), plan.n_replicates, plan.generations
+        return sum(not entry.is_baseline for entry in plan.contestants), plan.n_replicates, plan.generations
 
     assert (size("table2-cancer"), size("vafnn-figure4")) == ((5, 50, 3000), (23, 10, None))

@@ -65,7 +65,9 @@ def test_the_operators_do_what_the_lesson_says(seed):
         < inherited
         <= {gene.weight for gene in found.parent.genes + found.weaker.genes}
     )
-    assert sum(own.offspring > 0 for own in sorted(found.species, key=lambda own: own.best_error)[1:]) > 1
+    assert (
+        sum(species.offspring > 0 for species in sorted(found.species, key=lambda species: species.best_score)[1:]) > 1
+    )
 
 
 def test_xor_ends_with_a_zero_node_and_prunes_to_two_neurons(seed):

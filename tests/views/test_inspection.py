@@ -7,6 +7,7 @@ from neuro.runs.history import Champion
 from neuro.runs.model import Model
 from neuro.server.inspection import Inspection
 from neuro.server.live import LiveRun
+from neuro.tasks.metric import SQUARED_ERROR
 from neuro.views.charts import influence
 from neuro.views.pictures.neuron import received_sums
 from neuro.views.text import genome
@@ -33,7 +34,7 @@ def test_a_node_receives_the_weighted_sum_of_its_sources():
 def test_the_history_says_what_changed():
     first = make_network({5: ("relu", {1: 2}), 3: ("identity", {5: 1, 2: 1})})
     second = make_network({5: ("sin", {1: 2}), 6: ("step", {1: 1}), 3: ("identity", {5: 4, 6: 1})})
-    table = genome.history([Champion(0, first, 0.5, None), Champion(7, second, 0.1, None)])
+    table = genome.history([Champion(0, first, 0.5, None), Champion(7, second, 0.1, None)], SQUARED_ERROR)
     assert table["What changed"][0] == "ReLU → Sine, + Step, + 2 connections, − 1 connection, 1 weight moved"
 
 

@@ -13,11 +13,13 @@ from neuro.data.table import Table
 from neuro.network.rows import BIAS
 from neuro.runs.run import Run
 from neuro.tasks.table.task import TableTask
-from neuro.views.diagram.drawing import MAX_DRAWN_EDGES, diagram
+from neuro.views.diagram.drawing import diagram
+from neuro.views.diagram.edges import MAX_DRAWN_EDGES
 from neuro.views.diagram.icons import thumbnail
 from neuro.views.diagram.layout import Structure, lay_out
 from neuro.views.pictures.confusion import confusion_counts
-from neuro.views.pictures.prediction import node_picture, prediction
+from neuro.views.pictures.node_output import node_picture
+from neuro.views.pictures.prediction import prediction
 from neuro.views.pictures.scene import Scene
 from tests.builders import finished_run, make_run
 from tests.oracle import networks

@@ -21,4 +21,4 @@ def history_tab(inspection: Inspection) -> None:
         "What changed": st.column_config.TextColumn(width="large"),
     }
     caption = "Each champion against the one before. A long run keeps only some of its champions."
-    captioned_table(caption, _history(inspection.champions), formats)
+    captioned_table(caption, _history(inspection.champions, metric), formats)

@@ -13,7 +13,8 @@ from neuro.ui.still_view import still_view
 from neuro.ui.widgets import bound, plain
 from neuro.views.diagram.drawing import Marks, diagram
 from neuro.views.pictures.neuron import function_picture, small_pictures
-from neuro.views.pictures.prediction import node_picture, prediction
+from neuro.views.pictures.node_output import node_picture
+from neuro.views.pictures.prediction import prediction
 from neuro.views.text.naming import node_names, slot_labels
 from neuro.words import counted
 

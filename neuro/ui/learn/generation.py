@@ -54,10 +54,10 @@ def _species(generation: Generation) -> None:
     rows = [
         {
             "Members": str(species.members),
-            f"Best {metric.name}": metric.text(species.best_error),
+            f"Best {metric.name}": metric.text(species.best_score),
             "Children": str(species.offspring),
         }
-        for species in sorted(generation.species, key=lambda species: species.best_error)
+        for species in sorted(generation.species, key=lambda species: metric.loss(species.best_score))
     ]
     st.table(rows, width=480, height=330)
 
@@ -67,6 +67,6 @@ def _side_by_side(generation: Generation, **individuals: Individual) -> None:
     size = (_DIAGRAMS_WIDTH / len(individuals), _DIAGRAM_HEIGHT)
     for column, (name, individual) in zip(st.columns(len(individuals)), individuals.items(), strict=True):
         with column:
-            st.caption(f"**{name}**, {task.metric.name} {task.metric.text(generation.error(individual))}")
+            st.caption(f"**{name}**, {task.metric.name} {task.metric.text(generation.score(individual))}")
             still_view(f"genome-{name}", diagram(individual.network, task.encoder, size))
     st.html(gene_table(dict(zip(individuals, lined_up(*individuals.values()), strict=True))))
