@@ -56,11 +56,12 @@ class RealViewer(threading.Thread):
 
 def footprint(server: psutil.Process) -> tuple[float, float, int]:
     """Megabytes with and without the experiment's workers, and threads."""
-    own, workers = server.memory_info().rss, 0
+    server_bytes = server.memory_info().rss
+    worker_bytes = 0
     for child in server.children(recursive=True):
         with suppress(psutil.Error):
-            workers += child.memory_info().rss
-    return (own + workers) / 1e6, own / 1e6, server.num_threads()
+            worker_bytes += child.memory_info().rss
+    return (server_bytes + worker_bytes) / 1e6, server_bytes / 1e6, server.num_threads()
 
 
 async def lesson(served: Served, n_viewers: int, seconds: float, churn: bool) -> dict:
@@ -77,8 +78,8 @@ async def lesson(served: Served, n_viewers: int, seconds: float, churn: bool) ->
 
     for _ in range(n_viewers - 1):
         await admit()
-    for own in students:
-        own.tally = Tally(errors=own.tally.errors)
+    for viewer in students:
+        viewer.tally = Tally(errors=viewer.tally.errors)
     real.may_measure.set()
     started, n_before, leaving = time.monotonic(), len(samples), count(2)
     while time.monotonic() < started + seconds:
@@ -90,7 +91,7 @@ async def lesson(served: Served, n_viewers: int, seconds: float, churn: bool) ->
     for task in tasks:
         task.cancel()
     await asyncio.to_thread(real.join)
-    return report([own.tally for own in students], real, np.array(samples), n_before, n_viewers)
+    return report([viewer.tally for viewer in students], real, np.array(samples), n_before, n_viewers)
 
 
 def report(tallies: list[Tally], real: RealViewer, samples: np.ndarray, n_before: int, n_viewers: int) -> dict:

@@ -67,9 +67,8 @@ def make_table(size: Size) -> pd.DataFrame:
     table = pd.DataFrame(random.gamma(2, 3, (size.rows, size.columns - 2)).round(3)).add_prefix("sensor ")
     table["line"] = random.choice(["north", "south", "east", "west"], size.rows)
     table["day"] = pd.Timestamp("2021-01-01") + pd.to_timedelta(random.integers(0, 999, size.rows), "D")
-    signal = (
-        np.sqrt(table["sensor 0"] * table["sensor 1"]) + 3 * np.cos(table["sensor 2"] / 3) + (table["line"] == "east")
-    )
+    signal = np.sqrt(table["sensor 0"] * table["sensor 1"]) + 3 * np.cos(table["sensor 2"] / 3)
+    signal[table["line"] == "east"] += 1
     table["sensor 3"] = table["sensor 3"].mask(random.random(size.rows) < 0.1)
     return table.assign(output=(signal + random.normal(0, 0.3, size.rows)).round(3))
 
@@ -87,7 +86,7 @@ def commands(name: str, path: Path) -> None:
             algorithm,
             "--generations",
             generations,
-            *(f"--set={key}={own}" for key, own in settings.items()),
+            *(f"--set={key}={value}" for key, value in settings.items()),
         ]
         command(f"evolve and save, {algorithm}", "evolve", path, *options, "--out", run)
         if algorithm == "ha-neat":
@@ -120,7 +119,7 @@ def in_the_page(name: str, path: Path, browser: Browser, address: str) -> None:
         page.locator("input[type=file]").set_input_files(path)
         page.wait_for_selector('.column-card b[title="output"]')
     for algorithm, (generations, settings) in reversed(budgets.items()):
-        query = "".join(f"&{key}={own}" for key, own in settings.items())
+        query = "".join(f"&{key}={value}" for key, value in settings.items())
         page.goto(f"{address}?data={path.name}&algorithm={algorithm}&generations={generations}{query}")
         page.wait_for_selector('[data-panel="search"] .cartesianlayer')
         page.get_by_label("Speed").fill(UNLIMITED_SPEED)

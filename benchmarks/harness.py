@@ -43,9 +43,9 @@ def serve(*options: str, environment: Mapping[str, str] | None = None, command: 
             wait_for(f"http://127.0.0.1:{port}/")
             yield Served(f"http://127.0.0.1:{port}/", process, Path(variables["NEURO_HOME"]))
         finally:
-            for own in (*psutil.Process(process.pid).children(recursive=True), process):
+            for started in (*psutil.Process(process.pid).children(recursive=True), process):
                 with suppress(psutil.Error):
-                    own.kill()
+                    started.kill()
             process.wait()
 
 

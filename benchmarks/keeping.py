@@ -43,11 +43,11 @@ def large_run() -> Run:
     table["y"] = np.sin(table["x0"]) + table["x1"] * table["x2"]
     nodes = []
     for node in range(11, 61):
-        sources = (
-            range(11, 60)
-            if node == 60
-            else random.choice(range(1, min(node, 10 * (node // 10) + 1)), 4 + (node < 16), replace=False)
-        )
+        if node == 60:
+            sources = range(11, 60)
+        else:
+            earlier_layers = range(1, min(node, 10 * (node // 10) + 1))
+            sources = random.choice(earlier_layers, 5 if node < 16 else 4, replace=False)
         function = IDENTITY if node == 60 else CODES[random.choice(["tanh", "gaussian", "relu", "sin"])]
         nodes.append(Node(node, function, [(int(source), random.normal(0, 0.5)) for source in (0, *sources)]))
     network = Network.from_nodes(nodes, n_inputs=10, n_outputs=1, rule="value")
@@ -68,10 +68,10 @@ def predicting(run: Run) -> dict[str, float]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     session = onnxruntime.InferenceSession(export(model, "onnx"), options)
-    columns: dict[str, pd.Series] = {own.name: frame[own.name] for own in session.get_inputs()}
+    columns: dict[str, pd.Series] = {port.name: frame[port.name] for port in session.get_inputs()}
     feeds = {
-        name: own.fillna("").to_numpy(object) if own.dtype == "str" else own.to_numpy(float)
-        for name, own in columns.items()
+        name: column.fillna("").to_numpy(object) if column.dtype == "str" else column.to_numpy(float)
+        for name, column in columns.items()
     }
     ours, theirs = median_seconds(lambda: model.predict(frame)), median_seconds(lambda: session.run(None, feeds))
     return {"connections": model.network.n_connections, "neuro_ms": 1000 * ours, "onnxruntime_ms": 1000 * theirs}

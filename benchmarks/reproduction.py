@@ -21,6 +21,7 @@ from neuro.experiments.statistics import Results, Standing
 from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.editing import shared_nodes, subnetwork
+from neuro.network.graph import Network
 from neuro.storage.store import Store
 from neuro.storage.tables import pack_frame
 from neuro.views.charts.comparison import median_curves
@@ -34,7 +35,7 @@ def timed(home: Path, *arguments: str) -> str:
     with psutil.Popen(command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while True:
             try:
-                sizes.append(sum(own.memory_info().rss for own in (process, *process.children())) / 1e6)
+                sizes.append(sum(member.memory_info().rss for member in (process, *process.children())) / 1e6)
                 assert process.wait(0.5) == 0
                 break
             except (psutil.TimeoutExpired, psutil.NoSuchProcess):
@@ -62,7 +63,7 @@ def table_2(results: Results, store: ExperimentStore, experiment: Experiment) ->
     print(
         "Functions:", {name: round(count / mixed.activations.total(), 2) for name, count in mixed.activations.items()}
     )
-    print("With more than one function:", sum(len(own.activations) > 1 for own in mixed.outcomes.values()))
+    print("With more than one function:", sum(len(outcome.activations) > 1 for outcome in mixed.outcomes.values()))
     for standing in results.networks:
         generations, (_, medians, _) = median_curves(standing, logarithmic=False)
         spread = standing.quartiles("all_connections")
@@ -74,22 +75,20 @@ def table_2(results: Results, store: ExperimentStore, experiment: Experiment) ->
         store.replicate_file(experiment, Key(0, number)).checkpoint.champion.network for number in mixed.outcomes
     ]
     if networks[0].n_outputs > 1:
-        owns = [
-            [set(subnetwork(own, output).node_ids[:-1]) - shared_nodes(own) for output in range(own.n_outputs)]
-            for own in networks
-        ]
-        modular = [bool(shared_nodes(network)) and all(own) for network, own in zip(networks, owns, strict=True)]
-        print(
-            "With shared nodes:",
-            sum(bool(shared_nodes(own)) for own in networks),
-            "and a module for each output:",
-            sum(modular),
-        )
+        sharing = [network for network in networks if shared_nodes(network)]
+        modular = [network for network in sharing if has_a_module_for_each_output(network)]
+        print("With shared nodes:", len(sharing), "and a module for each output:", len(modular))
+
+
+def has_a_module_for_each_output(network: Network) -> bool:
+    """Return whether every output has a hidden node that serves it alone."""
+    shared = shared_nodes(network)
+    return all(set(subnetwork(network, output).node_ids[:-1]) - shared for output in range(network.n_outputs))
 
 
 def figure_8(results: Results) -> None:
     for standing in results.networks:
-        curves = np.array([own.curve for own in standing.outcomes.values()], float)
+        curves = np.array([outcome.curve for outcome in standing.outcomes.values()], float)
         means = {
             int(curves[0, at, 0]): curves[:, at, 1:3].mean(axis=0).round(5).tolist() for at in (1, 2, 4, 7, 10, 20, 40)
         }
@@ -105,7 +104,7 @@ def vafnn(results: Results, store: ExperimentStore, experiment: Experiment) -> N
     champions = [
         store.replicate_file(experiment, Key(0, number)).checkpoint.champion for number in results.networks[0].outcomes
     ]
-    print("Variable:", [[ACTIVATIONS[code].name for code in own.network.functions] for own in champions])
+    print("Variable:", [[ACTIVATIONS[code].name for code in champion.network.functions] for champion in champions])
     for standing in results.networks:
         fitness = np.array(list(standing.values("fitness").values()))
         print(f"{standing.contestant.label}: mean {fitness.mean():.7f}, exactly 1 in {np.count_nonzero(fitness == 1)}")

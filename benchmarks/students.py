@@ -116,8 +116,11 @@ class Student:
                     tally.engine_seconds += frame["evolve_seconds"] - last["evolve_seconds"]
                 if frame["status"] == "failed":
                     raise RuntimeError(frame["texts"]["message"])
-                for command in ["reset"] * (not frame["can_go_on"]) + ["pace", "play"] * (frame["status"] != "playing"):
-                    await ask("POST", command)
+                if not frame["can_go_on"]:
+                    await ask("POST", "reset")
+                if frame["status"] != "playing":
+                    await ask("POST", "pace")
+                    await ask("POST", "play")
                 self.is_ready.set()
                 last = frame
                 await asyncio.sleep(max(started + frame["period"] / 1000 - time.perf_counter(), 0))
