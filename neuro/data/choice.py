@@ -31,9 +31,11 @@ class Upload:
 
     @classmethod
     def of(cls, content: bytes) -> "Upload":
+        """Return the upload that has these bytes."""
         return cls(hashlib.sha256(content).hexdigest(), content)
 
     def read(self) -> bytes:
+        """Return the file's bytes."""
         return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
 
@@ -62,6 +64,7 @@ class DataChoice:
 
     @property
     def built_in(self) -> BuiltIn | None:
+        """The built-in set that is chosen, if one is."""
         return None if self.upload or self.stored else BUILT_INS.get(self.source)
 
     @property
@@ -71,6 +74,7 @@ class DataChoice:
 
     @property
     def label(self) -> str:
+        """The name to show for the table."""
         return self.built_in.label if self.built_in else Path(self.source).name
 
     def table(self, seed: int = 0) -> Table:
@@ -106,12 +110,16 @@ class DataChoice:
 
     @property
     def is_truth_table(self) -> bool:
+        """Whether it is a built-in set of which every row trains."""
         return bool(self.built_in and self.built_in.is_truth_table)
 
     @property
     def share_tested(self) -> float:
+        """The share of the rows that are test rows."""
         share = check_range("test share", self.test_share, TEST_SHARE_RANGE)
-        return share if share is not None else 0 if self.is_truth_table else TEST_SHARE
+        if share is not None:
+            return share
+        return 0 if self.is_truth_table else TEST_SHARE
 
     def problem(self, seed: int) -> Problem:
         """Return the problem of one run."""
@@ -135,14 +143,14 @@ class DataChoice:
 
 
 def folder_tables(folder: Path | None = None) -> list[DataChoice]:
-    """The tables in a folder, or by default in the one that the environment names."""
+    """Return the tables in a folder, or by default in the one that the environment names."""
     name = folder or os.environ.get(DATA_DIR_VARIABLE)
     paths = sorted(Path(name).glob("*")) if name else []
     return [DataChoice(str(path)) for path in paths if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~"]
 
 
 def _version_of(source: str) -> Upload:
-    """A file on disk, told from its other versions without reading it."""
+    """Return a file on disk, told from its other versions without reading it."""
     path = Path(source)
     try:
         status = path.stat()

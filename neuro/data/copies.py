@@ -55,11 +55,13 @@ def _chance_explains(distinct: pd.DataFrame, targets: Sequence[str], n_repeats: 
 def _first_equal_rows(frame: pd.DataFrame) -> np.ndarray:
     """Return the position of the first row that equals each row. A row is dropped once no other can equal it."""
     first_equal = np.arange(len(frame))
-    rows, keys = np.arange(len(frame)), np.zeros(len(frame), np.int64)
+    rows = np.arange(len(frame))
+    keys = np.zeros(len(frame), np.int64)
     for _, column in frame.items():
         keys = _combined(keys, _codes(column.take(rows)))
         is_tied = np.bincount(keys)[keys] > 1
-        rows, keys = rows[is_tied], keys[is_tied]
+        rows = rows[is_tied]
+        keys = keys[is_tied]
         if not len(rows):
             return first_equal
     _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)

@@ -33,12 +33,15 @@ class Scale:
 
     @property
     def span(self) -> float:
+        """The width of the range, or 1 if it has none."""
         return self.high - self.low or 1.0
 
     def to_unit(self, values: np.ndarray) -> np.ndarray:
+        """Return values scaled so that the range runs from 0 to 1."""
         return (values - self.low) / self.span
 
     def from_unit(self, unit: np.ndarray) -> np.ndarray:
+        """Return values from the scale of 0 to 1 in the column's units."""
         return self.low + unit.astype(np.float64) * self.span
 
 
@@ -54,13 +57,16 @@ class NumberInput(Scale):
 
     @property
     def kind(self) -> Kind:
+        """What the column holds."""
         return "date" if self.is_date else "number"
 
     @property
     def labels(self) -> list[str]:
+        """The name of its one input."""
         return [self.name]
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
+        """Return the scaled values, with gaps filled, as the only array of a list."""
         values = as_numbers(column)
         if self.bounds:
             values = values.clip(*self.bounds)
@@ -72,6 +78,7 @@ class NumberInput(Scale):
         return [values]
 
     def decode(self, encoded: np.ndarray) -> np.ndarray:
+        """Return an input's values in the column's units."""
         return self.from_unit((encoded + 1) / 2)
 
 
@@ -88,6 +95,7 @@ class CategoryInput:
 
     @property
     def kind(self) -> Kind:
+        """What the column holds."""
         return "category"
 
     @property
@@ -98,10 +106,12 @@ class CategoryInput:
 
     @property
     def labels(self) -> list[str]:
+        """The names of its inputs."""
         labels = [f"{self.name} missing" if level is None else f"{self.name} = {level}" for level in self.levels]
         return [*labels, f"{self.name}: any other"] if self.has_other else labels
 
     def encode(self, column: pd.Series) -> list[np.ndarray]:
+        """Return an array for each input, which is true in the rows that switch it on."""
         positions = level_positions(column, (*self.levels, *self.unmarked))
         return [positions == code for code in self.codes]
 
@@ -117,12 +127,15 @@ class NumberTargets:
 
     @property
     def labels(self) -> list[str]:
+        """The names of the outputs."""
         return [column.name for column in self.columns]
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return the scaled targets, by row and output."""
         return np.column_stack([column.to_unit(frame[column.name].to_numpy(np.float64)) for column in self.columns])
 
     def decode(self, predicted: np.ndarray) -> np.ndarray:
+        """Return scaled predictions in the targets' units."""
         return np.column_stack([column.from_unit(unit) for column, unit in zip(self.columns, predicted.T, strict=True)])
 
 
@@ -135,13 +148,16 @@ class ClassTarget:
 
     @property
     def labels(self) -> list[str]:
+        """The names of the outputs."""
         return [f"{self.name} = {self.classes[1]}"] if len(self.classes) == 2 else list(self.classes)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return whether each row has the class of each output."""
         one_hot = level_positions(frame[self.name], self.classes)[:, None] == range(len(self.classes))
         return one_hot[:, 1:] if len(self.classes) == 2 else one_hot
 
     def decode(self, predicted: np.ndarray) -> np.ndarray:
+        """Return the classes at these positions, as one column."""
         return np.array(self.classes, object)[predicted, None]
 
 
@@ -175,6 +191,7 @@ class Encoder:
 
     @property
     def target_names(self) -> list[str]:
+        """The names of the target columns."""
         return [self.targets.name] if isinstance(self.targets, ClassTarget) else self.targets.labels
 
     @property
@@ -185,10 +202,11 @@ class Encoder:
 
     @property
     def input_labels(self) -> list[str]:
+        """The names of the network's inputs. A category may have several."""
         return [label for column in self.inputs for label in column.labels]
 
     def encode_inputs(self, frame: pd.DataFrame) -> np.ndarray:
-        """Scaled in float64 and stored in float32, a column at a time."""
+        """Return the network's inputs for some rows. They are scaled in float64 and stored in float32."""
         encoded = np.empty((len(self.input_labels), len(frame)), np.float32)
         arrays = (array for column in self.inputs for array in column.encode(frame[column.name]))
         with np.errstate(over="ignore"):
@@ -232,7 +250,8 @@ def fit_encoder(
 
 
 def _fit_number(name: str, column: pd.Series, scale: bool, bounds: Bounds | None) -> NumberInput:
-    values, is_date = as_numbers(column), kind_of(column) == "date"
+    values = as_numbers(column)
+    is_date = kind_of(column) == "date"
     filled = values[~np.isnan(values)]
     if bounds:
         filled = filled[(filled >= bounds[0]) & (filled <= bounds[1])]
@@ -256,12 +275,13 @@ def _fit_category(name: str, column: pd.Series, most_levels: int) -> CategoryInp
 
 
 def _range(name: str, column: np.ndarray) -> tuple[float, float]:
-    low, high = float(column.min()), float(column.max())
+    low = float(column.min())
+    high = float(column.max())
     if not np.isfinite(high - low):
         raise UserError(f"Column {name!r} holds numbers that are too large to scale.")
     return low, high
 
 
 def class_indices(targets: np.ndarray) -> np.ndarray:
-    """Each row's class, from what `ClassTarget.encode` made."""
+    """Return each row's class, from what `ClassTarget.encode` made."""
     return targets[:, 0].astype(np.intp) if targets.shape[1] == 1 else targets.argmax(axis=1)

@@ -10,7 +10,7 @@ Maker = Callable[[int, float, Generator], pd.DataFrame]
 
 
 def curves(reach: float, **targets: Callable[[np.ndarray], np.ndarray]) -> Maker:
-    """Functions of one input, which runs from -reach to reach."""
+    """Return a maker of functions of one input, which runs from -reach to reach."""
 
     def make(size: int, noise: float, random: Generator) -> pd.DataFrame:
         x = np.linspace(-reach, reach, size)
@@ -20,15 +20,20 @@ def curves(reach: float, **targets: Callable[[np.ndarray], np.ndarray]) -> Maker
 
 
 def bell(x: np.ndarray) -> np.ndarray:
+    """Return a Gaussian bump of height 1."""
     return np.exp(-x * x / 2)
 
 
 def logistic(x: np.ndarray) -> np.ndarray:
+    """Return the logistic sigmoid."""
     return 1 / (1 + np.exp(-x))
 
 
 def two_shapes(position: Callable[[np.ndarray, np.ndarray], np.ndarray], names: tuple[str, str]) -> Maker:
-    """Two classes in the plane. `position(along, side)` is a complex number, for `along` in [0, 1] and side 0 or 1."""
+    """Return a maker of two classes in the plane.
+
+    `position(along, side)` is a complex number, for `along` in [0, 1] and side 0 or 1.
+    """
 
     def make(size: int, noise: float, random: Generator) -> pd.DataFrame:
         side = np.arange(size) % 2
@@ -47,10 +52,12 @@ spirals = two_shapes(
 
 
 def parity(size: int, noise: float, random: Generator) -> pd.DataFrame:
+    """Return rows of three noisy bits, and whether an odd number of them is set."""
     bits = np.arange(size)[:, None] >> np.arange(3) & 1
     frame = pd.DataFrame(bits + random.normal(0, noise, bits.shape), columns=["bit 1", "bit 2", "bit 3"])
     return frame.assign(parity=np.where(bits.sum(axis=1) % 2, "odd", "even"))
 
 
 def xor(size: int, noise: float, random: Generator) -> pd.DataFrame:
+    """Return the four rows of exclusive or, whatever the size and the noise."""
     return pd.DataFrame({"x1": [0.0, 0, 1, 1], "x2": [0.0, 1, 0, 1], "xor": [0.0, 1, 1, 0]})

@@ -13,8 +13,15 @@ from neuro.words import listed
 _NAMED_COLUMNS = 8
 
 
+def listed_briefly(words: Sequence[str], most: int) -> str:
+    """Return words joined as in "a, b and 30 more"."""
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return listed(words)
+
+
 def as_labels(column: pd.Series) -> pd.Series:
-    """Text for each cell that is not a gap, with 2.0 written as 2."""
+    """Return text for each cell that is not a gap, with 2.0 written as 2."""
     if isinstance(column.dtype, pd.StringDtype):
         return column
     codes, values = pd.factorize(column)
@@ -23,7 +30,7 @@ def as_labels(column: pd.Series) -> pd.Series:
 
 
 def matching_name(name: str, names: Collection[str]) -> str | None:
-    """The same name, or the only one that differs in no more than case, spaces and underscores."""
+    """Return the same name, or the only one that differs in no more than case, spaces and underscores."""
     if name in names:
         return name
     key = label_key(name.replace("_", " "))
@@ -32,6 +39,7 @@ def matching_name(name: str, names: Collection[str]) -> str | None:
 
 
 def find_name(name: str, names: Collection[str], noun: str = "column") -> str:
+    """Return the matching name, or refuse it and name the nearest."""
     if (match := matching_name(name, names)) is not None:
         return match
     by_key = {label_key(other)[:200]: other for other in names}
@@ -43,16 +51,17 @@ def find_columns(wanted: Iterable[str], names: Collection[str]) -> dict[str, str
     """Return the name that each of a network's inputs has in a new table."""
     matches = {name: matching_name(name, names) for name in wanted}
     if missing := [repr(name) for name, match in matches.items() if match is None]:
-        if len(missing) > _NAMED_COLUMNS:
-            missing[_NAMED_COLUMNS:] = [f"{len(missing) - _NAMED_COLUMNS:,} more"]
-        raise UserError(f"It has no column {listed(missing)}, which the network was trained with.")
+        named = listed_briefly(missing, _NAMED_COLUMNS)
+        raise UserError(f"It has no column {named}, which the network was trained with.")
     return {name: match for name, match in matches.items() if match is not None}
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """A name that comes again gets a number: a, a (2)."""
+    """Return the names, with a number after each that comes again: a, a (2)."""
     given = list(names)
-    taken, counts, result = set(given), dict.fromkeys(given, 0), []
+    taken = set(given)
+    counts = dict.fromkeys(given, 0)
+    result = []
     for name in given:
         counts[name] += 1
         while counts[name] > 1 and f"{name} ({counts[name]})" in taken:
@@ -62,7 +71,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def level_positions(column: pd.Series, levels: Sequence[str | None]) -> np.ndarray:
-    """Each cell's level, or -1. A label that is not known as it is spelt may be known in another case."""
+    """Return each cell's level, or -1. A label that is not known as it is spelt may be known in another case."""
     codes, labels = pd.factorize(as_labels(column))
     exact = {level: at for at, level in enumerate(levels)}
     alike = {label_key(level): at for level, at in reversed(exact.items()) if level is not None}

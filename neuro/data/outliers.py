@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from neuro.data.encoder import Bounds, Encoder, Scale, as_numbers
+from neuro.data.encoder import Bounds, Encoder, NumberTargets, Scale, as_numbers
 from neuro.data.table import kind_of
 
 _LEAST_ROWS = 10
 _SAMPLED_ROWS = 10_000
 _FAR_SHARE = 0.02
-_LEAST_JUMP, _MOST_JUMP = 10, 100
-"""A far value is this many times as far from the median as any of the rest: more, the longer the column's tail."""
+_LEAST_JUMP = 10
+"""A far value is at least this many times as far from the median as any of the rest."""
+_MOST_JUMP = 100
+"""The longer a column's tail is, the further out a far value must be, up to this many times."""
 _MOST_SET_ASIDE = 0.2
 _FAR_TEST_SPANS = 5
 _MOST_NOTES = 3
@@ -37,9 +39,10 @@ class Screening(NamedTuple):
 
 
 def screen_training_rows(training: pd.DataFrame, targets: Sequence[str], *, classify: bool) -> Screening:
-    """Bound each input that has far values, and in regression set their rows aside, with those of far targets.
+    """Return the training rows to keep, and bounds for each input that has far values.
 
-    A squared error lets one such row bend the whole fit. A class is not bent, and may be known by its far values.
+    In regression, the rows with a far input or target are set aside, because a squared error lets one such row bend the
+    whole fit. A class is not bent, and may be known by its far values.
     """
     far_targets = {} if classify else _far_columns(training[list(targets)])
     is_kept = np.ones(len(training), np.bool_)
@@ -72,7 +75,8 @@ def screen_training_rows(training: pd.DataFrame, targets: Sequence[str], *, clas
 def far_test_notes(encoder: Encoder, test: pd.DataFrame) -> Iterator[str]:
     """Yield a note for the first columns with a test value far outside the training range, which may sway the score."""
     n_notes = 0
-    for scale in (*getattr(encoder.targets, "columns", ()), *encoder.inputs):
+    targets = encoder.targets.columns if isinstance(encoder.targets, NumberTargets) else ()
+    for scale in (*targets, *encoder.inputs):
         if not isinstance(scale, Scale) or n_notes == _MOST_NOTES:
             continue
         with np.errstate(over="ignore"):
@@ -99,11 +103,14 @@ def _far_values(name: str, column: pd.Series) -> FarValues | None:
         if reach is None:
             return None
         distances = abs(values - median)
-    rest, is_far = values[distances <= reach], distances > reach
-    low, high = float(rest.min()), float(rest.max())
+    rest = values[distances <= reach]
+    is_far = distances > reach
+    low = float(rest.min())
+    high = float(rest.max())
     if low == high:
         return None
-    n_far, farthest = np.count_nonzero(is_far), _value_text(column.iloc[np.nanargmax(distances)])
+    n_far = np.count_nonzero(is_far)
+    farthest = _value_text(column.iloc[np.nanargmax(distances)])
     described = f"a value far from the rest, {farthest}" if n_far == 1 else f"{n_far:,} far values, such as {farthest}"
     return FarValues(is_far, (low - (high - low), high + (high - low)), f"{name!r} has {described}")
 
@@ -117,7 +124,8 @@ def _reach_of_the_rest(distances: np.ndarray) -> float | None:
     few = int(max(len(distances) ** 0.5, _FAR_SHARE * len(distances)))
     most_far = min(few, int(np.count_nonzero(distances)) // 5)
     tail = np.sort(np.partition(distances, -most_far - 1)[-most_far - 1 :])
-    inner, outer = tail[:-1], tail[1:]
+    inner = tail[:-1]
+    outer = tail[1:]
     is_jump = outer > inner * np.clip(3 * inner / typical, _LEAST_JUMP, _MOST_JUMP)
     return float(inner[is_jump][0]) if is_jump.any() else None
 

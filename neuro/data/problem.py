@@ -43,6 +43,7 @@ class Problem:
 
     @property
     def classifies(self) -> bool:
+        """Whether the target is a class."""
         return isinstance(self.encoder.targets, ClassTarget)
 
 
@@ -58,7 +59,7 @@ def make_problem(
     as_is: bool = False,
     fold: Fold | None = None,
 ) -> Problem:
-    """Split a table and encode it. With `as_is`, every copy of a row counts and far values set the scale."""
+    """Return a table split and encoded. With `as_is`, every copy of a row counts and far values set the scale."""
     roles = roles or assign_roles(table)
     notes = [*table.notes, *roles.notes]
     rows = labelled_rows(table, roles)
@@ -94,7 +95,7 @@ def make_problem(
 def fit_problem(
     table: Table, roles: Roles, split: Split, *, classify: bool, scale_inputs: bool = True, as_is: bool = False
 ) -> Problem:
-    """Encode a table that is already split. Only the training rows decide how."""
+    """Return the problem on a table that is already split. Only the training rows decide how it is encoded."""
     training = table.frame[[*roles.inputs, *roles.targets]].take(split.training)
     bounds: Mapping[str, Bounds] = {}
     far_notes: list[str] = []
@@ -143,7 +144,7 @@ def labelled_rows(table: Table, roles: Roles) -> np.ndarray:
 
 
 def _split_by_group(column: pd.Series, classes: np.ndarray | None, splitter: Splitter) -> Split:
-    """The rows with a gap may all be one subject's, so they are one group."""
+    """Return a split that keeps groups whole. The rows with a gap may all be one subject's, so they are one group."""
     groups, values = pd.factorize(column, use_na_sentinel=False)
     if len(values) < splitter.least_groups:
         raise UserError(

@@ -12,6 +12,7 @@ import pyarrow as pa
 from neuro.data.cells.format import CellFormat
 from neuro.data.names import distinct_names, find_columns, find_name, matching_name
 from neuro.data.reading.columns.new import read_new_columns
+from neuro.data.reading.columns.questions import Question
 from neuro.data.reading.columns.raw import RawColumn
 from neuro.data.reading.columns.relevance import reason_to_leave_out
 from neuro.data.reading.columns.training import Column, read_columns
@@ -40,7 +41,8 @@ def read_table(content: bytes | Path, name: str, read_options: ReadOptions | Non
     """Return a file's table. A column that cannot be read with certainty is left out, with a question about it."""
     read_options = read_options or ReadOptions()
     with _reading(name):
-        return _typed(find_table(read_grid(content, read_options, None), read_options, None), read_options)
+        grid = find_table(read_grid(content, read_options, None), read_options, None)
+        return _typed_table(grid, read_options)
 
 
 def read_new_rows(
@@ -51,7 +53,8 @@ def read_new_rows(
         expected = Expectation(found, tuple(formats))
         grid = find_table(read_grid(content, read_options, expected), read_options, expected)
         columns = {column.name: column for column in _raw_columns(grid).values()}
-        matches, codes = find_columns(formats, columns), _gap_codes(read_options.missing, list(columns))
+        matches = find_columns(formats, columns)
+        codes = _gap_codes(read_options.missing, list(columns))
         inputs = read_new_columns(
             [replace(columns[match], name=wanted) for wanted, match in matches.items()],
             {
@@ -79,7 +82,7 @@ def _reading(name: str) -> Iterator[None]:
 
 
 def _raw_columns(grid: Grid) -> dict[int, RawColumn]:
-    """By position, each with a name of its own. Those with neither a name nor a cell are skipped."""
+    """Return the columns by position, with distinct names. Those with neither a name nor a cell are skipped."""
     check_shape(len(grid.lines), len(grid.columns))
     given = {
         position: tidy(name)
@@ -102,7 +105,7 @@ def _raw_columns(grid: Grid) -> dict[int, RawColumn]:
     return columns
 
 
-def _typed(grid: Grid, read_options: ReadOptions) -> Table:
+def _typed_table(grid: Grid, read_options: ReadOptions) -> Table:
     raw = _raw_columns(grid)
     names = [column.name for column in raw.values()]
     headings = {column.name: tidy((grid.names or ())[position]) for position, column in raw.items()}
@@ -116,8 +119,7 @@ def _typed(grid: Grid, read_options: ReadOptions) -> Table:
 
     def reason(name: str) -> str:
         if name in questions:
-            cause, advice = questions[name].cause.removeprefix(f"In column {name!r}, "), questions[name].advice
-            return f"{cause} ({advice[0].lower()}{advice[1:-1]})"
+            return _as_reason(questions[name], name)
         if name in chosen:
             return ""
         return reason_to_leave_out(
@@ -139,6 +141,12 @@ def _typed(grid: Grid, read_options: ReadOptions) -> Table:
     )
 
 
+def _as_reason(question: Question, name: str) -> str:
+    """Return a question about a column as a clause that can follow "Left out because"."""
+    cause = question.cause.removeprefix(f"In column {name!r}, ")
+    return f"{cause} ({question.advice[0].lower()}{question.advice[1:-1]})"
+
+
 def _notes(columns: Mapping[str, Column], headings: Mapping[str, str]) -> Iterator[str]:
     if renamed := [name for name, heading in headings.items() if heading and name != heading]:
         yield f"Columns that shared a name were numbered, as in {renamed[0]!r}."
@@ -147,12 +155,19 @@ def _notes(columns: Mapping[str, Column], headings: Mapping[str, str]) -> Iterat
 
 
 def _gap_codes(missing: tuple[str, ...], names: list[str]) -> dict[str, tuple[str, ...]]:
-    """Each column's codes, from entries such as `-200` and `age=0`."""
+    """Return each column's codes, from entries such as `-200` and `age=0`."""
     codes: dict[str, tuple[str, ...]] = dict.fromkeys(names, ())
     for entry in missing:
-        # A name or a code may itself have an equals sign.
-        splits = [(entry[:place], entry[place + 1 :]) for place, character in enumerate(entry) if character == "="]
-        column, code = next((split for split in splits if matching_name(split[0], names)), entry.rpartition("=")[::2])
+        column, code = _split_entry(entry, names)
         for name in [find_name(column, names)] if column else names:
             codes[name] += (code.strip(),)
     return codes
+
+
+def _split_entry(entry: str, names: list[str]) -> tuple[str, str]:
+    """Return the column, which may be empty, and the code of `COLUMN=CODE`. Either may itself have an equals sign."""
+    for place, character in enumerate(entry):
+        if character == "=" and matching_name(entry[:place], names):
+            return entry[:place], entry[place + 1 :]
+    column, _, code = entry.rpartition("=")
+    return column, code

@@ -7,11 +7,10 @@ from typing import Literal
 
 import pandas as pd
 
-from neuro.data.names import find_name
+from neuro.data.names import find_name, listed_briefly
 from neuro.data.reading.columns.relevance import EMPTY, REASONS, ROW_NUMBERS
 from neuro.data.table import Table, kind_of
 from neuro.errors import UserError
-from neuro.words import listed
 
 TaskKind = Literal["regression", "classification"]
 MAX_CLASSES = 100
@@ -39,16 +38,11 @@ class Roles:
             names[reason].append(repr(name))
         names.pop(BY_CHOICE, None)
         names.pop(AS_GROUP, None)
-        return [
-            f"Left out {'as' if reason in REASONS else 'because'} {reason}: {_some(found)}."
-            for reason, found in names.items()
-        ]
-
-
-def _some(names: list[str]) -> str:
-    if len(names) > _NAMED_COLUMNS:
-        names = [*names[:_NAMED_COLUMNS], f"{len(names) - _NAMED_COLUMNS:,} more"]
-    return listed(names)
+        notes = []
+        for reason, found in names.items():
+            link = "as" if reason in REASONS else "because"
+            notes.append(f"Left out {link} {reason}: {listed_briefly(found, _NAMED_COLUMNS)}.")
+        return notes
 
 
 def assign_roles(
@@ -65,8 +59,7 @@ def assign_roles(
     )
     group = None if group is None else find_name(group, names)
     for name in filter(None, (*targets, *inputs, group)):
-        if (reason := table.left_out.get(name)) and (reason == EMPTY or reason not in REASONS):
-            raise UserError(f"Column {name!r} cannot be used, because {'it is empty' if reason == EMPTY else reason}.")
+        _check_usable(name, table.left_out.get(name))
     if both := [name for name in targets if name in inputs or name in ignored]:
         raise UserError(f"Column {both[0]!r} is a target, so it cannot also be an input or be ignored.")
     left_out = dict(table.left_out) | dict.fromkeys(ignored, BY_CHOICE)
@@ -81,6 +74,14 @@ def assign_roles(
     used = set(inputs or [name for name in free if name not in targets] or row_counts[:1])
     others = {name: left_out.get(name, BY_CHOICE) for name in names if name not in used and name not in targets}
     return Roles(targets, tuple(name for name in names if name in used), others, group)
+
+
+def _check_usable(name: str, reason_left_out: str | None) -> None:
+    """Refuse a column that is empty or could not be read. Any other that was left out may be asked for."""
+    if reason_left_out == EMPTY:
+        raise UserError(f"Column {name!r} cannot be used, because it is empty.")
+    if reason_left_out and reason_left_out not in REASONS:
+        raise UserError(f"Column {name!r} cannot be used, because {reason_left_out}.")
 
 
 def check_targets_vary(table: Table, roles: Roles) -> None:
@@ -98,7 +99,8 @@ def classifies(targets: pd.DataFrame, task: TaskKind | None) -> bool:
     text = [name for name, kind in kinds.items() if kind == "category"]
     first = targets.columns[0]
     n_values = targets[first].nunique()
-    classify = task == "classification" if task else bool(text) or (len(kinds) == 1 and n_values == 2)
+    looks_like_classes = bool(text) or (len(kinds) == 1 and n_values == 2)
+    classify = looks_like_classes if task is None else task == "classification"
     if not classify and text:
         raise UserError(f"Regression needs numbers, but the target {text[0]!r} holds text.")
     if classify and len(kinds) > 1:

@@ -41,7 +41,7 @@ class Splitter:
         return self.fold.n_folds + 1 if self.order == "ordered" else self.fold.n_folds
 
     def split(self, n_rows: int, classes: np.ndarray | None) -> Split:
-        """Split rows that are independent of each other."""
+        """Return a split of rows that are independent of each other."""
         if self.fold and self.order == "ordered":
             return _fold_in_order(n_rows, self.fold, self.seed)
         if self.fold:
@@ -51,7 +51,7 @@ class Splitter:
         return split_rows(n_rows, self.test_share, self.seed, classes)
 
     def split_groups(self, groups: np.ndarray, classes: np.ndarray | None) -> Split:
-        """Split rows so that each group stays on one side. Groups are numbered from 0 in order of appearance."""
+        """Return a split that keeps each group on one side. Groups are numbered from 0 in order of appearance."""
         sizes = np.bincount(groups)
         is_shuffled = self.order == "shuffled"
         strata = _rarest_classes(groups, classes) if is_shuffled and classes is not None else np.zeros_like(sizes)
@@ -63,7 +63,8 @@ class Splitter:
                 candidates = np.random.default_rng(self.seed).permutation(len(sizes))
             test = self._test_groups(candidates, sizes, strata)
             training = np.setdiff1d(candidates, test)
-        is_training, is_test = np.isin(groups, training), np.isin(groups, test)
+        is_training = np.isin(groups, training)
+        is_test = np.isin(groups, test)
         if is_shuffled and classes is not None:
             # A class cannot be learnt without training rows, so one of its groups changes sides.
             for label in np.setdiff1d(classes, classes[is_training]):
@@ -74,7 +75,8 @@ class Splitter:
 
     def _test_groups(self, candidates: np.ndarray, sizes: np.ndarray, strata: np.ndarray) -> np.ndarray:
         """Take the first groups of each stratum that come nearest to its share of rows, and leave one for training."""
-        taken, spare = [], []
+        taken = []
+        spare = []
         for stratum in np.unique(strata):
             members = candidates[strata[candidates] == stratum]
             wanted = self.test_share * sizes[members].sum()
@@ -86,7 +88,7 @@ class Splitter:
 
 
 def split_rows(n_rows: int, test_share: float, seed: int, classes: np.ndarray | None = None) -> Split:
-    """Split at random. Each class gives its share of test rows, and keeps a row for training."""
+    """Return a random split. Each class gives its share of test rows, and keeps a row for training."""
     order = np.random.default_rng(seed).permutation(n_rows)
     strata = np.zeros(n_rows, np.intp) if classes is None else classes[order]
     is_test = np.zeros(n_rows, np.bool_)
@@ -97,7 +99,7 @@ def split_rows(n_rows: int, test_share: float, seed: int, classes: np.ndarray | 
 
 
 def _split_in_order(n_rows: int, test_share: float, seed: int) -> Split:
-    """The last rows are the test rows, so that a time series is tested on its future."""
+    """Return a split whose test rows come last, so that a time series is tested on its future."""
     n_training = n_rows - _n_test_rows(n_rows, test_share)
     return Split(np.random.default_rng(seed).permutation(n_training), np.arange(n_training, n_rows))
 
@@ -107,7 +109,10 @@ def _n_test_rows(n_rows: int, test_share: float) -> int:
 
 
 def _fold_rows(n_rows: int, fold: Fold, classes: np.ndarray | None) -> Split:
-    """One fold of a shuffled cross-validation, with each class spread evenly. A class of one row always trains."""
+    """Return one fold of a shuffled cross-validation, with each class spread evenly.
+
+    A class of one row always trains.
+    """
     order = np.random.default_rng(fold.seed).permutation(n_rows)
     strata = np.zeros(n_rows, np.intp) if classes is None else classes[order]
     ranks = strata.argsort(kind="stable").argsort()
@@ -116,7 +121,7 @@ def _fold_rows(n_rows: int, fold: Fold, classes: np.ndarray | None) -> Split:
 
 
 def _fold_in_order(n_rows: int, fold: Fold, seed: int) -> Split:
-    """There is one block of rows more than there are folds. Each fold tests a block, and trains on those before."""
+    """Return a fold that tests one block of rows and trains on those before. There is one block more than folds."""
     start, end = (n_rows * (fold.number + step) // (fold.n_folds + 1) for step in (1, 2))
     return Split(np.random.default_rng(seed).permutation(start), np.arange(start, end))
 

@@ -16,6 +16,8 @@ MAX_LISTED_LABELS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Columns of numbers, labels and dates, with an account of how they were read."""
+
     frame: pd.DataFrame
     """Columns of floats, text and dates, with NaN or NaT for gaps."""
     left_out: Mapping[str, str] = field(default_factory=dict)
@@ -33,6 +35,7 @@ class Table:
 
     @property
     def units(self) -> dict[str, str]:
+        """The unit of each column that has one."""
         return {name: format.unit for name, format in self.formats.items() if format.unit}
 
     def format_of(self, name: str) -> CellFormat:
@@ -49,8 +52,12 @@ class Table:
 
     @property
     def names(self) -> list[str]:
+        """The names of the columns."""
         return list(self.frame.columns)
 
 
 def kind_of(column: pd.Series) -> Kind:
-    return "date" if column.dtype.kind == "M" else "number" if pd.api.types.is_numeric_dtype(column) else "category"
+    """Return whether a column holds numbers, dates or labels."""
+    if column.dtype.kind == "M":
+        return "date"
+    return "number" if pd.api.types.is_numeric_dtype(column) else "category"

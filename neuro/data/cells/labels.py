@@ -56,7 +56,8 @@ def label_of_gap(format: CellFormat) -> str | None:
 def read_labels(cells: Sequence[str], format: CellFormat) -> list[str | None]:
     """Return each cell as the training table spelt it, with None for a gap. An unseen label stays as it is."""
     known = dict.fromkeys(label for label in format.labels if label is not None)
-    alike, loosely_alike = labels_by_key(known, label_key), labels_by_key(known, loose_key)
+    alike = labels_by_key(known, label_key)
+    loosely_alike = labels_by_key(known, loose_key)
     gap_keys = set(map(label_key, format.gap_codes))
     labels: list[str | None] = []
     for cell in cells:

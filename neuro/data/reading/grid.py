@@ -16,6 +16,7 @@ from neuro.data.reading.options import ReadOptions
 from neuro.words import listed
 
 _LISTED_LINES = 3
+_LEAST_THREADED_SIZE = 20_000
 _THREADS = min(pa.cpu_count(), 4)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -88,7 +89,8 @@ def block_of(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Block:
 
 def join_blocks(blocks: Sequence[Block]) -> tuple[list[pa.ChunkedArray], np.ndarray, np.ndarray]:
     """Return the trimmed columns, the lines and the lengths of all the blocks."""
-    lines, lengths = (np.concatenate([block[part] for block in blocks]) for part in (1, 2))
+    lines = np.concatenate([block.lines for block in blocks])
+    lengths = np.concatenate([block.lengths for block in blocks])
     check_shape(len(lines), max(block.cells.num_columns for block in blocks), spare_rows=MAX_OTHER_LINES)
     cells = pa.concat_tables([block.cells for block in blocks], promote_options="default")
     return in_threads(trimmed, cells.columns, len(lines)), lines, lengths
@@ -105,8 +107,8 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
-    """Map over items, in threads once `size` makes that pay. Arrow releases the GIL."""
-    if size < 20_000:
+    """Return the result of the work on each item, in threads once `size` makes that pay. Arrow releases the GIL."""
+    if size < _LEAST_THREADED_SIZE:
         return list(map(work, items))
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, items))

@@ -59,7 +59,7 @@ def _lettered_code(column: RawColumn, numbers: dict[str, WrittenNumber]) -> str:
 
 
 def _time_content(column: RawColumn, times: list[str]) -> Content:
-    """`3:12` alone does not say whether it counts hours or minutes."""
+    """Return the unit of a column of times. `3:12` alone does not say whether it counts hours or minutes."""
     short = [cell for cell in times if cell.replace(":", "", 1).replace(".", "").isdecimal() and ":" in cell]
     if not short:
         return Content("number", "hours")
@@ -73,7 +73,7 @@ def _time_content(column: RawColumn, times: list[str]) -> Content:
 
 
 def _find_unit(column: RawColumn, numbers: list[WrittenNumber]) -> str:
-    """The commonest unit. K and M are multipliers rather than a unit, where the column shows that they are."""
+    """Return the commonest unit. K and M are multipliers rather than a unit, where the column shows that they are."""
     units = Counter(number.unit for number in numbers)
     if not units:
         return ""
@@ -92,7 +92,10 @@ def _find_unit(column: RawColumn, numbers: list[WrittenNumber]) -> str:
 
 
 def _are_measurements(sample: list[str], numbers: dict[str, WrittenNumber], unit: str) -> bool:
-    """A few levels that recur, such as 2, 4 and "more", or "2 doors" and "4 doors", are a category. So are codes."""
+    """Return whether cells are numbers rather than labels.
+
+    A few levels that recur, such as 2, 4 and "more", or "2 doors" and "4 doors", are labels. So are codes.
+    """
     levels = set(sample)
     has_few_levels = len(levels) <= _FEW_LEVELS
     # "<=50K" and ">50K" name classes, but "<0.5" among many numbers is one of them.

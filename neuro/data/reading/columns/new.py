@@ -50,7 +50,7 @@ def read_new_columns(
 def _decimals(
     evidence: Mapping[str, DecimalEvidence], formats: Mapping[str, CellFormat], read_options: ReadOptions
 ) -> dict[str, Decimal | None]:
-    """If one column shows that the file has another mark than training had, that goes for the others too."""
+    """Return each column's decimal mark. If one shows another mark than training had, that goes for the others too."""
     has_changed = any(
         found.shown and formats[name].decimal not in (None, *found.shown) for name, found in evidence.items()
     )

@@ -63,7 +63,7 @@ def _check_bare_numbers(values: np.ndarray, format: CellFormat) -> None:
 
 
 def _read_stored(column: RawColumn, format: CellFormat) -> np.ndarray:
-    """A workbook holds the cell that it shows as 25% as 0.25."""
+    """Return a workbook's real numbers. It holds the cell that it shows as 25% as 0.25."""
     cells = pc.if_else(column.stored_numbers, column.cells, None)
     is_percentage = pc.ends_with(cells, "%").fill_null(False).to_numpy()
     values = pc.utf8_rtrim(cells, "%").cast(pa.float64()).to_numpy()
@@ -83,7 +83,7 @@ def _read_text(column: RawColumn, format: CellFormat) -> tuple[np.ndarray, list[
 
 
 def _read_usual_cells(column: RawColumn, format: CellFormat) -> np.ndarray:
-    """The numbers that have the commonest text before and after their digits. Other cells give NaN."""
+    """Return the numbers that have the commonest text before and after their digits. Other cells give NaN."""
     before, after = _commonest_affixes(column.sample)
     usual = split_number(f"{before}1{after}")
     factor = usual and conversion_factor(usual.unit, format.unit)
@@ -97,7 +97,7 @@ def _read_usual_cells(column: RawColumn, format: CellFormat) -> np.ndarray:
 
 
 def _commonest_affixes(sample: list[str]) -> tuple[str, str]:
-    """A sign or a limit, such as − or ≤, is part of the number and no affix."""
+    """Return the commonest text before and after the digits. A sign or a limit, such as − or ≤, does not count."""
     numbers = {cell: split_number(cell) for cell in sample}
     plain = [cell for cell, number in numbers.items() if number and not (number.is_negative or number.is_bound)]
     found = Counter((match[1], match[2]) for match in map(_AFFIXES.fullmatch, plain) if match)
@@ -105,7 +105,7 @@ def _commonest_affixes(sample: list[str]) -> tuple[str, str]:
 
 
 def _cast(cells: pa.ChunkedArray, decimal: Decimal | None, sample: list[str]) -> np.ndarray:
-    """Without a decimal mark, only whole numbers are read here."""
+    """Return bare numbers as floats, and NaN for other cells. Without a decimal mark, only whole numbers are read."""
     if decimal and all(map(_UNGROUPED[decimal].fullmatch, sample)):
         with suppress(pa.ArrowInvalid):
             if decimal == "point":
@@ -137,9 +137,9 @@ def number_notes(column: RawColumn, odd_cells: list[str], format: CellFormat) ->
             examples.setdefault("units", cell)
         elif cell == "-" and format.dash_is_zero:
             examples.setdefault("dashes", cell)
-    return [
-        f"{column.quote(cell)} was read as {read_numbers([cell], replace(format, gap_codes=()))[0]:,.10g}"
-        + f" {format.unit}".rstrip()
-        + ", and others like it likewise."
-        for cell in examples.values()
-    ]
+    notes = []
+    for cell in examples.values():
+        [value] = read_numbers([cell], replace(format, gap_codes=()))
+        amount = f"{value:,.10g} {format.unit}".rstrip()
+        notes.append(f"{column.quote(cell)} was read as {amount}, and others like it likewise.")
+    return notes

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 _SAMPLED_CELLS = 120
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ def reason_to_leave_out(values: pd.Series, name: str, *, is_first: bool, has_hea
 
 
 def _reason_as_row_names(values: pd.Series) -> str:
-    """Judge a first column above which the header is blank, as it is above the row names of R and pandas."""
+    """Return why a first column under a blank name is left out, as the row names of R and pandas are."""
     if len(values) < 2 or not values.is_unique or values.hasnans:
         return ""
     if isinstance(values.dtype, pd.StringDtype):

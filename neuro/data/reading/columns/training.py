@@ -75,11 +75,9 @@ def read_columns(
         try:
             if survey.format.kind == "category":
                 return _labels(survey, na_means_gap)
-            return (
-                _numbers(survey, read_options, found)
-                if survey.format.kind == "number"
-                else _dates(survey, read_options, found)
-            )
+            if survey.format.kind == "number":
+                return _numbers(survey, read_options, found)
+            return _dates(survey, read_options, found)
         except CellError as error:
             return _unread(survey, cell_question(survey.column, error, read_options, is_training=True))
 
@@ -112,7 +110,9 @@ def _survey(raw: RawColumn, chosen: Kind | None, gap_codes: tuple[str, ...]) -> 
 
 
 def _numbers(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> Column:
-    column, cell, notes = survey.column, survey.decimals.ambiguous_cell, survey.notes
+    column = survey.column
+    cell = survey.decimals.ambiguous_cell
+    notes = survey.notes
     decimal = read_options.decimal or survey.decimals.decimal(found.decimal)
     if cell and not decimal and not survey.decimals.shown:
         decimal = customary_decimal(cell, found.separator)
@@ -127,7 +127,8 @@ def _numbers(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> 
 
 
 def _dates(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> Column:
-    column, orders = survey.column, survey.orders
+    column = survey.column
+    orders = survey.orders
     order = orders[0] if len(orders) == 1 and not read_options.dates else found.dates
     if len(orders) > 1 and not read_options.dates and order not in orders:
         return _unread(survey, order_question(column, telling_cell(column), orders, read_options))
@@ -136,11 +137,11 @@ def _dates(survey: _Survey, read_options: ReadOptions, found: ReadOptions) -> Co
 
 
 def _with_gaps_noted(column: RawColumn, values: np.ndarray, format: CellFormat, notes: list[str]) -> Column:
-    """Words such as "absent" join the column's gap codes, so that they are gaps in new rows too."""
+    """Return a column whose gap codes include words such as "absent", so that those are gaps in new rows too."""
     unread = np.flatnonzero(pd.isna(values) & ~column.cells.is_null(nan_is_null=True).to_numpy())
-    cells = (
-        [str(cell) for cell in column.cells.take(unread).unique()[:_MOST_GAP_WORDS].to_pylist()] if len(unread) else []
-    )
+    cells = []
+    if len(unread):
+        cells = [str(cell) for cell in column.cells.take(unread).unique()[:_MOST_GAP_WORDS].to_pylist()]
     if words := [cell for cell in cells if not _is_gap_code(cell, format)]:
         if len(unread) == len(values) - column.cells.null_count and not all(map(is_gap, words)):
             raise UserError(f"Column {column.name!r} holds no {format.kind}s.")
@@ -158,7 +159,9 @@ def _is_gap_code(cell: str, format: CellFormat) -> bool:
 
 
 def _labels(survey: _Survey, na_means_gap: bool) -> Column:
-    column, codes, notes = survey.column, survey.format.gap_codes, survey.notes
+    column = survey.column
+    codes = survey.format.gap_codes
+    notes = survey.notes
     kept = set(column.levels)
     if "" in codes:
         kept.update(GAPS)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
+from neuro.data.names import listed_briefly
 from neuro.data.reading.limits import MAX_BYTES, check_bytes
 from neuro.errors import UserError
-from neuro.words import listed
 
-GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+GZIP = b"\x1f\x8b"
+ZIP = b"PK\x03\x04"
 _OTHER_ARCHIVES = (b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"Rar!\x1a")
 _WORKBOOK_PARTS = ("xl/workbook.", "xl/worksheets/", "content.xml")
 _DOCUMENTS = ("readme", "license", "licence")
@@ -20,7 +21,7 @@ _LISTED_TABLES = 8
 
 
 def is_archive(content: bytes) -> bool:
-    """Whether it is an archive of any kind. A workbook is not one, though it may be a zip file."""
+    """Return whether it is an archive of any kind. A workbook is not one, though it may be a zip file."""
     if content.startswith(ZIP):
         with open_zip(content) as archive:
             return not any(name.lower().startswith(_WORKBOOK_PARTS) for name in archive.namelist())
@@ -83,10 +84,8 @@ def _only_table(archive: zipfile.ZipFile, suffixes: tuple[str, ...]) -> zipfile.
     if not tables:
         raise UserError("It is a zip file with no table in it.")
     if len(tables) > 1:
-        names = [repr(member.filename) for member in tables[:_LISTED_TABLES]]
-        if len(tables) > _LISTED_TABLES:
-            names.append(f"{len(tables) - _LISTED_TABLES:,} more")
-        raise UserError(f"It holds several files: {listed(names)}. Unpack it and choose one table.")
+        names = listed_briefly([repr(member.filename) for member in tables], _LISTED_TABLES)
+        raise UserError(f"It holds several files: {names}. Unpack it and choose one table.")
     return tables[0]
 
 

@@ -18,7 +18,8 @@ SUFFIXES = (
 )
 """What a data folder lists. The content decides how a file is read, whatever its name."""
 
-_PARQUET, _XLS = b"PAR1", b"\xd0\xcf\x11\xe0"
+_PARQUET = b"PAR1"
+_XLS = b"\xd0\xcf\x11\xe0"
 
 
 def read_grid(file: bytes | Path, read_options: ReadOptions, expected: Expectation | None) -> Grid:

@@ -30,7 +30,8 @@ def read_parquet(content: bytes) -> Grid:
 def read_flat_columns(content: bytes, limit: int = MAX_BYTES) -> tuple[pa.Table, list[str]]:
     """Return the columns that hold one plain value in each cell, and the names of the others."""
     file = pyarrow.parquet.ParquetFile(pa.py_buffer(content))
-    metadata, fields = file.metadata, list(file.schema_arrow)
+    metadata = file.metadata
+    fields = list(file.schema_arrow)
     check_shape(metadata.num_rows, len(fields))
     size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
     check_bytes(size, limit, unpacked=True)

@@ -79,7 +79,7 @@ def _fit(sample: list[str], top: list[str], separator: Separator, expected: Expe
 
 
 def _merit(sample: list[str], separator: Separator) -> _Merit:
-    """Judge a separator. The right one gives even rows, intact values, and no cells that could be split further."""
+    """Return a separator's merit. The right one gives even rows, intact values, and no cells left to split."""
     rows = [split_line(line, separator) for line in sample] or [[]]
     [(width, count)] = Counter(map(len, rows)).most_common(1)
     even = [row for row in rows if len(row) == width]

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from neuro.data.reading.formats.comments import end_of_comments, without_comments
 from neuro.data.reading.formats.separators import CHARACTERS, find_separator, prepare, split_line, split_lines
 from neuro.data.reading.grid import Block, Grid, block_of, cell_names, in_threads, join_blocks
-from neuro.data.reading.layout.column_names import has_names
-from neuro.data.reading.limits import MAX_COLUMNS, MAX_OTHER_LINES, check_shape
+from neuro.data.reading.limits import MAX_COLUMNS, check_shape
 from neuro.data.reading.options import Expectation, ReadOptions, Separator
 from neuro.data.reading.spelling import is_value
 from neuro.errors import UserError
@@ -20,8 +20,6 @@ from neuro.errors import UserError
 _BLOCK_CHARACTERS = 2**21
 _MAX_LINE_CHARACTERS = 2**20
 _SAMPLED_LINES = 60
-_MARK = re.compile(r"^\s*(?:[#%]|//) +(?!of )")
-_COMMENTS = re.compile(rf"(?:[ \t]*(?:(?:#|%|//|```|sep=).*)?\n){{0,{MAX_OTHER_LINES}}}")
 
 
 class _Piece(NamedTuple):
@@ -32,11 +30,11 @@ class _Piece(NamedTuple):
 
 def read_text(text: str, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return the cells of a text, without the comments at its top."""
-    start = _end_of_comments(text, read_options)
+    start = end_of_comments(text, read_options)
     sample = _sample(text, start)
     top = text[:start].split("\n")[-_SAMPLED_LINES:-1] + sample[:_SAMPLED_LINES]
     separator = read_options.separator or find_separator(sample, top, expected)
-    n_skipped, text = _without_comments(text, start, separator, read_options.header, expected)
+    n_skipped, text = without_comments(text, start, separator, read_options.header, expected)
     notes = []
     if n_skipped:
         notes.append(f"Comments above the table were skipped, down to line {n_skipped}.")
@@ -53,57 +51,16 @@ def read_text(text: str, read_options: ReadOptions, expected: Expectation | None
     return Grid("text", *join_blocks(blocks), found=ReadOptions(separator=separator), notes=tuple(notes))
 
 
-def _end_of_comments(text: str, read_options: ReadOptions) -> int:
-    """If every line starts like a comment, as a column of colours does, none is one. Nor is a line that is kept."""
-    comments = _COMMENTS.match(text)
-    if not comments or comments.end() == len(text) or comments[0].count("\n") == MAX_OTHER_LINES:
-        return 0
-    lines = comments[0].split("\n")[:-1]
-    return sum(len(line) + 1 for line in lines[: min(read_options.keep_rows, default=len(lines) + 1) - 1])
-
-
 def _sample(text: str, start: int) -> list[str]:
-    """Lines from the top and from the middle."""
+    """Return lines from the top and from the middle."""
     top = text[start : start + _MAX_LINE_CHARACTERS // 4].split("\n", _SAMPLED_LINES)
     middle = max(start + sum(map(len, top[:-1])) + len(top) - 2, len(text) // 2)
     later = text[middle : middle + _MAX_LINE_CHARACTERS // 4].split("\n", _SAMPLED_LINES)[1:-1]
     return [line for line in (top[:-1] or top) + later if line.strip()]
 
 
-def _without_comments(
-    text: str, start: int, separator: Separator, header: int | None, expected: Expectation | None
-) -> tuple[int, str]:
-    """How many lines go, and the rest. A comment stays if it holds the column names, as NumPy writes them."""
-    comments, body = text[:start].rstrip().split("\n"), text[start:]
-    n_lines = text.count("\n", 0, start)
-    if comments == [""]:
-        return 0, text
-    first = split_line(body[: body.find("\n")], separator)
-    if expected and header is None:
-        for at, comment in enumerate(comments):
-            cells = split_line(comment, separator)
-            is_row = expected.found.header == 0 and len(cells) == len(first) and not _MARK.match(comment)
-            if is_row or (len(cells) == len(first) and has_names(cells, expected.names)):
-                return at, text.split("\n", at)[-1]
-    line = header if header and header <= len(comments) else len(comments)
-    if header is None and line > 1 and len(first) > 1 and split_line(comments[-1], separator)[0] == "%":
-        return line - 2, text.split("\n", line - 2)[-1]  # The last is a row of units.
-    comment = comments[line - 1]
-    names = _MARK.sub("", comment)
-    is_percentage = comment.startswith("%") and len(split_line(comment, separator)) == len(first)
-    if is_percentage and not (expected and has_names(split_line(names, separator), expected.names)):
-        names = comment
-    fits = len(split_line(names, separator)) == len(first) and not names.startswith(("```", "sep="))
-    has_no_names = any(map(is_value, first)) or (len(first) > 1 and names == comment)
-    if expected:
-        has_no_names = has_names(split_line(names, separator), expected.names)
-    if header == line or (header is None and fits and has_no_names):
-        return line - 1, names + "\n" * (1 + n_lines - line) + body
-    return n_lines, body
-
-
 def _with_cell_above_row_names(text: str, separator: Separator) -> str:
-    """R's write.table starts each row with its name in quotes, and has no cell for those in the header."""
+    """Return the text with an empty name added if it lacks one above quoted row names, as R's write.table does."""
     lines = text[:_MAX_LINE_CHARACTERS].split("\n", _SAMPLED_LINES)[:-1] if text.startswith('"') else []
     if len(lines) < 2 or not lines[0].endswith('"') or not all(line.startswith('"') for line in lines):
         return text
@@ -115,19 +72,23 @@ def _with_cell_above_row_names(text: str, separator: Separator) -> str:
 
 
 def _pieces(text: str, line: int) -> Iterator[_Piece]:
-    """Runs of whole lines that end outside quotes."""
-    start, has_quotes = 0, '"' in text
+    """Yield runs of whole lines that end outside quotes."""
+    start = 0
+    has_quotes = '"' in text
     while start < len(text):
         end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        quotes, patience = has_quotes and text.count('"', start, end), end + _MAX_LINE_CHARACTERS // 8
-        while quotes % 2 and end < min(len(text), patience):
-            last, end = end, text.find("\n", end) + 1
+        quotes = text.count('"', start, end) if has_quotes else 0
+        latest_end = min(len(text), end + _MAX_LINE_CHARACTERS // 8)
+        while quotes % 2 and end < latest_end:
+            last = end
+            end = text.find("\n", last) + 1
             quotes += text.count('"', last, end)
         n_lines = text.count("\n", start, end)
         if end - start > _BLOCK_CHARACTERS + 2 * _MAX_LINE_CHARACTERS:
             raise UserError(f"Line {line + n_lines - 1:,} is longer than the limit of 2 MB.")
         yield _Piece(slice(start, end), range(line, line + n_lines), bool(quotes % 2))
-        start, line = end, line + n_lines
+        start = end
+        line = line + n_lines
 
 
 def _split(text: str, piece: _Piece, separator: Separator, keeps_empty: bool) -> Block:
@@ -137,7 +98,7 @@ def _split(text: str, piece: _Piece, separator: Separator, keeps_empty: bool) ->
 
 
 def _split_even_lines(piece: str, lines: range, separator: Separator) -> Block | None:
-    """Arrow is five times as fast as the csv module, but needs a row of the same length on every line."""
+    """Return the cells if every line has as many. Arrow then splits them five times as fast as the csv module."""
     width = len(split_line(piece[: piece.find("\n")], separator))
     has_margins = "  " in piece if separator == "spaces" else '"' in piece and ' "' in piece
     if has_margins or not 1 < width <= MAX_COLUMNS:
@@ -152,17 +113,18 @@ def _split_even_lines(piece: str, lines: range, separator: Separator) -> Block |
         )
     except pa.ArrowInvalid:
         return None
-    return (
-        Block(cells, np.arange(lines.start, lines.stop), np.full(len(lines), width))
-        if len(cells) == len(lines)
-        else None
-    )
+    if len(cells) != len(lines):
+        return None
+    return Block(cells, np.arange(lines.start, lines.stop), np.full(len(lines), width))
 
 
 def _split_any_lines(piece: str, first_line: int, separator: Separator, keeps_empty: bool) -> Block:
     lines = [f"{line}\n" for line in piece[:-1].split("\n")]
     reader = split_lines(lines, separator, strict=True)
-    rows, numbers, done, widest = [], [], 0, 0
+    rows = []
+    numbers = []
+    done = 0
+    widest = 0
     while done < len(lines):
         try:
             row = next(reader)
@@ -174,7 +136,8 @@ def _split_any_lines(piece: str, first_line: int, separator: Separator, keeps_em
             row = []
         if row or keeps_empty:
             if len(row) > widest:
-                check_shape(len(lines) // 2, widest := len(row))
+                widest = len(row)
+                check_shape(len(lines) // 2, widest)
             rows.append(row)
             numbers.append(first_line + done)
         done = reader.line_num  # type: ignore[attr-defined]
@@ -182,7 +145,7 @@ def _split_any_lines(piece: str, first_line: int, separator: Separator, keeps_em
 
 
 def _split_loosely(lines: list[str], line: int, separator: Separator) -> list[str]:
-    """Text after a closing quote is harmless. A quote that stays open would swallow the rows below it."""
+    """Return a row that has text after a closing quote. An open quote would swallow the rows below, and is refused."""
     if len(lines) > 1 or lines[0].count('"') % 2:
         raise UserError(f"Line {line:,} opens a quote that is never properly closed.")
     if len(lines[0]) > csv.field_size_limit():

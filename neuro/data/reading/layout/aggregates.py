@@ -42,7 +42,18 @@ class Fit(NamedTuple):
     is_near_means: bool = False
 
 
-def read_numbers(columns: Sequence[pa.ChunkedArray]) -> Numbers:
+class _CellFit(NamedTuple):
+    """How one number compares with the statistics of its column."""
+
+    is_statistic: bool
+    chances: np.ndarray
+    """For each computed statistic, how likely an ordinary number is to fit it as well. It is 1 where this does not."""
+    is_sum: bool
+    is_near_sum: bool
+    is_near_mean: bool
+
+
+def read_roughly(columns: Sequence[pa.ChunkedArray]) -> Numbers:
     """Return the columns' numbers, well enough to add them up before the columns have been given their kinds."""
     marks = [_decimal_mark(column) for column in columns]
     usual: Decimal = "comma" if "comma" in marks else "point"
@@ -69,37 +80,49 @@ def _read_column(column: pa.ChunkedArray, mark: Decimal) -> tuple[np.ndarray, np
 
 @np.errstate(all="ignore")
 def fit_statistics(row: Numbers, above: Numbers) -> Fit:
-    """Compare one row with the statistics of the rows above it."""
-    fits, chances, near_sums, near_means, has_sums = [], [], [], [], False
+    """Return how one row compares with the statistics of the rows above it."""
+    cells = []
     for at in np.flatnonzero(np.isfinite(row.values)):
-        value, is_number = row.values[at], np.isfinite(above.values[:, at])
-        values = above.values[is_number, at]
-        if len(values) < 2:
-            continue
-        total, spread = values.sum(), values.std(ddof=1)
-        computed = np.array([total, values.mean(), spread, values.std(), spread**2, spread / len(values) ** 0.5])
-        picked = np.array([*np.quantile(values, [0, 0.25, 0.5, 0.75, 1]), len(values)])
-        margin = row.steps[at] * 0.501 + abs(value) * 1e-9
-        # A sheet adds up the digits that it does not show.
-        step = above.steps[is_number, at].min()
-        sum_margin = margin + min(step * len(values) ** 0.5, abs(total) * 1e-3)
-        is_computed = np.abs(computed - value) <= margin
-        is_computed[0] = abs(total - value) <= sum_margin
-        fits.append(is_computed.any() or (np.abs(picked - value) <= margin).any())
-        chances.append(np.where(is_computed, _chance(value, margin, values), 1))
-        is_far = abs(value) > 2 * np.abs(values).max()
-        has_sums |= bool(is_computed[0] and abs(value) > np.abs(values).max())
-        near_sums.append(is_far and 0.5 < value / total < 2)
-        near_means.append(abs(values.mean() - value) <= max(spread / 3, margin))
-    if not fits:
+        is_number = np.isfinite(above.values[:, at])
+        if np.count_nonzero(is_number) > 1:
+            column = Numbers(above.values[is_number, at], above.steps[is_number, at])
+            cells.append(_fit_cell(row.values[at], row.steps[at], column))
+    if not cells:
         return Fit()
     is_copy = np.isclose(above.values, row.values, rtol=0, atol=0, equal_nan=True).all(axis=1).any()
-    chance = 1 if is_copy else np.prod(chances, axis=0).min()
-    return Fit(float(np.mean(fits)), chance, has_sums, 2 * sum(near_sums) >= len(fits), all(near_means))
+    return Fit(
+        share=sum(cell.is_statistic for cell in cells) / len(cells),
+        chance=1 if is_copy else np.prod([cell.chances for cell in cells], axis=0).min(),
+        has_sums=any(cell.is_sum for cell in cells),
+        is_near_sums=sum(cell.is_near_sum for cell in cells) >= len(cells) / 2,
+        is_near_means=all(cell.is_near_mean for cell in cells),
+    )
+
+
+def _fit_cell(value: float, step: float, column: Numbers) -> _CellFit:
+    """Return how one number compares with the statistics of those above it. `step` is the worth of its last digit."""
+    values = column.values
+    total = values.sum()
+    spread = values.std(ddof=1)
+    margin = step * 0.501 + abs(value) * 1e-9
+    # A sheet adds up the digits that it does not show.
+    equals_sum = abs(total - value) <= margin + min(column.steps.min() * len(values) ** 0.5, abs(total) * 1e-3)
+    others = np.array([values.mean(), spread, values.std(), spread**2, spread / len(values) ** 0.5])
+    equals_computed = np.array([equals_sum, *(np.abs(others - value) <= margin)])
+    # An ordinary row often equals a quartile or the count, so those lower no chance.
+    picked = np.array([*np.quantile(values, [0, 0.25, 0.5, 0.75, 1]), len(values)])
+    largest = np.abs(values).max()
+    return _CellFit(
+        is_statistic=bool(equals_computed.any() or (np.abs(picked - value) <= margin).any()),
+        chances=np.where(equals_computed, _chance(value, margin, values), 1),
+        is_sum=equals_sum and abs(value) > largest,
+        is_near_sum=abs(value) > 2 * largest and 0.5 < value / total < 2,
+        is_near_mean=abs(values.mean() - value) <= max(spread / 3, margin),
+    )
 
 
 def _chance(value: float, margin: float, values: np.ndarray) -> float:
-    """How likely the next number of a column is to come this close to a given one."""
+    """Return how likely the next number of a column is to come this close to a given one."""
     if value > values[-1] > values[-2] > 0 and 0.7 < value * values[-2] / values[-1] ** 2 < 1.3:
         return 1  # In a series that doubles, each number is about the sum of those before it.
     if abs(value) > np.abs(values).max():

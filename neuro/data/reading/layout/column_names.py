@@ -21,13 +21,15 @@ def joined_names(groups: Row, names: Row) -> list[str]:
 
 
 def _filled_across(groups: Row, names: Row) -> Row:
-    """A CSV file has a group's name only in its first column, and does not say where the last group ends."""
+    """Return each column's group. A CSV file names a group only in its first column, and does not say where it ends."""
     starts = [at for at, group in enumerate(groups) if group]
     if not starts or any(group and group == following for group, following in pairwise(groups)):
         return groups
     widest = max((end - start for start, end in pairwise(starts)), default=1)
     end = starts[-1] + widest if widest > 1 else len(names)
-    counts, filled, current = Counter(names), [], ""
+    counts = Counter(names)
+    filled = []
+    current = ""
     for at, (group, name) in enumerate(zip_longest(groups, names, fillvalue="")):
         if group:
             current = group if name else ""

@@ -42,7 +42,8 @@ def find_top(rows: Sequence[Row], follows_blank: Sequence[bool], shape: Shape) -
         return top_with_header(rows, header, follows_blank, shape)
     headerless = top_without_header(rows, shape)
     first = headerless.start
-    row, later = rows[first], rows[first + 1 :]
+    row = rows[first]
+    later = rows[first + 1 :]
     if not shape.numeric:
         top = top_with_header(rows, first, follows_blank, shape)
         return headerless if _recurs_below(row, rows[top.start :]) else top
@@ -117,13 +118,13 @@ def _holds_units(row: Row) -> bool:
 
 
 def _describes_values(row: Row, shape: Shape) -> bool:
-    """Whether it has units, or only words, where the body has values."""
+    """Return whether it has units, or only words, where the body has values."""
     n_words = len(shape.words(row))
     return (n_words > 0 and _holds_units(row)) or (n_words > 1 and not shape.n_values(row))
 
 
 def _is_wording(row: Row, names: Row) -> bool:
-    """Whether a row words the names at length, or gives their codes in braces, as the exports of surveys do."""
+    """Return whether a row words the names at length, or gives their codes in braces, as the exports of surveys do."""
     if any(map(is_value, row)) or count_filled(row) < max(count_filled(names), 2):
         return False
     if all(cell.startswith("{") for cell in row if cell):
@@ -139,7 +140,7 @@ def _shares_a_name(row: Row, names: Row) -> bool:
 
 
 def _is_like_any(row: Row, later: Sequence[Row]) -> bool:
-    """Whether later rows share one of its cells, or also have questions or braces where it has them."""
+    """Return whether later rows share one of its cells, or also have questions or braces where it has them."""
     marked = [(at, cell[-1]) for at, cell in enumerate(row) if cell.endswith(("?", "}"))]
     has_marks = any(other[at].endswith(mark) and is_word(other[at]) for other in later for at, mark in marked)
     return has_marks or _recurs_below(row, later)
@@ -156,7 +157,7 @@ def _is_two_row_header(groups: Row, names: Row, shape: Shape) -> bool:
 
 
 def _row_of_words(rows: Sequence[Row], follows_blank: Sequence[bool], shape: Shape) -> int | None:
-    """The row with words over the columns of numbers. Export details and group names come before it."""
+    """Return the row with words over the columns of numbers. Export details and group names come before it."""
     chosen: int | None = None
     data_since: list[int] = []
     is_described = False
@@ -170,12 +171,13 @@ def _row_of_words(rows: Sequence[Row], follows_blank: Sequence[bool], shape: Sha
             is_adjacent = bool(earlier) and not (data_since or follows_blank[at])
             is_described = is_adjacent and (is_described or _describes_names(row, earlier, shape))
             if not is_described and _outranks(row, earlier, data_since, follows_blank[at], shape):
-                chosen, data_since = at, []
+                chosen = at
+                data_since = []
     return chosen
 
 
 def _describes_names(row: Row, names: Row, shape: Shape) -> bool:
-    """Whether a row gives the types or longer wording of the complete names above it, as surveys do."""
+    """Return whether a row gives the types or longer wording of the complete names above it, as surveys do."""
     if count_distinct(names) < max(shape.n_used, count_filled(row)) or names[0].endswith(":"):
         return False
     n_words, n_words_above = (len(" ".join(cells).split()) for cells in (row, names))
@@ -186,7 +188,10 @@ def _describes_names(row: Row, names: Row, shape: Shape) -> bool:
 
 
 def _outranks(row: Row, earlier: Row, data_between: list[int], follows_blank: bool, shape: Shape) -> bool:
-    """Whether a row of words is a better header than the one so far. `data_between` has those rows' filled cells."""
+    """Return whether a row of words is a better header than the one so far.
+
+    `data_between` has those rows' filled cells.
+    """
     if earlier and (row == earlier or count_filled(row) < count_filled(earlier) or _holds_units(row)):
         return False
     if data_between and count_filled(row) <= max(data_between):
@@ -197,13 +202,13 @@ def _outranks(row: Row, earlier: Row, data_between: list[int], follows_blank: bo
 
 
 def _recurs_below(row: Row, later: Sequence[Row]) -> bool:
-    """A label comes again further down its column. A name does not."""
+    """Return whether a cell of a row comes again further down its column, as a label does and a name does not."""
     others = [other for other in later if other != row]
     return any(cell and cell.casefold() == other[at].casefold() for other in others for at, cell in enumerate(row))
 
 
 def _counts_on(row: Row, shape: Shape) -> bool:
-    """Names that are numbers: years, or 0, 1, 2 as pandas writes them."""
+    """Return whether a row has numbers that are names: years, or 0, 1, 2 as pandas writes them."""
     cells = [row[at] for at in shape.numeric if row[at]]
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
         return False

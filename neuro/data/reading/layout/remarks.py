@@ -66,12 +66,12 @@ def find_remarks(grid: Grid, rows: np.ndarray, n_filled: np.ndarray, shape: Shap
 
 
 def _follows_blank(grid: Grid, some: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """For some of the rows, whether the line above is not one of the rows."""
+    """Return, for some of the rows, whether the line above is not one of the rows."""
     return grid.lines[some] - grid.lines[rows[np.maximum(rows.searchsorted(some) - 1, 0)]] > 1
 
 
 def _is_merged(grid: Grid, edge: int, n_filled: np.ndarray) -> np.ndarray:
-    """Per row of a sheet, whether its only text fills several cells, from the table's left edge on."""
+    """Return, for each row of a sheet, whether its only text fills several cells, from the table's left edge on."""
     is_merged = np.zeros(len(n_filled), np.bool_)
     if grid.lengths is not None:
         return is_merged

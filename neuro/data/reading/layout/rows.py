@@ -20,12 +20,13 @@ def cells_of(grid: Grid, rows: np.ndarray) -> list[Row]:
     """Return the cells of the rows at these ascending positions."""
     if not len(rows):
         return []
-    first, count = int(rows[0]), int(rows[-1] - rows[0]) + 1
+    first = int(rows[0])
+    count = int(rows[-1] - rows[0]) + 1
     columns = (column.slice(first, count).take(rows - first).to_pylist() for column in grid.columns)
     return list(zip(*columns, strict=True))
 
 
-def sample_of(grid: Grid, rows: np.ndarray) -> list[Row]:
+def sample_rows(grid: Grid, rows: np.ndarray) -> list[Row]:
     """Return the cells of some of these rows, evenly spread. The wider the grid is, the fewer they are."""
     n_sampled = np.clip(_SAMPLED_CELLS // len(grid.columns), _LEAST_SAMPLED_ROWS, _MOST_SAMPLED_ROWS)
     return cells_of(grid, rows[:: 1 + len(rows) // n_sampled])

@@ -10,7 +10,9 @@ from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 
 CHOSEN = "your choice"
-_LISTED_ROWS, _LISTED_CELLS, _LISTED_CHARACTERS = 200, 20, 100
+_LISTED_ROWS = 200
+_LISTED_CELLS = 20
+_LISTED_CHARACTERS = 100
 
 
 class RowSelection:
@@ -64,12 +66,14 @@ class RowSelection:
         return SetAsideRow(int(self.grid.lines[row]), reason, texts)
 
     def _selected_cells(self, column: pa.ChunkedArray) -> pa.ChunkedArray:
-        first, count = int(self.is_data.argmax()), np.count_nonzero(self.is_data)
+        first = int(self.is_data.argmax())
+        count = np.count_nonzero(self.is_data)
         return column.slice(first, count) if self.is_data[first : first + count].all() else column.filter(self.is_data)
 
 
 def _check_lines(grid: Grid, read_options: ReadOptions) -> None:
-    noun, last = grid.line_noun, int(grid.lines.max(initial=0))
+    noun = grid.line_noun
+    last = int(grid.lines.max(initial=0))
     for line in (*read_options.skip_rows, *read_options.keep_rows):
         if not 1 <= line <= last:
             raise UserError(f"There is no {noun} {line:,} to skip or keep. The table ends at {noun} {last:,}.")

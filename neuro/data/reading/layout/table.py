@@ -16,7 +16,7 @@ from neuro.data.reading.layout.header import (
     top_without_header,
 )
 from neuro.data.reading.layout.remarks import find_remarks, find_repeats
-from neuro.data.reading.layout.rows import Row, Shape, cells_of, count_filled, is_one_text, sample_of
+from neuro.data.reading.layout.rows import Row, Shape, cells_of, count_filled, is_one_text, sample_rows
 from neuro.data.reading.layout.selection import RowSelection
 from neuro.data.reading.layout.totals import find_totals
 from neuro.data.reading.layout.widths import find_uneven_rows, find_width, has_row_names
@@ -31,7 +31,8 @@ _ENOUGH_ROWS = 10
 
 def find_table(grid: Grid, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return the grid with its names, and with only its rows of data. `expected` is given for a table to predict."""
-    selection, predicts = RowSelection(grid, read_options), expected is not None
+    selection = RowSelection(grid, read_options)
+    predicts = expected is not None
     if grid.names is not None:
         selection.apply_choices()
         return selection.selected(len(grid.columns))
@@ -41,7 +42,8 @@ def find_table(grid: Grid, read_options: ReadOptions, expected: Expectation | No
     if not n_filled.any():
         raise UserError("It is empty.")
     top = _top(grid, candidates, read_options.header, expected)
-    header, subheaders = candidates[top.header], candidates[top.header.stop : top.start]
+    header = candidates[top.header]
+    subheaders = candidates[top.header.stop : top.start]
     is_one_column = len(grid.columns) == 1 or (predicts and len(header) == 1 and extents[header[0] :].max() == 1)
     selection.is_data = (n_filled > 0) | _is_row_of_gaps(grid, is_one_column, predicts)
     _set_top_aside(selection, top, candidates)
@@ -61,7 +63,7 @@ def find_table(grid: Grid, read_options: ReadOptions, expected: Expectation | No
 
 
 def _extents(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
-    """Per row, the position after its last filled cell, and how many are filled."""
+    """Return, for each row, the position after its last filled cell, and how many are filled."""
     extents, n_filled = np.zeros((2, len(grid.lines)), np.int16)
     for position, column in enumerate(grid.columns, 1):
         is_filled = pc.binary_length(column).to_numpy() > 0
@@ -71,9 +73,10 @@ def _extents(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expectation | None) -> Top:
-    """The header that the user chose, or the one with the expected names, or else the likeliest."""
+    """Return the header that the user chose, or the one with the expected names, or else the likeliest."""
     first_rows = rows[: max(_TOP_CELLS // len(grid.columns), 20)][:MAX_OTHER_LINES]
-    cells, lines = cells_of(grid, first_rows), grid.lines[first_rows].tolist()
+    cells = cells_of(grid, first_rows)
+    lines = grid.lines[first_rows].tolist()
     if header_line and header_line not in lines:
         raise UserError(f"The header cannot be {grid.line_noun} {header_line:,}, which is empty or too far down.")
     if not cells:
@@ -86,7 +89,7 @@ def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expect
             header = range(start + match[0].start, start + match[0].stop)
             return Top(header, match[1], _count_expected_subheaders(grid, rows[header.stop :], match[1], expected))
 
-    shape = Shape(sample_of(grid, rows[len(rows) // 2 :]))
+    shape = Shape(sample_rows(grid, rows[len(rows) // 2 :]))
     if expected and (header_line == 0 or (header_line is None and expected.found.header == 0)):
         # Names that training did not have must not be read as a row.
         has_other_names = header_line is None and len(set(shape.words(cells[0]))) > 1 and not shape.n_values(cells[0])
@@ -101,7 +104,7 @@ def _top(grid: Grid, rows: np.ndarray, header_line: int | None, expected: Expect
 
 
 def _with_titles_unmerged(rows: list[Row]) -> list[Row]:
-    """A title that was merged across a sheet, with its text in the first cell only."""
+    """Return the rows, with the text of a title that was merged across a sheet in its first cell only."""
     unmerged = list(rows)
     for at, row in enumerate(rows):
         if not is_one_text(row):
@@ -113,12 +116,12 @@ def _with_titles_unmerged(rows: list[Row]) -> list[Row]:
 
 def _count_expected_subheaders(grid: Grid, rows: np.ndarray, names: Row, expected: Expectation) -> int:
     below = cells_of(grid, rows[:MOST_SUBHEADERS])
-    shape = Shape([row for row in sample_of(grid, rows[len(rows) // 2 :]) if any(map(is_value, row))])
+    shape = Shape([row for row in sample_rows(grid, rows[len(rows) // 2 :]) if any(map(is_value, row))])
     return count_subheaders(below, names, shape, len(expected.found.skip_rows))
 
 
 def _is_row_of_gaps(grid: Grid, is_one_column: bool, predicts: bool) -> np.ndarray:
-    """Per row, whether it is a row even if all its cells are empty."""
+    """Return, for each row, whether it is a row even if all its cells are empty."""
     if grid.lengths is None:
         return np.full(len(grid.lines), predicts)
     if is_one_column:
@@ -128,7 +131,8 @@ def _is_row_of_gaps(grid: Grid, is_one_column: bool, predicts: bool) -> np.ndarr
 
 
 def _set_top_aside(selection: RowSelection, top: Top, candidates: np.ndarray) -> None:
-    grid, header = selection.grid, candidates[top.header]
+    grid = selection.grid
+    header = candidates[top.header]
     selection.set_aside(candidates[: top.header.start], "above the table", "above the table")
     if not len(header):
         selection.notes.append("No header was found, so the columns are numbered.")
@@ -146,7 +150,7 @@ def _set_words_aside(selection: RowSelection, header: np.ndarray, n_filled: np.n
     grid = selection.grid
     selection.set_aside(find_repeats(grid, cells_of(grid, header)), "a repeat of the header")
     rows = selection.rows
-    shape = Shape(sample_of(grid, rows[n_filled[rows] > 0]))
+    shape = Shape(sample_rows(grid, rows[n_filled[rows] > 0]))
     if len(rows) and (predicts or shape.n_used > 1):
         selection.set_aside(find_remarks(grid, rows, n_filled, shape, predicts=predicts), "a title or remark")
 
@@ -162,7 +166,8 @@ def _set_totals_aside(selection: RowSelection, n_filled: np.ndarray, predicts: b
 
 def _even_out(selection: RowSelection, names: Row, header: np.ndarray, extents: np.ndarray, predicts: bool) -> Row:
     """Set aside the lines of text that do not fit the table, and return a name, perhaps empty, for each column."""
-    grid, rows = selection.grid, selection.rows
+    grid = selection.grid
+    rows = selection.rows
     assert grid.lengths is not None
     header_length = int(grid.lengths[header].max(initial=0))
     if len(header) and has_row_names(grid, header_length, rows, extents):
@@ -179,7 +184,7 @@ def _even_out(selection: RowSelection, names: Row, header: np.ndarray, extents: 
 
 
 def _final_names(table: Grid, given: Row, expected: Expectation | None) -> list[str]:
-    """A name for each column. One that is left empty is numbered later, unless its column is empty too."""
+    """Return a name for each column. One that is left empty is numbered later, unless its column is empty too."""
     names = list(given) or [""] * len(table.columns)
     if all(names) or expected is None:
         return names
@@ -192,6 +197,6 @@ def _final_names(table: Grid, given: Row, expected: Expectation | None) -> list[
 
 
 def _has_margins(is_used: list[bool], n_rows: int, expected: Expectation) -> bool:
-    """Whether the empty columns of a table to predict are there for layout, so that training did not count them."""
+    """Return whether the empty columns of a table to predict are margins, which training did not count."""
     has_all = sum(is_used) > columns_needed(expected.names)
     return has_all and (n_rows >= _ENOUGH_ROWS or not (is_used[0] or is_used[-1]))

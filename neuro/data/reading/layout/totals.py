@@ -5,6 +5,7 @@ must be statistics of the rows above it.
 """
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 from itertools import takewhile
 
@@ -13,8 +14,8 @@ import pyarrow.compute as pc
 
 from neuro.data.cells.format import is_gap
 from neuro.data.reading.grid import Grid
-from neuro.data.reading.layout.aggregates import Fit, Numbers, fit_statistics, read_numbers
-from neuro.data.reading.layout.rows import Row, Shape, cells_of, is_one_text, is_word, sample_of
+from neuro.data.reading.layout.aggregates import Fit, Numbers, fit_statistics, read_roughly
+from neuro.data.reading.layout.rows import Row, Shape, cells_of, is_one_text, is_word, sample_rows
 from neuro.data.reading.spelling import is_value
 
 _SUM_WORDS = (
@@ -40,7 +41,7 @@ _VERY_UNLIKELY = 1e-5
 
 
 class _Label(Enum):
-    """What the cells of a row that are not numbers say about it."""
+    """What the cells of a row that are not numbers say about it, from the least to the most."""
 
     ORDINARY = auto()
     NEW = auto()
@@ -54,6 +55,7 @@ class _Label(Enum):
     MEAN = auto()
     """A new label that is such a word for the mean and no more."""
     STATISTIC_AMONG_VALUES = auto()
+    """Such a word at the start of a row, in a column of values."""
 
 
 def find_totals(grid: Grid, rows: np.ndarray, *, predicts: bool) -> np.ndarray:
@@ -62,14 +64,14 @@ def find_totals(grid: Grid, rows: np.ndarray, *, predicts: bool) -> np.ndarray:
     rows = rows[: len(rows) - n_footnotes]
     if len(rows) < 2:
         return rows[:0]
-    sample = sample_of(grid, rows[: max(len(rows) - _MOST_CLOSING_ROWS, (len(rows) + 1) // 2)])
+    sample = sample_rows(grid, rows[: max(len(rows) - _MOST_CLOSING_ROWS, (len(rows) + 1) // 2)])
     numeric = Shape(sample).numeric
     closing = cells_of(grid, rows[-_MOST_CLOSING_ROWS:])
     # Adding up a large table takes time, so its last rows must stand out first.
     if not numeric or (len(rows) > _MANY_ROWS and not _stand_out(closing, sample, numeric)):
         return rows[:0]
     judged = sorted(numeric, key=lambda at: not any(is_value(row[at]) for row in closing[-2:]))[:_JUDGED_COLUMNS]
-    numbers = read_numbers([grid.columns[at].take(rows) for at in judged])
+    numbers = read_roughly([grid.columns[at].take(rows) for at in judged])
     is_subtotal = _find_subtotals(grid, rows, numbers)
     others = rows[~is_subtotal]
     n_closing = _count_closing_rows(grid, others, numbers.take(~is_subtotal), numeric, predicts)
@@ -96,12 +98,13 @@ def _n_leading_digits(cell: str) -> int:
 
 
 def _find_subtotals(grid: Grid, rows: np.ndarray, numbers: Numbers) -> np.ndarray:
-    """Per row, whether it is one of a series of rows, labelled as sums, that each add up the rows since the last."""
+    """Return, for each row, whether it is in a series of labelled sums that each add up the rows since the last."""
     is_labelled = np.zeros(len(rows), np.bool_)
     for column in grid.columns[:_LABEL_COLUMNS]:
         pattern = rf"(?i)(?:^|\PL)(?:{_SUM_WORDS})(?:\PL|$)"
         is_labelled |= pc.match_substring_regex(column.take(rows), pattern).to_numpy()
-    labelled, is_subtotal = np.flatnonzero(is_labelled), np.zeros(len(rows), np.bool_)
+    labelled = np.flatnonzero(is_labelled)
+    is_subtotal = np.zeros(len(rows), np.bool_)
     if not 1 < len(labelled) <= _MOST_SUBTOTALS:
         return is_subtotal
     chance = 1.0
@@ -117,29 +120,37 @@ def _find_subtotals(grid: Grid, rows: np.ndarray, numbers: Numbers) -> np.ndarra
 
 
 def _count_closing_rows(grid: Grid, rows: np.ndarray, numbers: Numbers, numeric: list[int], predicts: bool) -> int:
-    """The length of the longest run of last rows that sum up the rows above the run."""
-    closing, sample = cells_of(grid, rows[-_MOST_CLOSING_ROWS:]), sample_of(grid, rows)
+    """Return the length of the longest run of last rows that sum up the rows above the run."""
+    closing = cells_of(grid, rows[-_MOST_CLOSING_ROWS:])
+    sample = sample_rows(grid, rows)
     for count in range(min(_MOST_CLOSING_ROWS, len(rows) - 1), 0, -1):
-        n_above, is_any_sure, needs_proof = len(rows) - count, False, False
-        for at, row in enumerate(closing[-count:], n_above):
-            label = _label_of(row, grid, rows[:n_above], sample, numeric)
-            if label is _Label.ORDINARY and predicts:
-                break
-            fit = fit_statistics(numbers.take(at), numbers.take(slice(n_above)))
-            if _is_sure(label, fit, n_above, predicts):
-                is_any_sure = True
-                needs_proof &= fit.chance > _UNLIKELY
-            elif not _is_possible(label, fit, follows_sure=is_any_sure):
-                break
-            elif label is _Label.UNUSUAL and not is_any_sure:
-                # It may be data, unless a later row's numbers leave it out. A sum cannot show that of zeros.
-                if not np.nan_to_num(numbers.values[at]).any():
-                    break
-                needs_proof = True
-        else:
-            if is_any_sure and not needs_proof:
-                return count
+        labels = (_label_of(row, grid, rows[:-count], sample, numeric) for row in closing[-count:])
+        if _are_summaries(labels, numbers, len(rows) - count, predicts):
+            return count
     return 0
+
+
+def _are_summaries(labels: Iterable[_Label], numbers: Numbers, n_above: int, predicts: bool) -> bool:
+    """Return whether all the rows after the first `n_above`, which have these labels, sum up those first rows."""
+    above = numbers.take(slice(n_above))
+    is_any_sure = False
+    needs_proof = False
+    for at, label in enumerate(labels, n_above):
+        if label is _Label.ORDINARY and predicts:
+            return False
+        fit = fit_statistics(numbers.take(at), above)
+        if _is_sure(label, fit, n_above, predicts):
+            is_any_sure = True
+            if fit.chance <= _UNLIKELY:
+                needs_proof = False
+        elif not _is_possible(label, fit, follows_sure=is_any_sure):
+            return False
+        elif label is _Label.UNUSUAL and not is_any_sure:
+            # It may be data, unless a later row's numbers leave it out. A sum cannot show that of zeros.
+            if not np.nan_to_num(numbers.values[at]).any():
+                return False
+            needs_proof = True
+    return is_any_sure and not needs_proof
 
 
 def _label_of(row: Row, grid: Grid, above: np.ndarray, sample: list[Row], numeric: list[int]) -> _Label:
@@ -166,7 +177,7 @@ def _label_of(row: Row, grid: Grid, above: np.ndarray, sample: list[Row], numeri
 
 
 def _is_surely_label(row: Row, at: int) -> bool:
-    """Among values, a cell such as "n.d." or "above max" is a slip in a row of data. A label leads its row."""
+    """Return whether a word among values leads its row. Any other, such as "n.d." or "above max", is a slip in data."""
     return not any(row[:at]) and any(len(word) > 1 or word == row[at] for word in _LABEL.findall(row[at]))
 
 
@@ -175,7 +186,7 @@ def _is_mostly_filled(sample: list[Row], at: int) -> bool:
 
 
 def _is_sure(label: _Label, fit: Fit, n_above: int, predicts: bool) -> bool:
-    """Whether a row sums up those above it, whatever the rows around it are."""
+    """Return whether a row sums up those above it, whatever the rows around it are."""
     if label is _Label.STATISTIC_AMONG_VALUES:
         return True
     # Beside sums there may be a year, or a ratio of sums.
@@ -192,7 +203,10 @@ def _is_sure(label: _Label, fit: Fit, n_above: int, predicts: bool) -> bool:
 
 
 def _is_possible(label: _Label, fit: Fit, *, follows_sure: bool) -> bool:
-    """Whether a row sums up others if a row next to it surely does. A minimum, for one, proves nothing by itself."""
+    """Return whether a row sums up others if a row next to it surely does.
+
+    A minimum, for one, proves nothing by itself.
+    """
     if label in (_Label.STATISTIC, _Label.MEAN):
         return fit.share == 1 or follows_sure
     if label is _Label.UNUSUAL:

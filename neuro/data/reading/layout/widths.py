@@ -47,11 +47,14 @@ def find_uneven_rows(
     few = _FEW_ROWS * len(rows)
     is_habit = len(short) > max(few, 1) or (predicts and len(short) == len(rows))
     if is_habit and grid.found.separator not in ("spaces", "gaps"):
-        uneven, unfinished = long, short
+        uneven = long
+        unfinished = short
     else:
-        uneven, unfinished = np.union1d(long, short), short[:0]
+        uneven = np.union1d(long, short)
+        unfinished = short[:0]
     if len(uneven) > (0 if predicts else few):
-        line, length = grid.lines[uneven[0]], grid.lengths[uneven[0]]
+        line = grid.lines[uneven[0]]
+        length = grid.lengths[uneven[0]]
         raise UserError(
             f"Line {line:,} has {length:,} cells, but the table has {width:,} columns. "
             "Mend that line, or choose another separator or header."

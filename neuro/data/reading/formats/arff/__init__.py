@@ -24,7 +24,7 @@ Lines = Iterator[tuple[int, list[str]]]
 
 
 def is_arff(text: str) -> bool:
-    """Whether the first thing after any comments is the name of a relation."""
+    """Return whether the first thing after any comments is the name of a relation."""
     return bool(_START.match(text))
 
 
@@ -94,7 +94,7 @@ def _has_weight(tokens: list[str]) -> bool:
 
 
 def _row(number: int, tokens: list[str], defaults: list[str]) -> list[str]:
-    """One token for each attribute."""
+    """Return one token for each attribute."""
     if _has_weight(tokens):
         tokens = tokens[:-3]
     if tokens[0] == "{":
@@ -108,7 +108,7 @@ def _row(number: int, tokens: list[str], defaults: list[str]) -> list[str]:
 
 
 def _sparse_row(number: int, tokens: list[str], defaults: list[str]) -> list[str]:
-    """The whole row for one such as {1 X, 3 Y}."""
+    """Return the whole row for one such as {1 X, 3 Y}."""
     if tokens[-1] != "}" or len(tokens) % 2:
         raise UserError(f"Line {number:,} is a sparse row, which needs pairs of a position and a value in braces.")
     row = defaults.copy()

@@ -96,7 +96,7 @@ def parse_values(attribute: Attribute, tokens: Sequence[str], lines: Sequence[in
 
 
 def _label(token: str) -> str:
-    """An empty label keeps its quotes, because an empty cell is a gap."""
+    """Return a token's label. An empty one keeps its quotes, because an empty cell is a gap."""
     return unquote(token).strip() or "''"
 
 
@@ -112,7 +112,8 @@ def _dates(texts: pa.Array, attribute: Attribute) -> pa.Array:
 
 def _strptime_part(part: re.Match[str]) -> str:
     """Translate a run of one letter, a quoted text or a mark from SimpleDateFormat."""
-    text, letter = part[0], part[1]
+    text = part[0]
+    letter = part[1]
     if letter:
         return _DATE_CODES.get(text) or _DATE_CODES[letter]
     if text.startswith("'"):

@@ -21,7 +21,8 @@ def percentages_and_merges(markup: bytes, name: str) -> tuple[list[Area], list[A
     """Return the cells of one sheet that are shown as percentages, and its merged ranges."""
     if b"percentage" not in markup and b"-spanned" not in markup:
         return [], []
-    percentages, merges = [], []
+    percentages = []
+    merges = []
     for sheet, area, attributes in _filled_cells(markup):
         if sheet != name:
             continue
@@ -35,7 +36,7 @@ def percentages_and_merges(markup: bytes, name: str) -> tuple[list[Area], list[A
 
 
 def _filled_cells(markup: bytes) -> Iterator[tuple[str, Area, dict[str, str]]]:
-    """The sheet, the place and the attributes of each cell with a value. One tag can stand for a million cells."""
+    """Yield the sheet, the place and the attributes of each cell with a value. One tag can stand for a million."""
     sheet = ""
     top = bottom = right = 0
     for tag, attributes in tags(markup, "table", "table-row", "table-cell", "covered-table-cell"):

@@ -44,7 +44,7 @@ class Workbook(Protocol):
 
 
 def is_percent_format(code: str) -> bool:
-    """Whether an Excel number format shows 0.25 as 25%. A quoted or escaped sign is only decoration."""
+    """Return whether an Excel number format shows 0.25 as 25%. A quoted or escaped sign is only decoration."""
     return "%" in _LITERALS.sub("", code)
 
 
@@ -77,7 +77,7 @@ def _as_text(value: Any) -> str:
 
 
 def _slices(area: Area, extent: Area) -> tuple[slice, slice]:
-    """The part of an area that lies within the extent, counted from the extent's corner."""
+    """Return the part of an area that lies within the extent, counted from the extent's corner."""
     rows = slice(max(area.top - extent.top, 0), max(area.bottom - extent.top, 0))
     columns = slice(max(area.left - extent.left, 0), max(area.right - extent.left, 0))
     return rows, columns

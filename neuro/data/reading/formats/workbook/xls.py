@@ -50,7 +50,8 @@ class XlsWorkbook:
             check_sheet(extent.bottom, width)
             formats = [self._book.format_map[style.format_key].format_str or "" for style in self._book.xf_list]
             percent_styles = {style for style, code in enumerate(formats) if is_percent_format(code)}
-            values, percentages = [], []
+            values = []
+            percentages = []
             for row in range(extent.top, extent.bottom):
                 cells = sheet.row(row)[extent.left : extent.right]
                 values.append([self._value(cell, formats) for cell in cells] + [""] * (width - len(cells)))
@@ -92,7 +93,7 @@ class XlsWorkbook:
 
 
 def _extent(sheet: xlrd.sheet.Sheet) -> Area:
-    """The rectangle around the cells with values. xlrd's own also counts cells that are only formatted."""
+    """Return the rectangle around the cells with values. xlrd's own also counts cells that are only formatted."""
     rows: list[int] = []
     columns: set[int] = set()
     for row in range(sheet.nrows):

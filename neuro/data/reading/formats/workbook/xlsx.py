@@ -39,13 +39,14 @@ def percentages(parts: dict[str, bytes], sheet_index: int) -> Iterator[Area]:
             continue
         column += 1
         if reference := _REFERENCE.fullmatch(attributes.get("r", "")):
-            row, column = int(reference[2]), _column_number(reference[1])
+            row = int(reference[2])
+            column = _column_number(reference[1])
         if integer(attributes, "s", 0) in styles:
             yield Area(row - 1, column - 1, row, column)
 
 
 def _percent_styles(markup: bytes) -> set[int]:
-    """The numbers of the cell styles that show a percentage."""
+    """Return the numbers of the cell styles that show a percentage."""
     codes = dict(_BUILT_IN_FORMATS)
     format_ids = []
     section = ""

@@ -49,7 +49,7 @@ class ZippedWorkbook:
 
 
 def _checked_parts(content: bytes) -> dict[str, bytes]:
-    """The files in a workbook, by their names in lower case."""
+    """Return the files in a workbook, by their names in lower case."""
     with open_zip(content) as archive:
         check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
         parts = {member.filename.lower(): read_member(archive, member) for member in archive.infolist()}
