@@ -8,6 +8,7 @@ import streamlit as st
 
 from neuro.data.encoder import CategoryInput, Input
 from neuro.network.rows import tile_rows
+from neuro.runs.model import Model
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import DIAGRAM_SIZE
 from neuro.ui.still_view import still_view
@@ -94,16 +95,19 @@ def _date_field(label: str, value: pd.Timestamp | None, key: str) -> Any:
 
 
 def _outputs(inspection: Inspection, frame: pd.DataFrame, true_values: dict[str, Any]) -> None:
-    model = inspection.model
-    if inspection.encoder.actions:
-        results = np.ravel(model.act(frame.iloc[0].tolist()))
-    else:
-        results = model.predict(frame)[0]
+    results = _results(inspection.model, frame)
     for name, predicted in zip(inspection.encoder.target_names[:_MOST_TARGETS], results, strict=False):
         text = f"{plain(name)}: **{plain(_shown(predicted))}**"
         if pd.notna(true_values.get(name)):
             text += f" :gray[(true: {plain(_shown(true_values[name]))})]"
         st.markdown(text)
+
+
+def _results(model: Model, frame: pd.DataFrame) -> np.ndarray:
+    """Return an agent's action, which may be clipped, or else the prediction for each target."""
+    if model.encoder.actions:
+        return np.ravel(model.act(frame.iloc[0].tolist()))
+    return model.predict(frame)[0]
 
 
 def _diagram(inspection: Inspection, frame: pd.DataFrame) -> None:
