@@ -1,17 +1,25 @@
 """The entry point: navigation and routes."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 from starlette.middleware import Middleware
 
+from neuro.server.addresses import Address
+from neuro.server.cookies import VisitorCookies
 from neuro.server.origins import KnownOrigins
-from neuro.server.owner import VisitorCookies
 from neuro.server.routes import LiveRoutes, routes
-from neuro.server.start_up import start_engine
+from neuro.server.server import Server
 from neuro.ui.shell import open_page
+
+server = Server()
+base_path = st.get_option("server.baseUrlPath")
 
 
 def main() -> None:
-    open_page()
+    """Draw the page that the browser asks for."""
+    open_page(server)
     pages = [
         st.Page("pages/evolve.py", title="Evolve"),
         st.Page("pages/data.py", title="Data"),
@@ -24,9 +32,25 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
-app = st.App(
-    main,
-    routes=routes(),
-    middleware=[Middleware(LiveRoutes), Middleware(KnownOrigins), Middleware(VisitorCookies)],
-    lifespan=start_engine,
-)
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Start the server once its port is known, and at the end save what is running."""
+    address = Address(
+        host=st.get_option("server.address") or "",
+        port=st.get_option("server.port"),
+        base_path=base_path,
+        is_secure=bool(st.get_option("server.sslCertFile")),
+    )
+    server.start(address, opens_browser=not st.get_option("server.headless"))
+    try:
+        yield
+    finally:  # A second Ctrl-C cancels the lifespan.
+        server.stop()
+
+
+middleware = [
+    Middleware(LiveRoutes, server, base_path),
+    Middleware(KnownOrigins, st.get_option("server.corsAllowedOrigins")),
+    Middleware(VisitorCookies, server),
+]
+app = st.App(main, routes=routes(server, base_path), middleware=middleware, lifespan=lifespan)

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from neuro.server.state import find_watched
 from neuro.ui.data_picker import data_picker
 from neuro.ui.live_view import live_view, watched_view
 from neuro.ui.settings_panel import algorithm_picker, earlier_runs, seed_and_budget, settings_panel
 from neuro.ui.sharing import follow_address, share_dialog, watcher_panel, write_address
+from neuro.ui.shell import my_server
 from neuro.ui.visitor import my_session
 from neuro.ui.widgets import complain, show_refusal
 
-session, token = my_session(), st.query_params.get("watch")
-if token and (watched := find_watched(token)):
+session = my_session()
+token = st.query_params.get("watch")
+if token and (watched := my_server().services.find_watched(token)):
     watched_view(token, watched.revision)
     with st.sidebar:
         watcher_panel(session, watched)

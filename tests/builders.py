@@ -7,7 +7,7 @@ from neuro.network.activations import CODES
 from neuro.network.graph import Network, Node
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.server.live import LiveRun
+from neuro.runs.snapshot import Snapshot
 from neuro.storage.run_file import portable_file, read_run_file
 
 
@@ -23,7 +23,7 @@ def finished_run(*arguments, **settings):
 
 
 def snapshot_of(run):
-    return LiveRun(run, lambda live: None).snapshot
+    return Snapshot.of(run)
 
 
 def make_network(nodes, n_inputs=2, n_outputs=1, rule="value"):

@@ -1,6 +1,6 @@
 // The Plotly charts. They take turns, at most one in a frame, so that no frame is long.
 import { addDownloadButtons } from "./download.js";
-import { moveLines, nearestPoint } from "./lines.js";
+import { canMoveLines, moveLines, nearestPoint } from "./lines.js";
 
 const CHART_MS = 180;
 const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
@@ -75,8 +75,12 @@ export class Charts {
     const onlyLinesMoved = frame === chart.frame && data.every((trace) => trace.mode === "lines");
     chart.frame = frame;
     // Plotly's hover labels need its own copy of the data to be current.
-    if (onlyLinesMoved && !chart.element.matches(":hover")) moveLines(chart.element, chart.figure, chart.size);
-    else this.plotly.react(chart.element, structuredClone(data), { ...structuredClone(layout), ...chart.size }, CONFIG);
+    if (onlyLinesMoved && !chart.element.matches(":hover")) {
+      chart.canMove ??= canMoveLines(chart.element, chart.drawnByPlotly, chart.size);
+      if (chart.canMove && moveLines(chart.element, chart.figure, chart.size)) return;
+    }
+    Object.assign(chart, { drawnByPlotly: chart.figure, canMove: null });
+    this.plotly.react(chart.element, structuredClone(data), { ...structuredClone(layout), ...chart.size }, CONFIG);
   }
 
   pick({ element, figure, size }, event, onPick) {

@@ -28,7 +28,7 @@ export class Controls {
     this.listenToKeys();
   }
 
-  stage(hidden, presenting) {
+  arrange(hidden, presenting) {
     this.root.dataset.hidden = hidden.join(" ");
     this.root.toggleAttribute("data-presenting", presenting);
     write(this.root.querySelector('[data-control="present"]'), presenting ? "Leave" : "Present");

@@ -1,21 +1,46 @@
 // Moves the lines and areas of a Plotly chart whose axes have not changed. Plotly.react would take 25 ms for each
-// chart, which leaves a slow computer no time for the network.
-export function moveLines(element, { data, layout }, size) {
+// chart, which leaves a slow computer no time for the network. This leans on the SVG that Plotly makes, which is
+// private. So lines are moved only if Plotly's own paths were found, and lay just where they would be put here.
+const TOLERANCE = 2; // In pixels.
+
+// Whether the figure that Plotly has drawn is laid out as `moveLines` expects.
+export function canMoveLines(element, figure, size) {
+  const shapes = shapesOf(element, figure, size);
+  return shapes !== null && shapes.every(({ path, points }) => surrounds(path.getBBox(), points));
+}
+
+// Returns whether it moved them. If not, nothing has changed, and the chart must be redrawn.
+export function moveLines(element, figure, size) {
+  const shapes = shapesOf(element, figure, size);
+  for (const { path, outline } of shapes ?? []) path.setAttribute("d", outline);
+  return shapes !== null;
+}
+
+// Each trace's path element and what it should show, or null if one is missing or has a gap.
+function shapesOf(element, { data, layout }, size) {
   const [across, up] = scales(layout, size);
   const groups = element.querySelectorAll(".scatterlayer .trace");
   const areas = element.querySelectorAll(".scatterlayer .js-fill");
+  if (groups.length !== data.length || !data.every((trace) => trace.y.every(Number.isFinite))) return null;
   let below = null;
-  data.forEach((trace, index) => {
-    const points = trace.x.map((x, point) => [across(x), up(trace.y[point])]);
-    if (trace.fill) {
-      below ??= points.map(([x]) => [x, up(0)]);
-      areas[index]?.setAttribute("d", `M${points.join("L")}L${below.toReversed().join("L")}Z`);
-      below = points;
-    } else {
-      const steps = points.map(([x, y]) => `H${x}V${y}`).join("");
-      groups[index]?.querySelector(".js-line")?.setAttribute("d", `M${points[0]}${steps}`);
+  const shapes = data.map((trace, index) => {
+    const top = trace.x.map((x, point) => [across(x), up(trace.y[point])]);
+    if (!trace.fill) {
+      const lines = groups[index].querySelectorAll(".js-line");
+      const steps = top.map(([x, y]) => `H${x}V${y}`).join("");
+      return { path: lines.length === 1 ? lines[0] : null, points: top, outline: `M${top[0]}${steps}` };
     }
+    const points = [...top, ...(below ?? top.map(([x]) => [x, up(0)])).toReversed()];
+    below = top;
+    return { path: areas[index], points, outline: `M${points.join("L")}Z` };
   });
+  return shapes.every(({ path }) => path instanceof SVGPathElement) ? shapes : null;
+}
+
+function surrounds({ x, y, width, height }, points) {
+  const [xs, ys] = [points.map((point) => point[0]), points.map((point) => point[1])];
+  const gaps = [Math.min(...xs) - x, Math.max(...xs) - x - width, Math.min(...ys) - y, Math.max(...ys) - y - height];
+  return gaps.every((gap) => Math.abs(gap) < TOLERANCE);
 }
 
 // The `customdata` of the point nearest to a pixel. Plotly's own click events get lost while a chart redraws.

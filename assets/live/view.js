@@ -32,7 +32,7 @@ export default class LiveView extends Poller {
     this.pageRevision = revision;
     if (revision >= this.revision) clearTimeout(this.rerunTimer);
     this.tellPage = tellPage;
-    this.controls.stage(hidden, presenting);
+    this.controls.arrange(hidden, presenting);
     this.height = presenting ? PRESENTED_HEIGHT : null;
     this.open(token);
   }
@@ -73,15 +73,15 @@ export default class LiveView extends Poller {
   }
 
   async draw(frame, view) {
-    const { network, prediction, scores, timeline, ...charts } = frame.parts;
+    const { network, prediction, caption, timeline, ...charts } = frame.parts;
     if (prediction) await this.prediction.show(prediction.content);
     if (network) await this.network.show(network.content, { slowly: view.prune && !this.pruned });
-    if (scores) Object.assign(this.root.querySelector(".scores"), { textContent: scores.content, title: scores.content });
+    if (caption) Object.assign(this.root.querySelector(".scores"), { textContent: caption.content, title: caption.content });
     if (timeline) this.controls.champions = timeline.content;
     this.controls.show(frame, this.view);
     const moved = this.run !== frame.run || this.root.dataset.generation !== String(frame.generation);
-    if (moved || this.revision !== frame.revision) this.charts.outdate();
-    Object.assign(this, { run: frame.run, revision: frame.revision, pruned: view.prune });
+    if (moved || this.revision !== frame.revision || this.isScored !== frame.is_scored) this.charts.outdate();
+    Object.assign(this, { run: frame.run, revision: frame.revision, isScored: frame.is_scored, pruned: view.prune });
     Object.assign(this.root.dataset, { generation: frame.generation, run: frame.run });
     for (const [name, chart] of Object.entries(charts)) this.charts.queue(name, chart.content);
     for (const [name, part] of Object.entries(frame.parts)) this.versions[name] = part.version;

@@ -1,11 +1,13 @@
 """A run at one moment, which is what charts and texts are made from."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from neuro.network.graph import Network
-from neuro.runs.history import Champion, DatedStats
+from neuro.runs.history import Champion, DatedStats, Totals
 from neuro.runs.recipe import Recipe
+from neuro.runs.run import Run
 from neuro.tasks.metric import Metric
 
 Status = Literal["paused", "playing", "finished", "failed"]
@@ -25,4 +27,21 @@ class Snapshot:
     stalled: bool
     pace: float
     failure: str
-    evolve_seconds: float
+    totals: Totals
+
+    @classmethod
+    def of(cls, run: Run, status: Status = "paused", pace: float = math.inf, failure: str = "") -> "Snapshot":
+        """Return a run as it is now."""
+        return cls(
+            recipe=run.recipe,
+            metric=run.task.metric,
+            status=status,
+            generation=run.generation,
+            champions=run.champions.items,
+            population_stats=run.population_stats.items,
+            front=run.algorithm.front(),
+            stalled=run.algorithm.stalled,
+            pace=pace,
+            failure=failure,
+            totals=replace(run.totals),
+        )

@@ -1,53 +1,48 @@
-"""The server's own addresses, and announcing them."""
+"""The server's own addresses."""
 
-import os
 import socket
-import threading
-import webbrowser
+from collections.abc import Mapping
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import psutil
-import streamlit as st
 
-from neuro.paths import OPEN_RUN_VARIABLE
-from neuro.server.owner import owner_token
-
+CACHED = {"Cache-Control": "max-age=3600"}
+"""The headers of an address whose content never changes."""
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_INTERFACE = ("", "0.0.0.0", "::")
 
 
-def is_local_visit() -> bool:
-    """Whether only this computer can have made it. A proxy on this computer passes on visits from anywhere."""
-    headers = st.context.headers
-    is_direct = "x-forwarded-for" not in headers and urlsplit(f"//{headers.get('host', '')}").hostname in LOOPBACK
-    return is_direct and st.get_option("server.address") in LOOPBACK
+@dataclass(frozen=True)
+class Address:
+    """Where the server listens."""
 
+    host: str
+    port: int
+    base_path: str = ""
+    is_secure: bool = False
 
-def class_addresses() -> list[str]:
-    """Where other computers find this server. They are read from its network interfaces, with nothing sent."""
-    host = st.get_option("server.address") or ""
-    if host not in _EVERY_INTERFACE:
-        return [_address(host)] * (host not in LOOPBACK)
-    links = (
-        link for interface in psutil.net_if_addrs().values() for link in interface if link.family == socket.AF_INET
-    )
-    return [_address(link.address) for link in links if not link.address.startswith(("127.", "169.254."))]
+    def is_local_visit(self, headers: Mapping[str, str]) -> bool:
+        """Return whether only this computer can have made a request. A proxy here passes on visits from anywhere."""
+        asked_for = urlsplit(f"//{headers.get('host', '')}").hostname
+        return "x-forwarded-for" not in headers and asked_for in LOOPBACK and self.host in LOOPBACK
 
+    def local_url(self) -> str:
+        """Return where this computer finds the server."""
+        return self._url("localhost" if self.host in (*_EVERY_INTERFACE, "127.0.0.1") else self.host)
 
-def _address(host: str) -> str:
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}/{base}{'/' * bool(base)}"
+    def class_urls(self) -> list[str]:
+        """Return where other computers find the server. They are read from its interfaces, with nothing sent."""
+        if self.host in LOOPBACK:
+            return []
+        if self.host not in _EVERY_INTERFACE:
+            return [self._url(self.host)]
+        links = (link for interface in psutil.net_if_addrs().values() for link in interface)
+        hosts = (link.address for link in links if link.family == socket.AF_INET)
+        return [self._url(host) for host in hosts if not host.startswith(("127.", "169.254."))]
 
-
-def announce() -> None:
-    host = st.get_option("server.address") or ""
-    page = "inspect" * bool(os.environ.get(OPEN_RUN_VARIABLE))
-    link = f"{_address('localhost' if host in (*_EVERY_INTERFACE, '127.0.0.1') else host)}{page}?token={owner_token()}"
-    print(
-        f"\nNeuro is running. The owner link shows everyone's runs, so keep it to yourself:\n\n  {link}\n", flush=True
-    )
-    if addresses := class_addresses():
-        print("Hand this address to the class:\n\n  " + "\n  or ".join(addresses) + "\n", flush=True)
-    if not st.get_option("server.headless"):
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    def _url(self, host: str) -> str:
+        scheme = "https" if self.is_secure else "http"
+        if ":" in host:
+            host = f"[{host}]"
+        return f"{scheme}://{host}:{self.port}/{self.base_path.strip('/')}".rstrip("/") + "/"

@@ -28,6 +28,8 @@ def _progress(live: LiveRun) -> object:
 
 
 class Autosaver:
+    """The thread that saves live runs, and the runs that it looks after."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self._saved_runs: dict[LiveRun, _SavedRun] = {}
@@ -36,36 +38,40 @@ class Autosaver:
         threading.Thread(target=self._work, name="neuro-autosaver", daemon=True).start()
 
     def watch(self, live: LiveRun, owner: str, *, is_stored: bool) -> None:
-        """It is saved once it differs from what it is now. An edited network is worth keeping from the start."""
+        """Save a run whenever it has moved on. An edited network is worth keeping from the start."""
         is_new_edit = live.run.recipe.start is not None and live.snapshot.generation == 0 and not is_stored
         self._saved_runs[live] = _SavedRun(owner, None if is_new_edit else _progress(live))
 
     def release(self, live: LiveRun, when_saved: Callable[[], None] | None = None) -> None:
-        """Let go of it once it is saved. If nobody is waiting for that, one more try is all that it gets."""
+        """Let go of a run once it is saved. If nobody is waiting for that, one more try is all that it gets."""
         if saved_run := self._saved_runs.get(live):
-            saved_run.when_saved, saved_run.is_released = when_saved, True
+            saved_run.when_saved = when_saved
+            saved_run.is_released = True
 
     def cancel_release(self, live: LiveRun) -> bool:
-        """Undo its release, unless it is too late."""
+        """Undo a run's release, and return whether that was still possible."""
         with self._saving:
             if saved_run := self._saved_runs.get(live):
                 saved_run.is_released = False
             return saved_run is not None
 
     def flush(self, owner: str | None = None) -> None:
+        """Save every run now, or those of one owner."""
         for live, saved_run in list(self._saved_runs.items()):
             if owner in (None, saved_run.owner):
                 self._save(live, saved_run)
 
     def forget(self, ids: Collection[str]) -> None:
-        """Before these runs are deleted. They are saved again only if someone goes on with them."""
+        """Pause runs that are about to be deleted. They are saved again only if someone goes on with them."""
         with self._saving:
             for live, saved_run in list(self._saved_runs.items()):
                 if live.id in ids:
                     live.pause()
-                    saved_run.saved, live.why_unsaved = _progress(live), ""
+                    saved_run.saved = _progress(live)
+                    live.why_unsaved = ""
 
     def close(self) -> None:
+        """End the thread, and save every run."""
         self._closed.set()
         self.flush()
 
@@ -78,7 +84,8 @@ class Autosaver:
 
     def _save_and_let_go(self, live: LiveRun, saved_run: _SavedRun) -> None:
         with self._saving:
-            is_released, when_saved = saved_run.is_released, saved_run.when_saved
+            is_released = saved_run.is_released
+            when_saved = saved_run.when_saved
             self._save(live, saved_run)
             if is_released and not (when_saved and live.why_unsaved):
                 del self._saved_runs[live]
@@ -88,12 +95,14 @@ class Autosaver:
     def _save(self, live: LiveRun, saved_run: _SavedRun) -> None:
         with self._saving:
             progress = _progress(live)
-            if progress == saved_run.saved or not (live.snapshot.generation or live.run.recipe.start):
+            is_worth_saving = live.snapshot.generation or (live.run.recipe.start and live.run.is_scored)
+            if progress == saved_run.saved or not is_worth_saving:
                 return
             saved_run.tried_at = time.monotonic()
             try:
                 self.store.save(saved_run.owner, live.id, live.checkpoint(), live.run.task)
-                saved_run.saved, live.why_unsaved = progress, ""
+                saved_run.saved = progress
+                live.why_unsaved = ""
             except UserError as error:
                 live.why_unsaved = str(error)
             except Exception:

@@ -1,4 +1,4 @@
-"""A run that has made way for another. Once it is stored, only what the sidebar and the error chart show stays."""
+"""A run that has made way for another. Once it is stored, only what the sidebar and the score chart show stays."""
 
 from dataclasses import replace
 
@@ -7,6 +7,8 @@ from neuro.views.charts.curves import MAX_POINTS
 
 
 class EarlierRun:
+    """An earlier run's thinned history, and the run itself until it is stored."""
+
     def __init__(self, live: LiveRun) -> None:
         whole = live.snapshot
         champions = (*whole.champions[: -1 : 1 + len(whole.champions) // MAX_POINTS], whole.champions[-1])
@@ -17,4 +19,5 @@ class EarlierRun:
         self.live: LiveRun | None = live
 
     def let_go(self) -> None:
+        """Drop the run itself."""
         self.live = None

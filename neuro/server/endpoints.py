@@ -6,6 +6,7 @@ A session's token may watch and command. A watch link's token may only watch.
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -17,16 +18,18 @@ from starlette.responses import Response
 
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
+from neuro.server.addresses import CACHED
 from neuro.server.frames import View, ViewedRun, frame
-from neuro.server.routes import CACHED
+from neuro.server.services import Services
 from neuro.server.session import Session
-from neuro.server.state import find_session, find_watched, pacer
 from neuro.views.diagram.icons import activation_icon, thumbnail
 
 Query = TypeVar("Query", bound=BaseModel)
 
 
 class Pace(BaseModel):
+    """The query of the speed control, in steps a second."""
+
     pace: float = Field(math.inf, ge=1)
 
 
@@ -42,50 +45,61 @@ _COMMANDS: dict[str, Callable[[Session, Request], None]] = {
 }
 
 
-async def send_frame(request: Request) -> Response:
-    """A frame without pictures is so cheap that handing it to a thread would cost more."""
-    view, token = _query(request, View), request.path_params["token"]
-    viewed, viewer = _viewed_run(token, view), f"{token} {view.viewer} {view.entrant}"
-    viewed.live.last_watched = time.monotonic()
-    pacer.notice(viewer)
-    if not pacer.is_crowded or view.urgent or view.prune or view.size is not None:
-        pacer.cancel(viewer)
-        content = await run_in_threadpool(frame, viewed, view)
-    else:
-        parts = pacer.collect(viewer, (viewed.live, view.at, view.node), lambda: frame(viewed, view)["parts"])
-        content = frame(viewed, view, may_draw=False) | {"parts": parts or {}, "behind": parts is None}
-    body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
-    return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+class Endpoints:
+    """The answers to the live view's requests."""
 
+    def __init__(self, services: Services) -> None:
+        self._services = services
 
-def _viewed_run(token: str, view: View) -> ViewedRun:
-    if session := find_session(token):
-        entrants = session.race.entrants
-        if view.entrant is None:
-            return ViewedRun.of(session)
-        if view.entrant < len(entrants):
-            session.current.last_watched = time.monotonic()
-            return ViewedRun(entrants[view.entrant][1])
-    elif (watched := find_watched(token)) and (live := watched.shared_run):
-        return ViewedRun(live, watched.revision, is_watched=True)
-    raise HTTPException(404)
+    async def send_frame(self, request: Request) -> Response:
+        """Answer with the viewer's next frame."""
+        view = _query(request, View)
+        token = request.path_params["token"]
+        viewed = self._viewed_run(token, view)
+        viewed.live.last_watched = time.monotonic()
+        viewer = f"{token} {view.viewer} {view.entrant}"
+        pacer = self._services.pacer
+        draw = partial(frame, viewed, view, self._services.frame_cache)
+        pacer.notice(viewer)
+        if not pacer.is_crowded or view.urgent or view.prune or view.size is not None:
+            pacer.cancel(viewer)
+            content = await run_in_threadpool(draw)
+        else:
+            parts = pacer.collect(viewer, (viewed.live, view.at, view.node), lambda: draw()["parts"])
+            # A frame without pictures is so cheap that handing it to a thread would cost more.
+            content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}
+        body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
+        return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
+    async def handle_command(self, request: Request) -> Response:
+        """Carry out a command from the toolbar."""
+        token = request.path_params["token"]
+        command = _COMMANDS.get(request.path_params["command"])
+        if not (session := self._services.find_session(token)) or not command:
+            raise HTTPException(403 if self._services.find_watched(token) else 404)
+        await run_in_threadpool(command, session, request)
+        return Response(status_code=204)
 
-async def handle_command(request: Request) -> Response:
-    token, command = request.path_params["token"], _COMMANDS.get(request.path_params["command"])
-    if not (session := find_session(token)) or not command:
-        raise HTTPException(403 if find_watched(token) else 404)
-    await run_in_threadpool(command, session, request)
-    return Response(status_code=204)
+    async def send_picture(self, request: Request) -> Response:
+        """Answer with an activation's icon or a data set's thumbnail."""
+        kind, name = request.path_params["kind"], request.path_params["name"]
+        if kind == "activations" and name in CODES:
+            return Response(activation_icon(CODES[name]), media_type="image/svg+xml", headers=CACHED)
+        if kind == "data" and name in BUILT_INS:
+            return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
+        raise HTTPException(404)
 
-
-async def send_picture(request: Request) -> Response:
-    kind, name = request.path_params["kind"], request.path_params["name"]
-    if kind == "activations" and name in CODES:
-        return Response(activation_icon(CODES[name]), media_type="image/svg+xml", headers=CACHED)
-    if kind == "data" and name in BUILT_INS:
-        return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
-    raise HTTPException(404)
+    def _viewed_run(self, token: str, view: View) -> ViewedRun:
+        if session := self._services.find_session(token):
+            entrants = session.race.entrants
+            if view.entrant is None:
+                return ViewedRun.of(session)
+            if view.entrant < len(entrants):
+                session.current.last_watched = time.monotonic()
+                return ViewedRun(entrants[view.entrant][1])
+        elif (watched := self._services.find_watched(token)) and (live := watched.shared_run):
+            return ViewedRun(live, watched.revision, is_watched=True)
+        raise HTTPException(404)
 
 
 def _query(request: Request, model: type[Query]) -> Query:

@@ -15,22 +15,29 @@ from neuro.storage.tables import pack_frame, unpack_frame
 
 
 class ExperimentSession:
+    """What one browser has open on the Compare page."""
+
     def __init__(self, runner: ExperimentRunner, user_store: UserStore, *, is_public: bool) -> None:
-        self.runner, self.user_store, self.is_public = runner, user_store, is_public
+        self.runner = runner
+        self.user_store = user_store
+        self.is_public = is_public
         self.contestants = [Contestant.of("ha-neat"), Contestant.of("neat"), Contestant.of("memetic")]
         self.shown: Experiment | None = None
         with suppress(UserError):
-            if own := [listing for listing in self.listings() if listing.owner == user_store.visitor.id]:
-                self.show(own[0].id)
+            if mine := [listing for listing in self.listings() if listing.owner == user_store.visitor.id]:
+                self.show(mine[0].id)
 
     def listings(self) -> list[ExperimentListing]:
+        """Return the experiments that this visitor may see."""
         return self.runner.store.listings(self.user_store.visitor)
 
     def add(self, contestant: Contestant) -> None:
-        self.contestants = [*(own for own in self.contestants if own != contestant), contestant]
+        """Put a contestant at the end of the line-up."""
+        self.contestants = [*(other for other in self.contestants if other != contestant), contestant]
 
     def keep_only(self, labels: list[str]) -> None:
-        self.contestants = [own for own in self.contestants if own.label in labels]
+        """Drop the contestants that have none of these labels."""
+        self.contestants = [contestant for contestant in self.contestants if contestant.label in labels]
 
     def start(self, plan: Plan, table: Table) -> None:
         """Start an experiment, and show it."""
@@ -40,6 +47,7 @@ class ExperimentSession:
         self.shown = experiment
 
     def show(self, experiment_id: str) -> None:
+        """Show a stored or a running experiment."""
         stored = self.runner.store.open(self.user_store.visitor, experiment_id)
         self.shown = self.runner.running(experiment_id) or stored
 
@@ -49,6 +57,7 @@ class ExperimentSession:
         self.runner.start(self.user_store.visitor.id, experiment)
 
     def delete(self, experiment: Experiment) -> None:
+        """Stop an experiment, and delete it."""
         self.runner.stop(experiment.id)
         self.user_store.store.delete(self.user_store.visitor, [experiment.id])
         self.shown = None

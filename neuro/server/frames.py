@@ -1,12 +1,10 @@
 """One frame of the live view. A picture that the viewer already has is not sent again."""
 
 import math
+import time
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
-from weakref import WeakKeyDictionary
 
-import numpy as np
 from pydantic import BaseModel, Field
 
 from neuro.network.activations import ACTIVATIONS
@@ -16,9 +14,11 @@ from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.runs.snapshot import Snapshot
 from neuro.server.earlier import EarlierRun
-from neuro.server.frame_texts import frame_texts
+from neuro.server.frame_cache import FrameCache
+from neuro.server.frame_texts import frame_texts, unscored_pruning_text
 from neuro.server.live import LiveRun
 from neuro.server.session import Session
+from neuro.tasks.task import Baseline
 from neuro.views.charts.curves import at_generation
 from neuro.views.charts.figures import Figure
 from neuro.views.charts.front import front_chart
@@ -27,14 +27,12 @@ from neuro.views.diagram.drawing import Marks, diagram
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.pictures.node_output import node_picture
 from neuro.views.pictures.prediction import prediction
+from neuro.views.pictures.progress import episode_picture, progress_picture
 from neuro.views.pictures.scene import Scene
 from neuro.views.text.scores import score_texts
 from neuro.views.text.summary import pruning_text
 
-Chart = Literal["error", "activations", "size", "search"]
-_MOST_RECENT = 64
-_recent: dict[str, Any] = {}
-_scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
+Chart = Literal["score", "activations", "size", "search"]
 
 
 class View(BaseModel):
@@ -70,70 +68,157 @@ class ViewedRun(NamedTuple):
 
     @classmethod
     def of(cls, session: Session) -> "ViewedRun":
+        """Return a session's current run, as its own browser sees it."""
         return cls(session.current, session.revision, session.earlier)
 
 
-def frame(viewed: ViewedRun, view: View, *, may_draw: bool = True) -> dict[str, Any]:
-    """The next frame for a viewer. One that may not draw has only the texts."""
-    live, snapshot = viewed.live, viewed.live.snapshot
-    front = live.measured_front(snapshot) if view.size is not None or (may_draw and view.chart == "search") else []
-    champion = _shown(snapshot, front, view)
-    generation = snapshot.generation if view.at is None else champion.generation
-    network, pruned_note = _pruned(live, champion) if view.prune else (champion.network, "")
-    if live not in _scenes:
-        _scenes[live] = Scene(live.run.problem)
-    scene, parts, have = _scenes[live], {}, view.have.split()
-
-    def offer(name: str, depends_on: tuple[Any, ...], make: Callable[[], Any]) -> None:
-        version = f"{hash((name, id(live), live.id, *map(str, depends_on))):x}"
-        if version not in have:
-            parts[name] = {"version": version, "content": _drawn(version, make)}
-
-    shown = (champion.generation, champion.train_score, len(champion.network.weights), view.prune)
-    hovered = None if view.node is None else next(iter(np.flatnonzero(network.node_ids == view.node).tolist()), None)
-    if may_draw:
-        offer("network", (*shown, view.network_aspect, view.height), lambda: _diagram(network, scene, view))
-        picture = (*shown, view.prediction_aspect, view.height, hovered, view.against_truth)
-        offer("prediction", picture, lambda: _prediction(network, hovered, scene, view))
-    if may_draw and view.entrant is None:
-        offer("scores", shown, lambda: _scores(live, network))
-        offer(
-            "timeline", (snapshot.champions[-1].generation,), lambda: [kept.generation for kept in snapshot.champions]
-        )
-    if may_draw and (chart := view.chart):
-        progress: Any = (snapshot.generation, live.baseline_if_ready())
-        if (chart, view.activations) == ("activations", "champion"):
-            progress = shown
-        elif chart == "search" and snapshot.front:
-            progress = (shown, snapshot.champions[-1].generation, [kept.train_score for kept in front])
-        state = (progress, viewed.revision, viewed.is_watched, view.at, view.dark, view.activations)
-        offer(chart, state, lambda: _chart(chart, viewed, snapshot, front, champion, view))
-    texts = frame_texts(live, snapshot, champion, network, generation)
-    texts |= {"pruned": pruned_note, "prediction-title": _prediction_title(network, hovered)}
-    if viewed.is_watched:
-        texts |= {"unsaved": "", "message": f"Watching. The run is {snapshot.status}."}
-    return {
-        "run": live.id,
-        "revision": viewed.revision,
-        "status": snapshot.status,
-        "can_go_on": not snapshot.stalled and snapshot.status != "failed",
-        "has_axes": bool(scene.axes),
-        "generation": generation,
-        "evolve_seconds": snapshot.evolve_seconds,
-        "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
-        "texts": texts,
-        "behind": False,
-        "parts": parts,
-    }
+def frame(viewed: ViewedRun, view: View, cache: FrameCache | None = None, *, may_draw: bool = True) -> dict[str, Any]:
+    """Return the next frame for a viewer. One that may not draw has only the texts."""
+    return _Frame(viewed, view, cache or FrameCache(), may_draw).content()
 
 
-def _drawn(version: str, make: Callable[[], Any]) -> Any:
-    """A class that watches one run asks for the same pictures."""
-    if (content := _recent.get(version)) is None:
-        if len(_recent) > _MOST_RECENT:
-            _recent.clear()
-        content = _recent[version] = make()
-    return content
+class _Frame:
+    """A frame while it is being made."""
+
+    def __init__(self, viewed: ViewedRun, view: View, cache: FrameCache, may_draw: bool) -> None:
+        self.viewed = viewed
+        self.view = view
+        self.cache = cache
+        self.may_draw = may_draw
+        self.live = live = viewed.live
+        self.snapshot = live.snapshot
+        self.scene = cache.scene(live)
+        needs_front = view.size is not None or (may_draw and view.chart == "search")
+        self.front = live.measured_front(self.snapshot) if needs_front else []
+        self.champion = champion = _shown(self.snapshot, self.front, view)
+        self.shown = (champion.generation, champion.train_score, len(champion.network.weights), view.prune)
+        """What tells this network from the run's others."""
+        self.network = champion.network
+        self.pruned_note = ""
+        if view.prune:
+            self.network, self.pruned_note = cache.recent(champion, lambda: _pruned(live, champion))
+        self.hovered = _index_of(view.node, self.network) if self.scene else None
+        self.episode = live.episodes.episode_of(champion) if live.episodes else None
+        self.parts: dict[str, Any] = {}
+
+    def content(self) -> dict[str, Any]:
+        snapshot = self.snapshot
+        if self.may_draw:
+            self._offer_pictures()
+        generation = snapshot.generation if self.view.at is None else self.champion.generation
+        texts = frame_texts(self.live, snapshot, self.champion, self.network, generation)
+        texts |= {"pruned": self.pruned_note, "prediction-title": self._prediction_title()}
+        if self.viewed.is_watched:
+            texts |= {"unsaved": "", "trouble": "", "message": f"Watching. The run is {snapshot.status}."}
+        return {
+            "run": self.live.id,
+            "revision": self.viewed.revision,
+            "status": snapshot.status,
+            "can_go_on": self.live.can_go_on,
+            "has_axes": bool(self.scene and self.scene.axes),
+            "generation": generation,
+            "is_scored": not math.isnan(self.champion.train_score),
+            "evolve_seconds": snapshot.totals.evolve_seconds,
+            "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
+            "texts": texts,
+            "behind": False,
+            "parts": self.parts,
+        }
+
+    def _offer(self, name: str, depends_on: tuple[Any, ...], make: Callable[[], Any]) -> None:
+        """Add a part to the frame, unless the viewer already has this version of it."""
+        version = f"{hash((name, id(self.live), self.live.id, *map(str, depends_on))):x}"
+        if version not in self.view.have.split():
+            self.parts[name] = {"version": version, "content": self.cache.recent(version, make)}
+
+    def _offer_pictures(self) -> None:
+        view = self.view
+        self._offer("network", (*self.shown, view.network_aspect, view.height), self._diagram)
+        if self.scene:
+            self._offer_prediction(self.scene)
+        else:
+            self._offer_episode_or_progress()
+        if view.entrant is None:
+            champions = self.snapshot.champions
+            self._offer("timeline", (champions[-1].generation,), lambda: [kept.generation for kept in champions])
+        if view.chart:
+            self._offer_chart(view.chart)
+
+    def _diagram(self) -> str:
+        marks = None
+        if self.view.entrant is not None and self.network.n_outputs > 1:
+            marks = Marks(shared=frozenset(shared_nodes(self.network)))
+        rows = self.scene.drawn[0].rows if self.scene else None
+        size = _size(self.view.network_aspect, self.view)
+        return diagram(self.network, self.live.run.task.encoder, size, rows, marks)
+
+    def _offer_prediction(self, scene: Scene) -> None:
+        view = self.view
+        size = _size(view.prediction_aspect, view)
+
+        def picture() -> str:
+            if self.hovered is None:
+                return prediction(self.network, scene, size, against_truth=view.against_truth)
+            return node_picture(self.network, self.hovered, scene, size)
+
+        self._offer("prediction", (*self.shown, size, self.hovered, view.against_truth), picture)
+        if view.entrant is None:
+            self._offer("caption", self.shown, lambda: _scores_caption(self.live, self.network))
+
+    def _offer_episode_or_progress(self) -> None:
+        snapshot = self.snapshot
+        size = _size(self.view.prediction_aspect, self.view)
+        if episode := self.episode:
+            generation = episode.champion.generation
+            depends_on = (generation, len(episode.animation), size)
+            self._offer("prediction", depends_on, lambda: episode_picture(episode.animation, size))
+            caption = f"The champion of {snapshot.recipe.algorithm_info.generation_noun} {generation:,}"
+        else:
+            # The totals change with every generation, and once a second is calm enough to read.
+            totals = int(time.monotonic()) if snapshot.status == "playing" else snapshot.totals.evaluations
+            depends_on_totals = (*self.shown, size, totals)
+            self._offer("prediction", depends_on_totals, lambda: progress_picture(snapshot, self.champion, size))
+            caption = "Rendering an episode…" if self.live.episodes else ""
+        if self.live.episodes and self.live.episodes.failure:
+            caption = f"It could not be rendered. {self.live.episodes.failure}"
+        self._offer("caption", (caption,), lambda: caption)
+
+    def _prediction_title(self) -> str:
+        if not self.scene:
+            return "What it does" if self.episode else "Progress"
+        if self.hovered is None:
+            return "What it predicts"
+        return f"This {ACTIVATIONS[self.network.functions[self.hovered]].label} node's output"
+
+    def _offer_chart(self, name: Chart) -> None:
+        view = self.view
+        snapshot = self.snapshot
+        baseline = self.cache.baseline(self.live)
+        progress: Any = (snapshot.generation, snapshot.champions[-1].train_score, baseline)
+        if (name, view.activations) == ("activations", "champion"):
+            progress = self.shown
+        elif name == "search" and snapshot.front:
+            progress = (self.shown, snapshot.champions[-1].generation, [kept.train_score for kept in self.front])
+        depends_on = (progress, self.viewed.revision, self.viewed.is_watched, view.at, view.dark, view.activations)
+        self._offer(name, depends_on, lambda: self._chart(name, baseline))
+
+    def _chart(self, name: Chart, baseline: Baseline | None) -> Figure:
+        view = self.view
+        snapshot = self.snapshot
+        charts = Charts(snapshot, DARK if view.dark else LIGHT, view.at)
+        if name == "score":
+            earlier = [old.snapshot for old in self.viewed.earlier if old.snapshot.metric == snapshot.metric]
+            return charts.score(baseline, earlier)
+        if name == "activations":
+            of_population = view.activations.startswith("population")
+            if view.activations.endswith("history"):
+                return charts.activations_over_time(of_population=of_population)
+            return charts.histogram(None if of_population else self.champion.network)
+        if name == "size":
+            return charts.size()
+        if self.front:
+            return front_chart(self.front, snapshot.champions[-1], self.champion, snapshot.metric, charts.theme)
+        return charts.search()
 
 
 def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
@@ -145,11 +230,9 @@ def _shown(snapshot: Snapshot, front: list[Champion], view: View) -> Champion:
     return snapshot.champions[-1]
 
 
-def _diagram(network: Network, scene: Scene, view: View) -> str:
-    marks = (
-        Marks(shared=frozenset(shared_nodes(network))) if view.entrant is not None and network.n_outputs > 1 else None
-    )
-    return diagram(network, scene.problem.encoder, _size(view.network_aspect, view), scene.drawn[0].rows, marks)
+def _index_of(node: int | None, network: Network) -> int | None:
+    ids = network.node_ids.tolist()
+    return ids.index(node) if node in ids else None
 
 
 def _size(aspect: float, view: View) -> tuple[float, float]:
@@ -158,46 +241,15 @@ def _size(aspect: float, view: View) -> tuple[float, float]:
     return round(height * aspect), round(height)
 
 
-@lru_cache(maxsize=8)
 def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
+    task = live.run.task
     pruning = prune(champion.network)
-    errors = (champion.train_score, pruning.network.error(live.run.table_task.training_rows))
-    return pruning.network, pruning_text(pruning, errors, live.run.task.metric)
+    if task.runs_users_code:
+        return pruning.network, unscored_pruning_text(pruning)
+    scores = (champion.train_score, task.evaluate(pruning.network).score)
+    return pruning.network, pruning_text(pruning, scores, task.metric)
 
 
-def _prediction(network: Network, hovered: int | None, scene: Scene, view: View) -> str:
-    size = _size(view.prediction_aspect, view)
-    if hovered is None:
-        return prediction(network, scene, size, against_truth=view.against_truth)
-    return node_picture(network, hovered, scene, size)
-
-
-def _scores(live: LiveRun, network: Network) -> str:
-    rows = "Test" if live.run.problem.test else "Training"
+def _scores_caption(live: LiveRun, network: Network) -> str:
+    rows = "Test" if live.run.task.has_test else "Training"
     return f"{rows} rows: {'; '.join(score_texts(live.run, network))}"
-
-
-def _prediction_title(network: Network, hovered: int | None) -> str:
-    return (
-        "What it predicts" if hovered is None else f"This {ACTIVATIONS[network.functions[hovered]].label} node's output"
-    )
-
-
-def _chart(
-    name: Chart, viewed: ViewedRun, snapshot: Snapshot, front: list[Champion], shown: Champion, view: View
-) -> Figure:
-    live = viewed.live
-    charts = Charts(snapshot, DARK if view.dark else LIGHT, view.at)
-    if name == "error":
-        earlier = [old.snapshot for old in viewed.earlier if old.snapshot.metric == snapshot.metric]
-        return charts.error(live.baseline_if_ready(), earlier)
-    if name == "activations":
-        of_population = view.activations.startswith("population")
-        if view.activations.endswith("history"):
-            return charts.activations_over_time(of_population=of_population)
-        return charts.histogram(None if of_population else shown.network)
-    if name == "size":
-        return charts.size()
-    if snapshot.front:
-        return front_chart(front, snapshot.champions[-1], shown, snapshot.metric, charts.theme)
-    return charts.search()

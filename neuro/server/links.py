@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from neuro.algorithms.catalogue import find_algorithm
+from neuro.algorithms.catalogue import check_takes, find_algorithm
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.data.reading.options import ReadOptions
@@ -15,12 +15,14 @@ from neuro.errors import UserError
 from neuro.runs.options import READING_OPTIONS, change_options, data_options, tuned_settings
 from neuro.runs.recipe import Recipe
 from neuro.storage.manifest import Source
+from neuro.tasks.choice import TaskChoice
 
 Query = dict[str, list[str]]
 
 HIDEABLE = ("data", "algorithm", "activations", "settings", "seed", "speed", "prune", "charts", "timeline")
 PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson")
 ENDLESS = "endless"
+_TASK_PREFIX = "task:"
 _LISTS = {"target": "targets", "input": "inputs", "ignore": "ignored"}
 _SINGLES = ("task", "size", "noise", "test-share", "split", "group", "as-is")
 _DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind", "skip-row", "keep-row")
@@ -28,8 +30,11 @@ _DATA_OPTIONS = ("data", *_LISTS, *_SINGLES, *READING_OPTIONS, "missing", "kind"
 
 def link_of(recipe: Recipe) -> Query:
     """Return the query of the address that opens this recipe."""
-    data = recipe.table
-    pairs = [("data", data.source if data.built_in else data.label), *data_options(data)]
+    data = recipe.data
+    if isinstance(data, TaskChoice):
+        pairs = [("data", _TASK_PREFIX + data.label)]
+    else:
+        pairs = [("data", data.source if data.built_in else data.label), *data_options(data)]
     pairs += [
         ("algorithm", recipe.algorithm),
         *tuned_settings(recipe),
@@ -45,8 +50,12 @@ def link_of(recipe: Recipe) -> Query:
 
 
 def recipe_of(query: Query, fallback: Recipe, tables: Mapping[str, DataChoice]) -> tuple[Recipe, list[str]]:
-    """Return a link's recipe, and what was wrong with it. `tables` are the only files that a link may name."""
-    recipe, complaints = Recipe.create(fallback.data, fallback.algorithm), []
+    """Return a link's recipe, and what was wrong with it.
+
+    `tables` are the only files that a link may name, and the fallback's task is the only task.
+    """
+    recipe = Recipe.create(fallback.data, fallback.algorithm)
+    complaints = []
     steps: list[Callable[[Recipe], Recipe]] = [partial(_with_data, query, tables)]
     names = sorted(
         query.keys() - {*_DATA_OPTIONS, *PAGE_OPTIONS}, key=lambda name: (name != "algorithm", name == "change", name)
@@ -64,6 +73,11 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
     if "data" not in query:
         return recipe
     name = query["data"][-1]
+    if name.startswith(_TASK_PREFIX) and name not in tables:
+        label = name.removeprefix(_TASK_PREFIX)
+        if recipe.data.built_in or recipe.data.label != label:
+            raise UserError(f"This server was not started with the task {label[:80]!r}, and a link holds no code.")
+        return recipe
     if name not in tables and name.lower() not in BUILT_INS:
         raise UserError(f"There is no data set {name[:80]!r} here. To share a table of your own, use a watch link.")
     known = tables.get(name) or DataChoice(name.lower())
@@ -84,12 +98,14 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
         raise UserError(f"Its {error.errors()[0]['loc'][0]} cannot be right.") from None
     data = replace(source.choice(), source=known.source, upload=known.upload)
     data.problem(0)
-    return replace(recipe, data=data)
+    return Recipe.create(data, recipe.algorithm)
 
 
 def _with_option(name: str, value: str, recipe: Recipe) -> Recipe:
     if name == "algorithm":
-        find_algorithm(value.lower())
+        info = find_algorithm(value.lower())
+        if isinstance(recipe.data, TaskChoice) and recipe.data.task:
+            check_takes(info, recipe.data.task.objective)
         return Recipe.create(recipe.data, value.lower())
     if name == "generations" and value == ENDLESS:
         return replace(recipe, generations=None)

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from neuro.server.live import LiveRun
 
 _LONGEST_REST = 0.02
-_AWAY_SECONDS, _AWAY_COST = 5, 10
+_AWAY_SECONDS = 5
+_AWAY_COST = 10
 """The time of a run that nobody is watching counts tenfold, so it gives way to those that are watched."""
 
 
@@ -23,6 +24,8 @@ class _Ticket:
 
 
 class Scheduler:
+    """The thread that gives live runs their turns."""
+
     def __init__(self, gives_way: Callable[[], bool] = lambda: False) -> None:
         """While it `gives_way`, the thread rests as long as it works, which leaves the GIL to the web server."""
         self._gives_way = gives_way
@@ -36,10 +39,12 @@ class Scheduler:
         """Give the run a turn soon, and more for as long as it wants them."""
         with self._changed:
             ticket = self._tickets.setdefault(run, _Ticket(due=0, seconds_served=0))
-            ticket.due, ticket.woken = 0, True
+            ticket.due = 0
+            ticket.woken = True
             self._changed.notify()
 
     def close(self) -> None:
+        """End the thread, after the turn that it is on."""
         with self._changed:
             self._closed = True
             self._changed.notify()
@@ -58,9 +63,8 @@ class Scheduler:
             with self._changed:
                 now = time.monotonic()
                 last_turn = now - started
-                ticket.seconds_served = fair_share + last_turn * (
-                    1 if now - run.last_watched < _AWAY_SECONDS else _AWAY_COST
-                )
+                cost = 1 if now - run.last_watched < _AWAY_SECONDS else _AWAY_COST
+                ticket.seconds_served = fair_share + last_turn * cost
                 if ticket.woken:
                     continue
                 if wait is None:

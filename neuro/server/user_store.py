@@ -52,13 +52,16 @@ class UserStore:
         self.all_uploads = [other for other in self.all_uploads if other.upload != data.upload]
 
     def runs(self, most: int = -1) -> list[Listing]:
+        """Return the runs that this visitor may see, newest first."""
         return self.store.runs(self.visitor, most)
 
     def open(self, run_id: str, *, with_data: bool = True) -> RunFile:
+        """Return a stored run, with whatever was still waiting to be saved."""
         self.autosaver.flush(self.visitor.id)
         return self.store.open(self.visitor, run_id, with_data=with_data)
 
     def owns(self, run_id: str) -> bool:
+        """Return whether a run is this visitor's own."""
         return self.store.find(self.visitor, run_id).owner == self.visitor.id
 
     def add_run_file(self, name: str, content: bytes) -> None:
@@ -69,10 +72,12 @@ class UserStore:
         self.store.add_file(self.visitor.id, new_run_id(), file)
 
     def delete_runs(self, ids: list[str]) -> None:
+        """Delete those of these runs that this visitor may see."""
         allowed = sorted({listing.id for listing in self.runs()} & set(ids))
         self.autosaver.forget(allowed)
         self.store.delete(self.visitor, allowed)
 
 
 def is_unsaved(data: DataChoice) -> bool:
+    """Return whether an upload is only in memory."""
     return bool(data.upload and isinstance(data.upload.content, bytes))

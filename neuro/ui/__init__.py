@@ -1,1 +1,1 @@
-"""Streamlit pieces that pages share, and the live view's server side."""
+"""The Streamlit widgets: those that pages share, and a folder for each page."""

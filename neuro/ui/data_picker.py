@@ -9,7 +9,9 @@ from neuro.data.builtin import BUILT_INS, NOISE_RANGE, BuiltIn
 from neuro.data.choice import DataChoice
 from neuro.data.problem import Problem
 from neuro.errors import UserError
+from neuro.server.recipes import FIRST_DATA
 from neuro.server.session import Session
+from neuro.tasks.choice import TaskChoice
 from neuro.ui.table.corrections import with_targets
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
@@ -21,26 +23,54 @@ _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 
 def data_picker(session: Session) -> None:
-    """Show the built-in sets and the user's tables, with the choices and notes of the one in use."""
-    data = session.recipe.table
+    """Show the server's task, the built-in sets and the user's tables, with the choices and notes of the one in use."""
+    if session.offered_task:
+        _task_picker(session, session.offered_task)
+    data = session.recipe.data
+    table = data if isinstance(data, DataChoice) else None
     st.pills(
         "Data",
         list(BUILT_INS),
         format_func=lambda name: f"{picture('data', name)} {BUILT_INS[name].label}",
         **bound(
             "data",
-            data.source if data.built_in else None,
+            table.source if table and table.built_in else None,
             lambda name: session.choose_data(DataChoice(name)) if name else None,
         ),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="own-tables"):
-        known_tables("file", session, data, partial(_choose_table, session))
-        st.page_link(_DATA_PAGE, label="Your own" if data.built_in else "Preview", icon=":material/upload_file:")
+        known_tables("file", session, table or FIRST_DATA, partial(_choose_table, session))
+        label = "Preview" if table and not table.built_in else "Your own"
+        st.page_link(_DATA_PAGE, label=label, icon=":material/upload_file:")
     if st.session_state.pop("needs_correcting", False):
         st.switch_page(_DATA_PAGE)
-    if data.built_in:
-        _describe(data.built_in, data, session)
-        return
+    if table and table.built_in:
+        _describe(table.built_in, table, session)
+    elif table:
+        _targets_and_notes(session, table)
+
+
+def _task_picker(session: Session, offered: TaskChoice) -> None:
+    is_chosen = session.recipe.data == offered
+    st.pills(
+        "Task",
+        [offered.label],
+        format_func=lambda label: f":material/code: {plain(label)}",
+        **bound(
+            "offered-task",
+            offered.label if is_chosen else None,
+            lambda label: session.choose_data(offered) if label else None,
+        ),
+    )
+    if is_chosen:
+        task = session.current.run.task
+        inputs = counted(len(task.encoder.input_labels), "input")
+        outputs = counted(len(task.encoder.targets.labels), "output")
+        better = "Higher" if task.metric.higher_is_better else "Lower"
+        st.caption(f"{inputs} and {outputs}. {better} {task.metric.name}s are better.")
+
+
+def _targets_and_notes(session: Session, data: DataChoice) -> None:
     problem = session.current.run.problem
     roles = data.roles(problem.table)
     st.multiselect(

@@ -1,7 +1,6 @@
 """The live views: components that poll the frame route and draw what they are sent."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -9,21 +8,17 @@ import streamlit as st
 from neuro.paths import ASSETS
 from neuro.server.routes import PREFIX
 from neuro.server.session import Session
+from neuro.ui.assets import live_asset
 from neuro.ui.sharing import PageOptions
-
-
-@cache
-def _source(name: str) -> str:
-    return (ASSETS / "live" / name).read_text(encoding="utf-8")
 
 
 def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lambda: None) -> Any:
     # Plotly puts its styles in the document's head, which a shadow root would not see.
     component = st.components.v2.component(
         f"neuro_{name}",
-        html=_source(f"{name}.html"),
-        css=_source("view.css"),
-        js=_source("mount.js"),
+        html=live_asset(f"{name}.html"),
+        css=live_asset("view.css"),
+        js=live_asset("mount.js"),
         isolate_styles=False,
     )
     events = {"on_outdated_change": lambda: None, "on_share_change": lambda: None, "on_present_change": on_present}
@@ -31,7 +26,7 @@ def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lam
 
 
 def live_view(session: Session, page_options: PageOptions) -> bool:
-    """It returns whether Share was just pressed."""
+    """Show the session's current run, and return whether Share was just pressed."""
     if page_options.is_presenting:
         st.html(ASSETS / "presenting.css")
     data = {"token": session.token, "revision": session.revision}
@@ -40,9 +35,11 @@ def live_view(session: Session, page_options: PageOptions) -> bool:
 
 
 def watched_view(token: str, revision: int) -> None:
+    """Show someone else's run, without its controls."""
     _mount("view", {"token": token, "revision": revision, "hidden": ["controls", "speed"], "presenting": False})
 
 
 def race_view(session: Session) -> None:
+    """Show a lesson's runs side by side."""
     entrants = [{"label": entrant.label, "prune": entrant.is_pruned} for entrant, _ in session.race.entrants]
     _mount("race", {"token": session.token, "entrants": entrants})

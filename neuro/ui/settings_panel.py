@@ -9,7 +9,8 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
-from neuro.server.session import MAX_EARLIER_RUNS, Session
+from neuro.server.open_runs import MAX_EARLIER_RUNS
+from neuro.server.session import Session
 from neuro.ui.widgets import attempting, bound, picture, plain
 from neuro.views.text.summary import run_label
 from neuro.words import counted
@@ -18,24 +19,31 @@ _SLIDER_STEP = 0.01
 
 
 def algorithm_picker(session: Session) -> None:
+    """Show the algorithms that take the current task, and say why any other does not."""
+    objective = session.current.run.task.objective
     st.segmented_control(
         "Algorithm",
-        list(ALGORITHMS),
+        [name for name, info in ALGORITHMS.items() if info.takes(objective)],
         format_func=lambda name: ALGORITHMS[name].label,
         required=True,
         width="stretch",
         size="small",
         **bound("algorithm", session.recipe.algorithm, session.choose_algorithm),
     )
-    st.caption(session.recipe.algorithm_info.sentence)
+    sentences = [session.recipe.algorithm_info.sentence]
+    for info in ALGORITHMS.values():
+        if not info.takes(objective):
+            sentences.append(f"{info.label} needs gradients, so it takes only tables.")
+    st.caption(" ".join(sentences))
 
 
 def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
-    """The activations and the switches are in plain sight, and the other settings behind an expander."""
+    """Show the activations and the switches in plain sight, and the other settings behind an expander."""
     descriptions = session.recipe.algorithm_info.settings.descriptions()
-    chips = descriptions.pop("pool" if "pool" in descriptions else "activation", None)
-    if chips and "activations" not in hidden:
-        _activation_chips(session, chips)
+    for chips in [description for description in descriptions.values() if description.choices == tuple(CODES)]:
+        del descriptions[chips.name]
+        if "activations" not in hidden:
+            _activation_chips(session, chips)
     if "settings" in hidden:
         return
     for switch in [info for info in descriptions.values() if isinstance(info.default, bool)]:
@@ -53,6 +61,7 @@ def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
 
 
 def seed_and_budget(session: Session) -> None:
+    """Show the seed and the last generation."""
     recipe = session.recipe
     seed, dice, budget = st.columns([5, 2, 6], vertical_alignment="bottom", gap="xsmall")
     seed.number_input("Seed", step=1, **bound("seed", recipe.seed, session.choose_seed))
@@ -72,10 +81,11 @@ def seed_and_budget(session: Session) -> None:
 
 
 def earlier_runs(session: Session) -> None:
+    """Show a button for each earlier run, which opens it again."""
     if not session.earlier:
         return
     with st.expander(f"Earlier runs ({len(session.earlier)})"):
-        st.caption(f"The last {MAX_EARLIER_RUNS} are drawn faintly in the error chart. The Runs page has them all.")
+        st.caption(f"The last {MAX_EARLIER_RUNS} are drawn faintly in the first chart. The Runs page has them all.")
         for run in session.earlier:
             progress = counted(run.snapshot.generation, run.snapshot.recipe.algorithm_info.generation_noun)
             label = plain(f"{run_label(run.snapshot)}: {progress}")
@@ -85,7 +95,8 @@ def earlier_runs(session: Session) -> None:
 
 
 def _bound_setting(session: Session, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:
-    recipe, name = session.recipe, description.name
+    recipe = session.recipe
+    name = description.name
     value = shown(getattr(recipe.latest_settings, name))
     return bound(f"setting-{name}-{recipe.algorithm}", value, partial(session.change_setting, name))
 
@@ -95,8 +106,10 @@ def _function_label(name: str) -> str:
 
 
 def _activation_chips(session: Session, description: Description) -> None:
-    settings, is_pool = session.recipe.latest_settings, description.name == "pool"
-    fixed = getattr(settings, "activation", None) if is_pool else None
+    is_pool = isinstance(description.default, tuple)
+    # Another setting that names one function overrules the pool.
+    others = (value for name, value in session.recipe.latest_settings if name != description.name)
+    fixed = next((value for value in others if isinstance(value, str) and value in CODES), None)
     with st.container(key="chips", gap="xsmall"):
         chosen = st.pills(  # type: ignore[call-overload]
             description.title,
@@ -105,12 +118,12 @@ def _activation_chips(session: Session, description: Description) -> None:
             required=not is_pool,
             format_func=lambda name: picture("activations", name, f"{_function_label(name)} function"),
             help=description.sentence,
-            disabled=fixed in CODES,
+            disabled=bool(fixed),
             **_bound_setting(session, description, list if is_pool else str),
         )
         names = [_function_label(name) for name in (chosen if is_pool else [chosen])]
         listed = ", ".join(names) if len(names) <= 6 else counted(len(names), "function")
-        st.caption(f"Fixed: every neuron is {_function_label(fixed)}" if fixed in CODES else listed)
+        st.caption(f"Fixed: every neuron is {_function_label(fixed)}" if fixed else listed)
 
 
 def _setting_widget(session: Session, description: Description) -> None:

@@ -5,9 +5,10 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from neuro.server.addresses import class_addresses
+from neuro.data.choice import DataChoice
 from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of, recipe_of
-from neuro.server.session import FIRST_RECIPE, Session
+from neuro.server.session import Session
+from neuro.ui.shell import my_server
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
 from neuro.views.text.summary import run_label
@@ -23,27 +24,27 @@ class PageOptions:
     """As it was last written. Anything else in the address bar is a link that someone followed."""
 
     def options(self) -> Query:
+        """Return the part of a link that hides controls."""
         return {"hide": [",".join(self.hidden)]} if self.hidden else {}
 
     def toggle_presenting(self) -> None:
+        """Start or stop presenting."""
         self.is_presenting = not self.is_presenting
 
 
 def follow_address(session: Session) -> PageOptions:
-    """A link to the run that is already open, as after a reload, leaves that run alone."""
-    page_options: PageOptions = st.session_state.setdefault("staging", PageOptions())
+    """Start the run that the address asks for, and return the tab's options. A reload leaves the open run alone."""
+    page_options: PageOptions = st.session_state.setdefault("page-options", PageOptions())
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     if not query or query == page_options.address:
         return page_options
     asked = [name for names in query.get("hide", ()) for name in names.split(",") if name]
-    page_options.hidden, page_options.is_presenting = (
-        tuple(name for name in HIDEABLE if name in asked),
-        query.get("present") == ["1"],
-    )
+    page_options.hidden = tuple(name for name in HIDEABLE if name in asked)
+    page_options.is_presenting = query.get("present") == ["1"]
     complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
     wanted = {name: values for name, values in query.items() if name not in PAGE_OPTIONS}
     if wanted and wanted != link_of(session.recipe):
-        recipe, more = recipe_of(wanted, FIRST_RECIPE, own_tables(session))
+        recipe, more = recipe_of(wanted, session.first_recipe, own_tables(session))
         complaints += more
         attempt(session.start, recipe)
     if complaints:
@@ -52,9 +53,10 @@ def follow_address(session: Session) -> PageOptions:
 
 
 def write_address(session: Session, page_options: PageOptions) -> None:
-    page_options.address = (
-        link_of(session.recipe) | page_options.options() | ({"present": ["1"]} if page_options.is_presenting else {})
-    )
+    """Make the address that of the current run."""
+    page_options.address = link_of(session.recipe) | page_options.options()
+    if page_options.is_presenting:
+        page_options.address["present"] = ["1"]
     if page_options.address != {name: st.query_params.get_all(name) for name in st.query_params}:
         st.query_params.from_dict(page_options.address)
 
@@ -62,15 +64,18 @@ def write_address(session: Session, page_options: PageOptions) -> None:
 def _link(query: Query) -> str:
     """A teacher at the server's own keyboard sees it as localhost, which nobody else can reach."""
     here = (st.context.url or "").rstrip("/") + "/"
-    is_own = urlsplit(here).hostname in ("localhost", "127.0.0.1")
-    return f"{next(iter(class_addresses() * is_own), here)}?{urlencode(query, doseq=True, safe=',:')}"
+    if urlsplit(here).hostname in ("localhost", "127.0.0.1"):
+        here = next(iter(my_server().address.class_urls()), here)
+    return f"{here}?{urlencode(query, doseq=True, safe=',:')}"
 
 
 @st.dialog("Share", width="medium")
 def share_dialog(session: Session) -> None:
-    data = session.recipe.table
+    """Show the link to this demo, and the watch link."""
+    data = session.recipe.data
+    is_private = isinstance(data, DataChoice) and (data.upload or data.stored)
     st.markdown("**A link to this demo** gives everyone their own run, with the same data, settings and seed.")
-    if data.upload or data.stored or session.recipe.start:
+    if is_private or session.recipe.start:
         st.caption("This run has a table or an edited network of your own, which only a watch link can share.")
     else:
         hidden = st.pills("Controls to hide", HIDEABLE, selection_mode="multi")
@@ -86,6 +91,7 @@ def share_dialog(session: Session) -> None:
 
 
 def watcher_panel(session: Session, watched: Session) -> None:
+    """Show whose run is being watched, and offer a copy of it."""
     st.subheader("You are watching", anchor=False)
     st.markdown(plain(run_label(watched.current.snapshot)))
     st.caption("Someone else controls this run. You can look around it, or go on with a copy of your own.")

@@ -3,23 +3,30 @@
 import streamlit as st
 
 from neuro.paths import ASSETS
-from neuro.server import start_up
+from neuro.server.server import Server
 
 
-def open_page() -> None:
-    """Dress the page. While the engine is compiling, say so and stop here."""
-    start_up.imported.wait()
+def my_server() -> Server:
+    """Return the server that this page was opened with."""
+    server: Server = st.session_state.server
+    return server
+
+
+def open_page(server: Server) -> None:
+    """Set the page's title, logo and styles. While the engine is compiling, say so and stop here."""
+    st.session_state.server = server
+    server.imported.wait()
     st.set_page_config(page_title="Neuro", page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "page.css")
-    if not start_up.ready.wait(0 if start_up.compiling.is_set() else None):
+    if not server.ready.wait(0 if server.compiling.is_set() else None):
         _wait_for_engine()
         st.stop()
 
 
 @st.fragment(run_every=0.5)
 def _wait_for_engine() -> None:
-    if start_up.ready.is_set():
+    if my_server().ready.is_set():
         st.rerun()
     with st.container(key="compiling", horizontal_alignment="center"):
         st.image(str(ASSETS / "icon.svg"), width=96)

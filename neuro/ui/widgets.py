@@ -11,14 +11,14 @@ from neuro.server.routes import PREFIX
 
 
 def plain(words: str) -> str:
-    """Text that Markdown shows as it is."""
+    """Return text that Markdown shows as it is."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(words.split()))
     # Streamlit finds links, emoji codes and icons after it has undone escapes. An invisible joiner breaks them.
     return re.sub(r"\\[:@](?=\S)|(?<=www)\\\.", "\u2060\\g<0>\u2060", escaped, flags=re.IGNORECASE)
 
 
 def picture(kind: str, name: str, title: str = "") -> str:
-    """Markdown for an activation's icon or a data set's thumbnail."""
+    """Return Markdown for an activation's icon or a data set's thumbnail."""
     return f'![{title}]({PREFIX}/pictures/{kind}/{name}.svg "{title}")'
 
 
@@ -33,11 +33,12 @@ def attempt(action: Callable[..., None], *arguments: Any) -> bool:
 
 
 def complain(message: str) -> None:
+    """Keep a message for `show_refusal`."""
     st.session_state.setdefault("refusals", []).append(message)
 
 
 def attempting(action: Callable[..., None], *arguments: Any) -> Callable[[], None]:
-    """A button's callback."""
+    """Return a button's callback, which attempts the action."""
 
     def callback() -> None:
         attempt(action, *arguments)
@@ -46,19 +47,20 @@ def attempting(action: Callable[..., None], *arguments: Any) -> Callable[[], Non
 
 
 def show_refusal() -> None:
+    """Show the messages that this rerun has kept."""
     for refusal in st.session_state.pop("refusals", ()):
         st.toast(plain(refusal), icon=":material/error:", duration="long")
 
 
 def bound(key: str, value: Any, action: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments that make a widget show `value` and report a change to `action`. A refused change is undone."""
+    """Return arguments that make a widget show `value` and report a change to `action`. A refused one is undone."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: attempt(action, st.session_state[key])}
 
 
 def file_receiver(key: str, label: str, receive: Callable[[str, bytes], None], *, many: bool = False) -> None:
-    """A new key after each upload lets Streamlit drop its copy, and lets the same file come again."""
+    """Show an uploader. A new key after each upload lets Streamlit drop its copy, and the same file come again."""
     count = st.session_state.setdefault(f"{key}-count", 0)
 
     def received() -> None:

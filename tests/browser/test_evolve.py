@@ -1,6 +1,7 @@
 import re
 from xml.etree import ElementTree
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -38,9 +39,9 @@ def test_a_newcomer_evolves_the_cancer_table_and_gets_the_commands_result(page):
     run_to_the_end(page)
     champion = finished_run("cancer", generations=3000).champion
     assert generation(page) == 3000
-    expect(text(page, "error")).to_have_text(f"test error {champion.test_score:.1%}")
+    expect(text(page, "headline")).to_have_text(f"test error {champion.test_score:.1%}")
     expect(page.locator(".node")).to_have_count(len(champion.network.functions))
-    chart(page, "error", "plot.data?.some((trace) => trace.name === 'linear')")
+    chart(page, "score", "plot.data?.some((trace) => trace.name === 'linear')")
     assert page.evaluate("[...document.querySelectorAll('.stMain')].every((e) => e.scrollHeight <= e.clientHeight)")
 
 
@@ -58,7 +59,7 @@ def test_play_pause_step_and_reset(page):
     with new_run(page):
         press(page, "Reset")
     assert generation(page) == 0
-    chart(page, "error", "plot.data?.some((trace) => trace.name === 'earlier')")
+    chart(page, "score", "plot.data?.some((trace) => trace.name === 'earlier')")
     expect(page.get_by_text("Earlier runs (1)")).to_be_visible()
 
 
@@ -67,7 +68,7 @@ def test_the_timeline_scrubs_back_through_champions(page):
     third = finished_run("circles", generations=100).champions.items[2]
     page.get_by_label("Timeline").fill("2")
     expect(page.locator("[data-generation]")).to_have_attribute("data-generation", str(third.generation))
-    expect(text(page, "error")).to_have_text(f"test error {third.test_score:.1%}")
+    expect(text(page, "headline")).to_have_text(f"test error {third.test_score:.1%}")
     page.get_by_label("Timeline").press("End")
     wait_past(page, 2999)
 
@@ -145,17 +146,41 @@ def test_lines_moved_in_place_are_where_plotly_would_draw_them(page):
     wait_for_status(page, "paused")
     page.wait_for_timeout(1500)
     boxes = "(paths) => paths.map((path) => path.getBBox()).flatMap((box) => [box.x, box.y, box.width, box.height])"
-    for name, shape in (("error", "js-line"), ("size", "js-line"), ("search", "js-fill")):
+    for name, shape in (("score", "js-line"), ("size", "js-line"), ("search", "js-fill")):
         paths = page.locator(f'[data-panel="{name}"] .scatterlayer .{shape}')
         moved = paths.evaluate_all(boxes)
         page.locator(f'[data-panel="{name}"] .plot').hover()
         assert max(abs(ours - plotlys) for ours, plotlys in zip(moved, paths.evaluate_all(boxes), strict=True)) < 1.5
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "path.classList.remove('js-line')",
+        "path.setAttribute('d', 'M0,0H9V9')",
+    ],
+    ids=["renamed", "placed elsewhere"],
+)
+def test_lines_are_redrawn_if_plotly_makes_them_in_another_way(page, change):
+    chart(page, "size", "plot.data")
+    page.evaluate(
+        f"""() => {{
+            const plot = document.querySelector('[data-panel=size] .plot');
+            const react = Plotly.react;
+            const change = () => plot.querySelectorAll('.js-line').forEach((path) => {change});
+            Plotly.react = (...given) => (react(...given), change());
+            change();
+        }}"""
+    )
+    for number in range(1, 4):
+        press(page, "Step")
+        chart(page, "size", f"plot.data[0].x.at(-1) === {number}")
+
+
 def test_every_panel_downloads_as_svg_and_png(page):
     run_to_the_end(page)
     chart(page, "search", "plot.data")
-    for panel in ("network", "prediction", "error", "activations", "size", "search"):
+    for panel in ("network", "prediction", "score", "activations", "size", "search"):
         files = {}
         for kind in ("SVG", "PNG"):
             with page.expect_download() as download:
@@ -184,7 +209,7 @@ def test_the_memetic_algorithm_solves_the_spirals_and_its_front_can_be_clicked(p
     pick(page, "Memetic")
     run_to_the_end(page)
     expect(text(page, "search-title")).to_have_text("Front")
-    expect(text(page, "error")).to_have_text(re.compile(r"test error [0-4]\.\d%"))
+    expect(text(page, "headline")).to_have_text(re.compile(r"test error [0-4]\.\d%"))
     recommended, traces = text(page, "size").inner_text(), page.locator('[data-panel="search"] .scatterlayer .trace')
     page.wait_for_timeout(1000)
     traces.first.locator(".point").first.click(force=True)

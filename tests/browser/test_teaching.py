@@ -116,7 +116,7 @@ def test_it_works_behind_nginx_under_a_path_prefix(browser, address, tmp_path):
             with new_run(page):
                 choose(page, "Your tables", "mine.csv (2)")
             press(page, "Play")
-            page.wait_for_selector('[data-panel="error"] .cartesianlayer')
+            page.wait_for_selector('[data-panel="score"] .cartesianlayer')
             press(page, "Share")
             expect(page.get_by_test_id("stCode")).to_contain_text(f"{front}?data=mine.csv")
             page.keyboard.press("Escape")

@@ -21,23 +21,26 @@ EVERYONE = Visitor("owner", sees_all=True)
 BUSY_SERVER = """
 import threading
 from neuro.cli import main
-from neuro.server import start_up
+from neuro.server.server import Server
 
-def visit():
-    start_up.ready.wait()
+def visit(server):
+    server.ready.wait()
     from neuro.storage.database import Visitor
-    from neuro.server import state
     from tests.experiments.test_experiment import PAIR, experiment
 
-    session = server.Session(server._scheduler, server.UserStore(server._autosaver, Visitor("me")))
+    session, _ = server.services.session_of(Visitor("me"), is_local=True)
     session.play()
-    server._experiment_runner.start("me", experiment(contestants=PAIR[:1], generations=10**9))
-    server._experiment_runner.start("you", experiment())
+    server.services.experiment_runner.start("me", experiment(contestants=PAIR[:1], generations=10**9))
+    server.services.experiment_runner.start("you", experiment())
     while not session.current.snapshot.generation:
         threading.Event().wait(0.01)
     print("busy", flush=True)
 
-threading.Thread(target=visit, daemon=True).start()
+def start_and_visit(server, *arguments, start=Server.start, **options):
+    start(server, *arguments, **options)
+    threading.Thread(target=visit, args=(server,), daemon=True).start()
+
+Server.start = start_and_visit
 main()
 """
 

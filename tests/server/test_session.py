@@ -3,7 +3,7 @@ import pytest
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.server.frames import View, ViewedRun, frame
-from neuro.server.session import MAX_EARLIER_RUNS
+from neuro.server.open_runs import MAX_EARLIER_RUNS
 from tests.builders import play_to, story, wait_until
 
 
@@ -27,7 +27,7 @@ def test_the_last_few_runs_stay_as_faint_curves(session):
     for seed in range(1, MAX_EARLIER_RUNS + 3):
         play_to(session, 5)
         session.choose_seed(seed)
-    traces = frame(ViewedRun.of(session), View(chart="error"))["parts"]["error"]["content"]["data"]
+    traces = frame(ViewedRun.of(session), View(chart="score"))["parts"]["score"]["content"]["data"]
     assert sum(trace["name"] == "earlier" for trace in traces) == MAX_EARLIER_RUNS
 
 

@@ -10,7 +10,8 @@ from neuro.errors import UserError
 from neuro.runs.recipe import Recipe
 from neuro.server.links import link_of, recipe_of
 from neuro.server.pacing import Pacer
-from neuro.server.session import FIRST_RECIPE, Session
+from neuro.server.recipes import FIRST_RECIPE
+from neuro.server.session import Session
 from neuro.server.user_store import UserStore
 from neuro.storage.database import Visitor
 from tests.builders import play_to, story, wait_until

@@ -19,7 +19,7 @@ def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations
     charts, earlier = Charts(snapshot_of(run), LIGHT, cursor=0), [snapshot_of(finished_run(data, generations=5))]
     front = [run.measure(network, 0) for network in run.algorithm.front()]
     figures = [
-        charts.error(run.task.baseline(), earlier),
+        charts.score(run.task.baseline(), earlier),
         charts.size(),
         front_chart(front, run.champion, front[0], run.task.metric, LIGHT) if front else charts.search(),
         *(charts.histogram(network) for network in (None, run.champion.network)),
@@ -32,7 +32,7 @@ def test_every_chart_is_valid_plotly_and_valid_json(algorithm, data, generations
 def test_curves_start_at_the_first_champion_and_end_at_the_present():
     run = finished_run(DataChoice("concrete", as_is=True), generations=1500)
     assert len(run.champions.items) > curves.MAX_POINTS
-    generations, errors = curves.errors(snapshot_of(run))
+    generations, errors = curves.scores(snapshot_of(run))
     assert len(generations) <= curves.MAX_POINTS + 2
     assert (generations[0], generations[-1]) == (0, 1500)
     assert errors[-1].tolist() == [run.champion.train_score, run.champion.test_score]

@@ -36,7 +36,7 @@ def _headline_with_change(run: Run, inspection: Inspection, part: Part) -> str:
     before = headline(run, measured(run, inspection.base), part)
     figure = f"**{plain(now.text)}**"
     if now.text != before.text:
-        colour = "red" if now.error > before.error else "green"
+        colour = "red" if now.loss > before.loss else "green"
         figure = f":{colour}[{figure}] (was {plain(before.text)})"
     return f"{plain(now.name)} {figure}"
 

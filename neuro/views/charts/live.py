@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 
+from neuro.algorithms.settings import Settings, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network
 from neuro.runs.snapshot import Snapshot
@@ -34,68 +35,69 @@ _NO_NODES = "No hidden nodes yet"
 
 @dataclass(frozen=True)
 class Charts:
+    """The charts of one snapshot."""
+
     snapshot: Snapshot
     theme: Theme
     cursor: int | None = None
     """The generation that the timeline is on, if it is not the latest."""
 
-    def error(self, baseline: Baseline | None, earlier: Sequence[Snapshot] = ()) -> Figure:
-        generations, errors = curves.errors(self.snapshot)
+    def score(self, baseline: Baseline | None = None, earlier: Sequence[Snapshot] = ()) -> Figure:
+        """Return the champions' scores, with the baseline, the task's goal and the curves of earlier runs."""
+        metric = self.snapshot.metric
+        generations, scores = curves.scores(self.snapshot)
         has_test = self.snapshot.champions[0].test_score is not None
-        comparable = [
-            old.generation
-            for old in earlier
-            if old.recipe.algorithm_info.pace == self.snapshot.recipe.algorithm_info.pace
-        ]
+        comparable = [old.generation for old in earlier if _time_unit(old) == _time_unit(self.snapshot)]
         end = self._axis_end(max([self.snapshot.generation, *comparable]))
-        traces = [line("training", self._times(generations), errors[:, 0], GREY if has_test else self.theme.strong)]
+        traces = [line("training", self._times(generations), scores[:, 0], GREY if has_test else self.theme.strong)]
         if has_test:
-            traces.append(line("test", self._times(generations), errors[:, 1], self.theme.strong))
+            traces.append(line("test", self._times(generations), scores[:, 1], self.theme.strong))
         if baseline:
-            level = np.full(2, baseline.test_score if has_test else baseline.train_score)
-            # It is named on the line, because a narrow chart's legend has room for only three.
-            named = {
-                "mode": "lines+text",
-                "text": ["", baseline.label],
-                "textposition": "top left",
-                "cliponaxis": False,
-            }
-            dotted = line("linear", self._times(np.array([0, end])), level, self.theme.strong, 1, "dot")
-            traces.append(dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"})
-        traces += [self._earlier_error(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
-        return self._over_time(
-            traces, score_axis(np.concatenate([trace["y"] for trace in traces]), self.snapshot.metric), end
-        )
+            level = baseline.train_score if baseline.test_score is None else baseline.test_score
+            traces.append(self._level("linear", baseline.label, level, end))
+        if metric.goal is not None:
+            traces.append(self._level("goal", f"goal {metric.text(metric.goal)}", metric.goal, end))
+        traces += [self._earlier_score(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
+        chart = self._over_time(traces, score_axis(np.concatenate([trace["y"] for trace in traces]), metric), end)
+        if np.isnan(scores).all():
+            chart["layout"]["annotations"].append(notice("No score yet"))
+        return chart
 
     def size(self) -> Figure:
+        """Return the champions' hidden nodes and connections."""
         generations, sizes = curves.sizes(self.snapshot)
-        return self._two_lines(("hidden nodes", "connections"), generations, sizes, count_axis(sizes.max()))
+        return self._lines(("hidden nodes", "connections"), generations, sizes, count_axis(sizes.max()))
 
     def search(self) -> Figure:
-        """How the search goes, in the algorithm's own terms."""
-        return self._species() if self.snapshot.population_stats[-1].stats.species_sizes else self._gauges()
-
-    def _gauges(self) -> Figure:
-        names = tuple(self.snapshot.population_stats[-1].stats.gauges)
-        return self._two_lines(names, *curves.gauges(self.snapshot), {"range": [-0.03, 1.05], "hoverformat": ".4g"})
+        """Return how the search goes, in the algorithm's own terms: its species, or its gauges from 0 to 1."""
+        stats = self.snapshot.population_stats[-1].stats
+        if stats.species_sizes:
+            return self._species()
+        y_axis = {"range": [-0.03, 1.05], "hoverformat": ".4g"}
+        chart = self._lines(tuple(stats.gauges), *curves.gauges(self.snapshot), y_axis)
+        if not stats.gauges:
+            chart["layout"]["annotations"].append(notice("Nothing to show yet"))
+        return chart
 
     def histogram(self, network: Network | None) -> Figure:
-        """Of one network, or with None of the population."""
+        """Return the count of each activation function in one network, or with None in the population."""
         generation = self.snapshot.generation if self.cursor is None else self.cursor
         counts = (network or curves.at_generation(self.snapshot.population_stats, generation).stats).function_counts
-        pool = [CODES[name] for name in getattr(self.snapshot.recipe.latest_settings, "pool", ())]
+        pool = _chosen_functions(self.snapshot.recipe.latest_settings)
         codes = sorted({*np.flatnonzero(counts).tolist(), *(pool if len(pool) <= _MAX_LYING_BARS else ())})
         labels = [ACTIVATIONS[code].label for code in codes]
         label_room = 12 + 5.8 * max(map(len, labels), default=0)
         if len(codes) > _MAX_LYING_BARS:
-            names, numbers, orientation, margin = "x", "y", "v", {"l": 30, "b": 0.8 * label_room}
+            names, numbers = "x", "y"
+            margin = {"l": 30, "b": 0.8 * label_room}
             name_axis: Figure = {"tickangle": -90, "tickfont": {"size": 9}, "range": [-0.5, len(codes) - 0.5]}
         else:
-            names, numbers, orientation, margin = "y", "x", "h", {"l": label_room, "b": 22}
+            names, numbers = "y", "x"
+            margin = {"l": label_room, "b": 22}
             name_axis = {"range": [max(len(codes), 4) - 0.5, -0.5]}
         bars = {
             "type": "bar",
-            "orientation": orientation,
+            "orientation": "v" if names == "x" else "h",
             names: labels,
             numbers: counts[codes].tolist(),
             "marker": {"color": [ACTIVATIONS[code].colour for code in codes]},
@@ -111,6 +113,7 @@ class Charts:
         return figure(self.theme, [bars], layout)
 
     def activations_over_time(self, *, of_population: bool) -> Figure:
+        """Return the count of each activation function over the generations, as stacked bands."""
         generations, counts = curves.function_counts(self.snapshot, of_population=of_population)
         used = np.flatnonzero(counts.any(axis=0))
         key = [(ACTIVATIONS[code].label, ACTIVATIONS[code].colour) for code in used]
@@ -118,7 +121,8 @@ class Charts:
             bands(key, self._times(generations), counts[:, used], "d"), count_axis(counts.sum(axis=1).max())
         )
         chart["layout"]["showlegend"] = False
-        chart["layout"]["annotations"] += [] if len(used) else [notice(_NO_NODES)]
+        if not len(used):
+            chart["layout"]["annotations"].append(notice(_NO_NODES))
         return chart
 
     def _species(self) -> Figure:
@@ -135,19 +139,33 @@ class Charts:
     def _is_logarithmic(self) -> bool:
         return self.snapshot.recipe.algorithm_info.time_scale == "log"
 
+    @property
+    def _first_time(self) -> int:
+        return 1 if self._is_logarithmic else 0
+
     def _times(self, generations: np.ndarray) -> np.ndarray:
-        return np.maximum(generations, int(self._is_logarithmic))
+        return np.maximum(generations, self._first_time)
 
     def _axis_end(self, generation: int) -> float:
         return rounded_up(max(generation, 100), (1, 3, 10) if self._is_logarithmic else (1, 2, 3, 5, 10))
 
-    def _two_lines(self, names: Sequence[str], generations: np.ndarray, values: np.ndarray, y_axis: Figure) -> Figure:
-        lines = zip(names, values.T, cycle((self.theme.strong, GREY)))
-        return self._over_time([line(name, self._times(generations), y, colour) for name, y, colour in lines], y_axis)
+    def _lines(self, names: Sequence[str], generations: np.ndarray, values: np.ndarray, y_axis: Figure) -> Figure:
+        styles = cycle(product(("solid", "dot", "dash"), (self.theme.strong, GREY)))
+        traces = [
+            line(name, self._times(generations), y, colour, dash=dash)
+            for name, y, (dash, colour) in zip(names, values.T, styles, strict=False)
+        ]
+        return self._over_time(traces, y_axis)
 
-    def _earlier_error(self, snapshot: Snapshot, *, in_legend: bool) -> Figure:
-        generations, errors = curves.errors(snapshot)
-        shown = errors[:, 0] if np.isnan(errors[0, 1]) else errors[:, 1]
+    def _level(self, name: str, label: str, score: float, end: float) -> Figure:
+        """A dotted line that is named on the line itself, because a narrow chart's legend has room for only three."""
+        dotted = line(name, self._times(np.array([0, end])), np.full(2, score), self.theme.strong, 1, "dot")
+        named = {"mode": "lines+text", "text": ["", label], "textposition": "top left", "cliponaxis": False}
+        return dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"}
+
+    def _earlier_score(self, snapshot: Snapshot, *, in_legend: bool) -> Figure:
+        generations, scores = curves.scores(snapshot)
+        shown = scores[:, 0] if snapshot.champions[0].test_score is None else scores[:, 1]
         label = escape(run_label(snapshot)).replace("%", "&#37;")
         trace = line("earlier", self._times(generations), shown, self.theme.faint, width=1.3)
         return trace | {"showlegend": in_legend, "hovertemplate": f"%{{y}} {label}<extra></extra>"}
@@ -156,7 +174,7 @@ class Charts:
         end = end or self._axis_end(self.snapshot.generation)
         span: Figure = {"range": [0, end]}
         if self._is_logarithmic:
-            span = {"type": "log", "range": [0, math.log10(end)], "dtick": 1 + (end > 10**4)}
+            span = {"type": "log", "range": [0, math.log10(end)], "dtick": 2 if end > 10**4 else 1}
         changes = self.snapshot.recipe.change_notes()
         if self.cursor is not None:
             heights = np.power(10, y_axis["range"]) if y_axis.get("type") == "log" else np.array(y_axis["range"])
@@ -175,7 +193,8 @@ class Charts:
         return figure(self.theme, traces, layout)
 
     def _mark(self, generation: int) -> Figure:
-        x, style = max(generation, int(self._is_logarithmic)), {"color": GREY, "width": 1, "dash": "dash"}
+        x = max(generation, self._first_time)
+        style = {"color": GREY, "width": 1, "dash": "dash"}
         return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": style}
 
     def _flag(self, generation: int, note: str) -> Figure:
@@ -183,3 +202,16 @@ class Charts:
         x = math.log10(max(generation, 1)) if self._is_logarithmic else generation
         hover = f"After {self.snapshot.recipe.algorithm_info.generation_noun} {generation:,}: {note}"
         return {"x": x, "y": 1, "yref": "paper", "text": "◆", "hovertext": hover, "showarrow": False}
+
+
+def _time_unit(snapshot: Snapshot) -> tuple[str, int | None]:
+    """Runs share a time axis if they count the same thing, and by default as many of them."""
+    info = snapshot.recipe.algorithm_info
+    return info.generation_noun, info.generations
+
+
+def _chosen_functions(settings: Settings) -> list[int]:
+    """The codes of the functions that are chosen in any setting that offers them all."""
+    values = dict(settings)
+    offers = [name for name, description in settings.descriptions().items() if description.choices == tuple(CODES)]
+    return [CODES[function] for name in offers for function in as_typed(values[name]).split(",")]

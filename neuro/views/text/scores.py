@@ -1,5 +1,6 @@
-"""A network's scores in the table's own terms: what they are, what they are called, and how they are written."""
+"""A network's scores in the task's own terms: what they are, what they are called, and how they are written."""
 
+import math
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -22,12 +23,12 @@ _ROWS_AT_ONCE = 16_384
 
 
 class Headline(NamedTuple):
-    """The score that stands for a network on some rows."""
+    """The score that stands for a network in training or in the test."""
 
     name: str
     text: str
-    error: float
-    """The error over all targets, by which two headlines are compared."""
+    loss: float
+    """A number over all targets by which two headlines are compared. Lower is better."""
 
     def __str__(self) -> str:
         return f"{self.name} {self.text}"
@@ -48,38 +49,43 @@ _target_scores: WeakKeyDictionary[Run, WeakKeyDictionary[Network, dict[Part, dic
 
 
 def parts(run: Run) -> list[Part]:
-    """The kinds of rows that a run has. The last is the one that it is judged on."""
-    return ["training", "test"] if run.problem.test else ["training"]
+    """Return the kinds of score that a run has. The last is the one that it is judged on."""
+    return ["training", "test"] if run.task.has_test else ["training"]
 
 
 def headline(run: Run, champion: Champion, part: Part) -> Headline:
-    """The share of wrong labels, or the RMSE in the target's unit. Units do not mix, so each target has its own."""
-    error = champion.test_score if part == "test" else champion.train_score
-    assert error is not None
-    if run.problem.classifies:
-        return Headline(f"{part} error", run.task.metric.text(error), error)
+    """Return the score in the task's metric, or for a table of numbers the RMSE of each target in its own unit."""
+    score = champion.test_score if part == "test" else champion.train_score
+    assert score is not None
+    metric = run.task.metric
+    if not run.task.problem or run.task.problem.classifies:
+        text = "not known yet" if math.isnan(score) else metric.text(score)
+        return Headline(f"{part} {metric.name}", text, metric.loss(score))
     by_target = target_scores(run, champion.network, part)
-    figures = [_with_unit(run, target, score.rmse) for target, score in by_target.items()]
+    figures = [_with_unit(run, target, found.rmse) for target, found in by_target.items()]
     if len(figures) > _MOST_HEADLINE_TARGETS:
         figures = [*figures[:_MOST_HEADLINE_TARGETS], "…"]
-    return Headline(f"{part} RMSE", " / ".join(figures), error)
+    return Headline(f"{part} RMSE", " / ".join(figures), metric.loss(score))
 
 
 def headlines_text(run: Run, champion: Champion) -> str:
-    """The headline on the training rows, and that on any test rows."""
+    """Return the training headline, and any test headline."""
     training, *others = (headline(run, champion, part) for part in parts(run))
     return ", ".join([str(training), *(f"test {test.text}" for test in others)])
 
 
 def headline_to_beat(run: Run) -> str:
-    """The error of always answering the commonest class, to stand after a headline. For numbers it is empty."""
-    if not run.problem.classifies:
+    """Return what stands after a headline: the task's goal, the error of the commonest class, or nothing."""
+    metric = run.task.metric
+    if metric.goal is not None:
+        return f"(goal: {metric.text(metric.goal)})"
+    if not (run.task.problem and run.task.problem.classifies):
         return ""
-    return f"({_always(run)}: {run.task.metric.text(_commonest_class(run).error)} wrong)"
+    return f"({_always(run)}: {metric.text(_commonest_class(run).error)} wrong)"
 
 
 def score_texts(run: Run, network: Network) -> list[str]:
-    """Accuracy beside that of the commonest class, or a text for each target with its RMSE and R²."""
+    """Return a table's accuracy beside that of the commonest class, or each target's RMSE and R²."""
     if run.problem.classifies:
         counts = _confusions(run, network)
         return [f"accuracy {counts.trace() / counts.sum():.1%} ({_always(run)}: {1 - _commonest_class(run).error:.1%})"]
@@ -94,18 +100,18 @@ def score_texts(run: Run, network: Network) -> list[str]:
 
 
 def probability_texts(found: dict[str, Any]) -> list[str]:
-    """The AUC and the log loss, as far as `scores` found them."""
+    """Return the AUC and the log loss, as far as `scores` found them."""
     names = {"auc": "AUC", "log_loss": "log loss"}
     return [f"{name} {found[key]:.3f}" for key, name in names.items() if found.get(key) is not None]
 
 
 def recall_text(recall: float | None) -> str:
-    """A class's recall, which it has only if some of the scored rows are its own."""
+    """Return a class's recall, which it has only if some of the scored rows belong to it."""
     return "no rows" if recall is None else f"{recall:.1%}"
 
 
 def scores(run: Run, network: Network) -> dict[str, Any]:
-    """Every score as JSON has it: on the test rows, or on the training rows where there are none."""
+    """Return a table's scores as JSON has them: on the test rows, or on the training rows where there are none."""
     part = parts(run)[-1]
     target = run.problem.encoder.targets
     if not isinstance(target, ClassTarget):
@@ -130,7 +136,7 @@ def scores(run: Run, network: Network) -> dict[str, Any]:
 
 
 def target_scores(run: Run, network: Network, part: Part) -> dict[str, TargetScore]:
-    """Each numeric target's scores, in its own unit."""
+    """Return each numeric target's scores, in its own unit."""
     known = _target_scores.setdefault(run, WeakKeyDictionary()).setdefault(network, {})
     if part not in known:
         targets = run.problem.encoder.targets
@@ -143,12 +149,12 @@ def target_scores(run: Run, network: Network, part: Part) -> dict[str, TargetSco
 
 
 def count_confusions(true: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
-    """The confusion matrix, with a row for each true class and a column for each predicted one."""
+    """Return the confusion matrix, with a row for each true class and a column for each predicted one."""
     return np.bincount(true * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
 
 
 def area_under_roc(is_positive: np.ndarray, chances: np.ndarray) -> float | None:
-    """The chance that a positive row is ranked above a negative one, or None without rows of both kinds."""
+    """Return the chance that a positive row is ranked above a negative one, or None without rows of both kinds."""
     n_positive = int(is_positive.sum())
     n_pairs = n_positive * (len(is_positive) - n_positive)
     if not n_pairs:
