@@ -24,7 +24,7 @@ _USUAL_WORK = 3_000_000
 
 
 def generation_work(rows: Rows) -> float:
-    """About ten milliseconds' worth. A tiny table, which has less to teach, gets less, and a long one more."""
+    """Return the work of one generation, about ten milliseconds. A tiny table gets less, and a long one more."""
     cells = rows.n_rows * (rows.n_inputs + rows.n_outputs)
     return _USUAL_WORK * float(np.clip(cells / 2000, 0.15, 1) * np.clip(rows.n_rows / 2000, 1, 25) ** 0.5)
 
@@ -39,10 +39,11 @@ class Memetic:
         self.rows = rows = objective.rows
         self.search = Search(rows, settings, np.random.default_rng(seed))
         self.generation = self.improvements = 0
-        self.work_left, self._allowance = 0.0, generation_work(rows)
+        self.work_left = 0.0
+        self._allowance = generation_work(rows)
         self._front_networks: tuple[Network, ...] = ()
         self._move: Iterator[int] | None = None
-        """It must not refer to this object: the cycle would keep a dropped run's arrays until a full collection."""
+        """The child under way. It must not refer to this object, or a dropped run would not be freed at once."""
         self._networks: WeakKeyDictionary[Fitted, Network] = WeakKeyDictionary()
         deque(self.search.begin(), maxlen=0)
         if isinstance(origin, Unpacker):
@@ -56,39 +57,49 @@ class Memetic:
 
     @property
     def mid_generation(self) -> bool:
+        """Whether a child is under way."""
         return self._move is not None
 
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
-        last_generation, champion = self.generation + generations, self._best
+        """Breed and fit children on the table's rows."""
+        last_generation = self.generation + generations
+        champion = self._best
         with np.errstate(all="ignore"):  # A child that overflows gets no finite score, and is dropped.
             while self.generation < last_generation and self._best is champion and work > 0:
                 work -= self._step()
-        self.improvements += self._best is not champion
+        if self._best is not champion:
+            self.improvements += 1
 
     def retune(self, settings: MemeticSettings) -> None:
+        """Take a new pool, temperature and number of fitting steps."""
         self.search.fitter.settings = settings
 
     def champion(self) -> Network:
+        """Return the network with the best balance of fit and size."""
         return self._network(self._best)
 
     def front(self) -> tuple[Network, ...]:
+        """Return the best network of each size, smallest first."""
         self._front_networks = self._front_networks or tuple(map(self._network, self._front))
         return self._front_networks
 
     def stats(self) -> PopulationStats:
+        """Return the functions of the networks on the front."""
         return PopulationStats(np.sum([network.function_counts for network in self.front()], axis=0))
 
     def individuals(self) -> tuple[Individual, ...]:
+        """Return nothing, because the memetic algorithm has no species."""
         return ()
 
     def pack(self) -> Arrays:
+        """Return the search after the last whole generation."""
         search, work_left = self._at_rest
         return pack_search(search) | pack(
             generation=self.generation, improvements=self.improvements, work_left=work_left
         )
 
     def _step(self) -> int:
-        """A child that costs more than is left is paid for by the next generations, so a budget bounds the time."""
+        """Do a little work, and return how much. Work past a generation's allowance comes out of the next ones."""
         if self._move is None:
             self.work_left += self._allowance
         elif (spent := next(self._move, None)) is not None:
@@ -101,8 +112,9 @@ class Memetic:
         return 0
 
     def _publish(self) -> None:
-        """Outsiders see changes only between generations. A size that fits no better than a smaller is left out."""
-        self._best, self._at_rest = self.search.best, (self.search.copy(), float(self.work_left))
+        """Note the state that is shown until the next generation ends. The front keeps only sizes that fit better."""
+        self._best = self.search.best
+        self._at_rest = (self.search.copy(), float(self.work_left))
         self._front: list[Fitted] = []
         self._front_networks = ()
         for _, fitted in sorted(self.search.front.items()):
@@ -116,11 +128,12 @@ class Memetic:
 
 
 def _genome_of(network: Network) -> Genome:
-    """Every output gets a bias, because a genome needs at least one weight."""
+    """Return a network as a genome. Every output gets a bias, because a genome needs at least one weight."""
     expected = CODES["logistic"] if network.rule == "logistic" else IDENTITY
     if (network.functions[-network.n_outputs :] != expected).any():
         raise UserError("The memetic algorithm cannot go on from a network whose outputs have other functions.")
-    graph, outputs = graph_of(prune(network).network), np.arange(network.n_outputs)
+    graph = graph_of(prune(network).network)
+    outputs = np.arange(network.n_outputs)
     functions = np.append(graph.functions[: -network.n_outputs], np.full(network.n_outputs, IDENTITY, np.uint32))
     genome = Genome.of(graph._replace(functions=functions), network.n_inputs, network.n_outputs)
     return genome.plus_links(genome.n_hidden + outputs, BIAS, np.zeros(network.n_outputs))

@@ -6,10 +6,12 @@ from neuro.algorithms.size import Size
 MAX_HIDDEN = 100
 MAX_CONNECTIONS = 1000
 DEFAULT_POOL = ("tanh", "gaussian", "softplus")
-"""Smooth, and none grows faster than a line."""
+"""These are all smooth, and none grows faster than a line."""
 
 
 class MemeticSettings(Settings):
+    """How large the memetic algorithm's networks may grow, and how it searches and fits them."""
+
     pool: Pool = pool_setting(DEFAULT_POOL, "The functions that new and changed hidden nodes draw from.")
     max_connections: int = setting(
         0,

@@ -3,33 +3,17 @@
 import numpy as np
 
 from neuro.algorithms.neat.expression import count_functions, express_member
+from neuro.algorithms.neat.first_state import first_state
 from neuro.algorithms.neat.generation import begin_generation, end_generation
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
-from neuro.algorithms.neat.state import (
-    COUNTERS,
-    GENE,
-    INNOVATION,
-    MEMBER,
-    NODE,
-    RULES,
-    SMALLEST_LOSS,
-    SPECIES,
-    Context,
-    Genomes,
-    State,
-)
+from neuro.algorithms.neat.state import SMALLEST_LOSS
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
 from neuro.algorithms.neat.table_loop import evolve
 from neuro.algorithms.protocol import SLICE_WORK, Gene, Individual, Origin, PopulationStats
-from neuro.jit.decorators import new_record
-from neuro.jit.random import generator
-from neuro.network.activations import ACTIVATIONS, CODES, IDENTITY
-from neuro.network.evaluator import empty_wiring, slot_values
+from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker
 from neuro.tasks.task import Objective
-
-_INVENTIONS_PER_CHILD = 4
 
 
 class Neat:
@@ -41,7 +25,7 @@ class Neat:
         self, objective: Objective, settings: HaNeatSettings | NeatSettings, seed: int, origin: Origin = None
     ) -> None:
         self.objective = objective
-        self.state = _first_state(objective, settings, seed)
+        self.state = first_state(objective, settings, seed)
         self._counters = self.state.context.counters
         self.retune(settings)
         if isinstance(origin, Unpacker):
@@ -127,7 +111,7 @@ class Neat:
         return children[~self.state.genomes.members["scored"][children]]
 
     def _set_fitness(self) -> None:
-        """Only a table's loss has a natural zero. With any other, fitness goes by rank, which needs no scale."""
+        """Set the parents' fitness. Only a table's loss has a natural zero, so on other tasks it goes by rank."""
         first = int(self._counters["parents"])
         parents = self.state.genomes.members[first : first + int(self._counters["population"])]
         losses = parents["loss"]
@@ -146,55 +130,3 @@ class Neat:
             n_outputs=self.objective.n_outputs,
             rule=self.objective.rule,
         )
-
-
-def _first_state(objective: Objective, settings: HaNeatSettings | NeatSettings, seed: int) -> State:
-    """The state just before the first networks are scored."""
-    population, first_node, n_outputs = settings.population, 1 + objective.n_inputs, objective.n_outputs
-    size = settings.largest_size(objective.n_inputs, n_outputs)
-    max_nodes = size.hidden_nodes + n_outputs
-    max_genes = size.connections
-    counters = new_record(
-        COUNTERS,
-        population=population,
-        first_node=first_node,
-        n_outputs=n_outputs,
-        generation=-1,
-        scoring=True,
-        parents=population,
-        next_innovation=first_node * n_outputs,
-        next_node=first_node + n_outputs,
-        threshold=settings.threshold,
-    )
-    context = Context(
-        rules=new_record(RULES),
-        counters=counters,
-        random=generator(seed),
-        inventions=np.zeros(_INVENTIONS_PER_CHILD * population, INNOVATION),
-        blocked=np.zeros((max_nodes, first_node + max_nodes), np.bool_),
-        new_slot=np.zeros(first_node + max_nodes, np.uint32),
-        spare_nodes=np.zeros(max_nodes, NODE),
-        spare_genes=np.zeros(max_genes, GENE),
-    )
-    genomes = Genomes(
-        members=np.zeros(2 * population, MEMBER),
-        nodes=np.zeros((2 * population, max_nodes), NODE),
-        genes=np.zeros((2 * population, max_genes), GENE),
-    )
-    _connect_inputs_to_outputs(Genomes(*(array[:population] for array in genomes)), first_node, n_outputs, seed)
-    wiring = empty_wiring(objective.n_inputs, max_nodes, max_genes)
-    # While children are assigned, the old species and a new one per child can all exist at once.
-    species = np.zeros(2 * population, SPECIES)
-    ranking, enabled = np.zeros(population, np.int64), np.zeros(max_genes, np.uint32)
-    return State(genomes, species, ranking, context, wiring, slot_values(wiring), enabled)
-
-
-def _connect_inputs_to_outputs(genomes: Genomes, first_node: int, n_outputs: int, seed: int) -> None:
-    n_genes = first_node * n_outputs
-    genomes.members["n_nodes"], genomes.members["n_genes"] = n_outputs, n_genes
-    outputs, genes = genomes.nodes[:, :n_outputs], genomes.genes[:, :n_genes]
-    outputs["id"], outputs["function"] = first_node + np.arange(n_outputs), IDENTITY
-    genes["innovation"] = np.arange(n_genes)
-    genes["source"], genes["target"] = np.arange(n_genes) % first_node, first_node + np.arange(n_genes) // first_node
-    genes["weight"] = np.random.default_rng(seed).normal(0, 0.5, genes.shape).clip(-1, 1)
-    genes["enabled"] = True

@@ -11,7 +11,9 @@ from neuro.network.evaluator import Wiring, mark_needed
 @compiled
 def express(genome: Genome, wiring: Wiring, counters: Record, enabled: np.ndarray) -> None:
     """Group the enabled genes by the node that they feed, with a counting sort."""
-    first_node, n_nodes, first_link = counters.first_node, genome.member.n_nodes, wiring.first_link
+    first_node = counters.first_node
+    n_nodes = genome.member.n_nodes
+    first_link = wiring.first_link
     for node in range(n_nodes + 1):
         first_link[node] = 0
     # Most genes of an old genome are disabled. Listing the others without a branch keeps the later loops short.
@@ -34,6 +36,7 @@ def express(genome: Genome, wiring: Wiring, counters: Record, enabled: np.ndarra
 
 @entry_point
 def express_member(state: State, index: int) -> None:
+    """Write the genome at this index into the state's wiring."""
     express(genome_at(state.genomes, index), state.wiring, state.context.counters, state.enabled)
 
 
@@ -45,6 +48,5 @@ def count_functions(state: State, counts: np.ndarray) -> None:
         genome = genome_at(state.genomes, parent)
         express(genome, wiring, counters, state.enabled)
         for node in range(genome.member.n_nodes - counters.n_outputs):
-            counts[wiring.functions[node]] += (
-                wiring.needed[counters.first_node + node] and wiring.functions[node] != ZERO
-            )
+            if wiring.needed[counters.first_node + node] and wiring.functions[node] != ZERO:
+                counts[wiring.functions[node]] += 1

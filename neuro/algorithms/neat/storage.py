@@ -1,5 +1,7 @@
 """NEAT's population between two generations, out of its state and back in."""
 
+from typing import Any
+
 import numpy as np
 
 from neuro.algorithms.neat.sketch import SKETCH_WORDS
@@ -12,24 +14,20 @@ from neuro.tasks.metric import WORST_LOSS
 
 
 def genes_of(genomes: Genomes, index: int) -> np.ndarray:
+    """Return the connection genes of the genome at this index."""
     return genomes.genes[index, : genomes.members["n_genes"][index]]
 
 
 def pack_state(state: State) -> Arrays:
-    """A generation that is under way is left out. It will be bred again, from the same random numbers."""
+    """Return the parents. A generation that is under way is left out, and is bred again from the same numbers."""
     counters, genomes = state.context.counters, state.genomes
     parents = range(counters["parents"], counters["parents"] + counters["population"])
-    genes = [genes_of(genomes, index) for index in parents]
-    nodes = [genomes.nodes[index, : genomes.members["n_nodes"][index]] for index in parents]
-    graphs = [
-        Graph(own_nodes["id"], own_nodes["function"], own["source"], own["target"], own["weight"])
-        for own_nodes, own in zip(nodes, genes, strict=True)
-    ]
-    members, species = genomes.members[parents.start : parents.stop], state.species[: counters["n_species"]]
-    before = "_before" * bool(counters["scoring"])
-    return within("population", pack_graphs(graphs)) | pack(
-        innovations=np.concatenate([own["innovation"] for own in genes]),
-        enabled=np.concatenate([own["enabled"] for own in genes]),
+    genes = np.concatenate([genes_of(genomes, index) for index in parents])
+    members = genomes.members[parents.start : parents.stop]
+    species = state.species[: counters["n_species"]]
+    return within("population", pack_graphs([_graph_at(genomes, index) for index in parents])) | pack(
+        innovations=genes["innovation"],
+        enabled=genes["enabled"],
         losses=members["loss"],
         species=members["species"],
         species_best_losses=species["best_loss"],
@@ -37,17 +35,34 @@ def pack_state(state: State) -> Arrays:
         champion=counters["champion"] - parents.start,
         generation=counters["generation"],
         improvements=counters["improvements"],
-        random=counters["random_before"] if before else state.context.random,
-        **{name: counters[name + before] for name in ("threshold", "next_innovation", "next_node")},
+        **_before_breeding(state),
     )
 
 
+def _graph_at(genomes: Genomes, index: int) -> Graph:
+    nodes = genomes.nodes[index, : genomes.members["n_nodes"][index]]
+    genes = genes_of(genomes, index)
+    return Graph(nodes["id"], nodes["function"], genes["source"], genes["target"], genes["weight"])
+
+
+def _before_breeding(state: State) -> dict[str, Any]:
+    """Return the values that breeding changes, as they were after the last whole generation."""
+    counters = state.context.counters
+    names = ("threshold", "next_innovation", "next_node")
+    if counters["scoring"]:
+        return {name: counters[f"{name}_before"] for name in ("random", *names)}
+    return {"random": state.context.random} | {name: counters[name] for name in names}
+
+
 def unpack_state(saved: Unpacker, state: State) -> None:
+    """Check a stored population, and write it into a state that has the same settings."""
     counters, genomes = state.context.counters, state.genomes
-    population, (max_nodes, max_genes) = int(counters["population"]), (genomes.nodes.shape[1], genomes.genes.shape[1])
+    population = int(counters["population"])
+    max_nodes, max_genes = genomes.nodes.shape[1], genomes.genes.shape[1]
     graphs = list(saved.within("population").graphs(population, max_nodes, max_genes))
     n_genes = np.array([len(graph.weights) for graph in graphs])
-    counters["next_innovation"], counters["next_node"] = saved.whole("next_innovation"), saved.whole("next_node")
+    for name in ("next_innovation", "next_node", "generation", "improvements"):
+        counters[name] = saved.whole(name)
     innovations = saved.wholes("innovations", n_genes.sum(), 0, counters["next_innovation"] - 1)
     enabled = saved.wholes("enabled", n_genes.sum(), 0, 1)
     for index, (graph, genes) in enumerate(zip(graphs, spans(n_genes), strict=True)):
@@ -55,9 +70,9 @@ def unpack_state(saved: Unpacker, state: State) -> None:
         saved.require(graph.node_ids < counters["next_node"], "next_node")
         _write_genome(genomes, index, graph, innovations[genes], enabled[genes])
     _unpack_species(saved, state, saved.reals("losses", population, -WORST_LOSS, WORST_LOSS))
-    counters["parents"], counters["children"], counters["scoring"] = 0, population, False
+    counters["parents"], counters["children"] = 0, population
+    counters["scoring"] = False
     counters["champion"] = saved.whole("champion", 0, population - 1)
-    counters["generation"], counters["improvements"] = saved.whole("generation"), saved.whole("improvements")
     counters["threshold"] = saved.real("threshold", 0)
     state.context.random[:] = saved.bits("random", 1)
 
@@ -67,17 +82,25 @@ def _unpack_species(saved: Unpacker, state: State, losses: np.ndarray) -> None:
     memberships = saved.wholes("species", len(losses), 0, len(best_losses) - 1)
     _, first_members, sizes = np.unique(memberships, return_index=True, return_counts=True)
     saved.require(len(sizes) == len(best_losses), "species")
-    species, members = state.species[: len(sizes)], state.genomes.members[: len(losses)]
-    species["best_loss"], species["improved_at"] = best_losses, saved.wholes("species_improved_at", len(sizes))
-    species["size"], species["first_rank"], species["representative"] = sizes, sizes.cumsum() - sizes, first_members
-    members["loss"], members["species"], members["scored"] = losses, memberships, True
-    state.ranking[:], state.context.counters["n_species"] = np.lexsort((losses, memberships)), len(sizes)
+    species = state.species[: len(sizes)]
+    species["best_loss"] = best_losses
+    species["improved_at"] = saved.wholes("species_improved_at", len(sizes))
+    species["size"] = sizes
+    species["first_rank"] = sizes.cumsum() - sizes
+    species["representative"] = first_members
+    members = state.genomes.members[: len(losses)]
+    members["loss"] = losses
+    members["species"] = memberships
+    members["scored"] = True
+    state.ranking[:] = np.lexsort((losses, memberships))
+    state.context.counters["n_species"] = len(sizes)
 
 
 def start_from(network: Network, state: State) -> None:
-    """Every member of the first generation is this network."""
-    counters, genomes, graph = state.context.counters, state.genomes, graph_of(network)
-    if not len(graph.weights):
+    """Make every member of the first generation a copy of this network."""
+    counters, genomes = state.context.counters, state.genomes
+    graph = graph_of(network)
+    if not len(graph.weights):  # A genome needs at least one gene, so the last output gets a bias.
         graph = graph._replace(
             sources=np.array([BIAS]), targets=network.slot_ids.size - np.ones(1), weights=np.zeros(1)
         )
@@ -85,7 +108,8 @@ def start_from(network: Network, state: State) -> None:
         raise UserError("This network is larger than max_hidden or max_added_connections allows.")
     for index in range(counters["population"]):
         _write_genome(genomes, index, graph, np.arange(len(graph.weights)), np.ones(len(graph.weights), np.bool_))
-    counters["next_innovation"], counters["next_node"] = len(graph.weights), graph.node_ids.max() + 1
+    counters["next_innovation"] = len(graph.weights)
+    counters["next_node"] = graph.node_ids.max() + 1
 
 
 def _write_genome(genomes: Genomes, index: int, graph: Graph, innovations: np.ndarray, enabled: np.ndarray) -> None:
