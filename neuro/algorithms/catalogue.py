@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
 
+from neuro.algorithms.cma_es.settings import CmaEsSettings
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.settings import Settings
@@ -29,11 +30,13 @@ class AlgorithmInfo:
     """The steps a second at which the page starts."""
     has_table_loop: bool = False
     """Whether it follows `TableLoop`."""
+    has_compiled_code: bool = True
+    """Whether it compiles anything beyond the evaluator."""
     needs_gradients: bool = False
     """Whether it takes only tasks that have gradients. Every other algorithm follows `AskAndTell`."""
     gives_probabilities: bool = False
     has_population: bool = True
-    """Without one, its statistics change only when its champion does."""
+    """Whether it has a population. Without one, its statistics change only when its champion does."""
     generation_noun: str = "generation"
     step: Literal["generation", "improvement"] = "generation"
     """What the page's Step and its pace count."""
@@ -94,6 +97,15 @@ ALGORITHMS = {
         has_table_loop=True,
         needs_gradients=True,
         gives_probabilities=True,
+    ),
+    "cma-es": AlgorithmInfo(
+        "CMA-ES",
+        "The shape is fixed, and weights are drawn from a distribution that adapts.",
+        CmaEsSettings,
+        "cma_es.algorithm:CmaEs",
+        generations=1000,
+        pace=30,
+        has_compiled_code=False,
     ),
 }
 DEFAULT_ALGORITHM = "memetic"

@@ -23,10 +23,11 @@ def setting(
     choices: tuple[str, ...] = (),
     live: bool = False,
 ) -> Any:
-    """A field of a settings model. A `live` setting may change in mid-run."""
+    """Return a field of a settings model. A `live` setting may change in mid-run."""
     low, high = between or (None, None)
     if between:
-        allowed = f"a {'whole ' * isinstance(default, int)}number from {low:,} to {high:,}"
+        noun = "whole number" if isinstance(default, int) else "number"
+        allowed = f"a {noun} from {low:,} to {high:,}"
     elif isinstance(default, bool):
         allowed = "true or false"
     extra: dict[str, Any] = {"allowed": allowed, "between": between, "choices": choices, "live": live}
@@ -35,6 +36,8 @@ def setting(
 
 @dataclass(frozen=True)
 class Description:
+    """What a widget, an error message or the reference says about one setting."""
+
     name: str
     title: str
     sentence: str
@@ -61,6 +64,7 @@ class Settings(BaseModel):
 
     @classmethod
     def descriptions(cls) -> dict[str, Description]:
+        """Return each setting's description, by its name."""
         return {
             name: Description(name, field.title, field.description, field.default, **field.json_schema_extra)  # type: ignore[arg-type]
             for name, field in cls.model_fields.items()
@@ -68,32 +72,35 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
-        """Settings from what a user typed, or a `UserError` with the bad setting's name and range."""
+        """Return the settings that a user typed. A bad one raises a `UserError` with its name and range."""
         try:
             return cls.model_validate(dict(values))
         except ValidationError as error:
-            name, known = str(error.errors()[0]["loc"][0]), cls.descriptions()
+            name = str(error.errors()[0]["loc"][0])
+            known = cls.descriptions()
             if name in known:
                 raise UserError(f"{name} must be {known[name].allowed}, not {as_typed(values[name])!r}.") from None
             guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, n=1))
             raise UserError(f"There is no setting {name!r}.{guess} The settings are: {', '.join(known)}.") from None
 
     def changed_from(self, other: Self) -> dict[str, Any]:
+        """Return the values that differ from those of other settings."""
         return {name: value for name, value in self if value != getattr(other, name)}
 
     def fixed_changes(self, other: Self) -> list[str]:
-        """The differences that need a new run."""
+        """Return the names of the differences that need a new run."""
         return [name for name in self.changed_from(other) if not self.descriptions()[name].live]
 
 
 def as_typed(value: Any) -> str:
-    """A setting's value as `--set` takes it."""
+    """Return a setting's value as `--set` takes it."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def named_values(assignments: list[str] | None, option: str = "--set") -> dict[str, str]:
+    """Return the values of NAME=VALUE texts, by name."""
     for assignment in assignments or ():
         if "=" not in assignment:
             raise UserError(f"{option} takes NAME=VALUE, not {assignment!r}.")
@@ -102,16 +109,19 @@ def named_values(assignments: list[str] | None, option: str = "--set") -> dict[s
 
 
 def split_commas(value: Any) -> Any:
+    """Return a text with commas, or one whole number, as a list. Anything else stays as it is."""
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]
     return [value] if isinstance(value, int) else value
 
 
 def tidy_name(name: Any) -> str:
+    """Return a function's name as the activation table spells it."""
     return str(name).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def known_function(name: str) -> str:
+    """Return the name if the activation table has it, and otherwise raise a `ValueError`."""
     if name not in CODES:
         raise ValueError(name)
     return name
@@ -129,5 +139,27 @@ Pool = Annotated[
 
 
 def pool_setting(default: tuple[str, ...], sentence: str) -> Any:
+    """Return the field for the functions that nodes may draw from."""
     allowed = f"one or more of {FUNCTION_NAMES}"
     return setting(_in_table_order(default), "Activations", sentence, allowed=allowed, choices=tuple(CODES), live=True)
+
+
+def activation_setting(default: str) -> Any:
+    """Return the field for the one function that all hidden nodes have."""
+    allowed = f"one of {FUNCTION_NAMES}"
+    return setting(default, "Activation", "The function of every hidden node.", allowed=allowed, choices=tuple(CODES))
+
+
+MAX_LAYERS = 8
+MAX_LAYER_SIZE = 100
+LayerSizes = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=MAX_LAYER_SIZE)], ...],
+    Field(max_length=MAX_LAYERS),
+    BeforeValidator(lambda value: () if value in (0, "0") else split_commas(value)),
+]
+
+
+def hidden_setting(default: tuple[int, ...]) -> Any:
+    """Return the field for the shape of a layered network."""
+    allowed = f"up to {MAX_LAYERS} layer sizes from 1 to {MAX_LAYER_SIZE} with commas between them, or 0 for none"
+    return setting(default, "Hidden layers", "The neurons in each hidden layer, such as 3 or 3,2.", allowed=allowed)

@@ -1,6 +1,7 @@
 """How large a run can get, and the limits on that."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from neuro.errors import UserError
@@ -14,6 +15,11 @@ class Size(NamedTuple):
     population: int = 1
     advice: str = ""
     """A sentence that says how to make it smaller."""
+
+
+def layered_connections(n_inputs: int, hidden: tuple[int, ...], n_outputs: int) -> int:
+    """Return the number of weights when every neuron has a bias and reads the whole layer before it."""
+    return sum((1 + before) * after for before, after in pairwise((n_inputs, *hidden, n_outputs)))
 
 
 @dataclass(frozen=True)
@@ -48,4 +54,4 @@ class SizeLimit:
 
 
 RUN_LIMIT = SizeLimit(total_connections=8_000_000, connections=8_000_000)
-"""It holds for every run, and is about as much as a run file can store."""
+"""The limit for every run. It is about as much as a run file can store."""

@@ -2,9 +2,16 @@
 
 from typing import Any
 
-from neuro.algorithms.settings import FUNCTION_NAMES, FunctionName, Pool, Settings, pool_setting, setting
+from neuro.algorithms.settings import (
+    FunctionName,
+    Pool,
+    Settings,
+    activation_setting,
+    pool_setting,
+    setting,
+)
 from neuro.algorithms.size import Size
-from neuro.network.activations import CODES, HA_NEAT_POOL
+from neuro.network.activations import HA_NEAT_POOL
 
 
 def _rate(default: float, title: str, sentence: str) -> Any:
@@ -16,6 +23,8 @@ def _distance_weight(default: float, title: str, of: str) -> Any:
 
 
 class SharedSettings(Settings):
+    """The settings that NEAT and HA-NEAT both have."""
+
     population: int = setting(100, "Population", "How many networks each generation has.", between=(2, 2000))
     add_node: float = _rate(0.01, "Add node", "The chance that a child splits a connection with a new node.")
     add_connection: float = _rate(0.3, "Add connection", "The chance that a child gains a connection.")
@@ -64,6 +73,8 @@ class SharedSettings(Settings):
 
 
 class HaNeatSettings(SharedSettings):
+    """The settings of HA-NEAT, whose hidden nodes each evolve a function."""
+
     pool: Pool = pool_setting(HA_NEAT_POOL, "The functions that new and mutated hidden nodes draw from.")
     mutate_activation: float = _rate(
         0.2, "Mutate activation", "The chance that one hidden node of a child draws a new function."
@@ -71,18 +82,16 @@ class HaNeatSettings(SharedSettings):
 
 
 class NeatSettings(SharedSettings):
-    activation: FunctionName = setting(
-        "sigmoid",
-        "Activation",
-        "The function of every hidden node.",
-        allowed=f"one of {FUNCTION_NAMES}",
-        choices=tuple(CODES),
-    )
+    """The settings of plain NEAT, whose hidden nodes all have one function."""
+
+    activation: FunctionName = activation_setting("sigmoid")
 
     @property
     def pool(self) -> tuple[str, ...]:
+        """The one function, as the pool that new nodes draw from."""
         return (self.activation,)
 
     @property
     def mutate_activation(self) -> float:
+        """The chance that a node draws a new function, which it never does."""
         return 0.0

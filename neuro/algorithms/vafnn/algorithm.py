@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from neuro.algorithms.layered import layered_network
 from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
 from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, select, spawn, spawn_unscored
 from neuro.jit.decorators import new_record
 from neuro.jit.random import generator
-from neuro.network.activations import CODES, IDENTITY
+from neuro.network.activations import CODES
 from neuro.network.evaluator import Wiring, slot_values
-from neuro.network.graph import Network, Node
+from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within
-from neuro.network.rows import BIAS, untile
+from neuro.network.rows import untile
 from neuro.tasks.metric import WORST_LOSS
 from neuro.tasks.task import Objective
 
@@ -22,8 +23,9 @@ class Vafnn:
     def __init__(self, objective: Objective, settings: VafnnSettings, seed: int, origin: Origin = None) -> None:
         self.objective = objective
         start = origin.within("parent").networks(1)[0] if isinstance(origin, Unpacker) else origin
-        shape = start or _layered_network(objective, settings.hidden)
-        parent, child = _writable_wiring(shape), _writable_wiring(shape)
+        shape = start or layered_network(objective, settings.hidden)
+        parent = _writable_wiring(shape)
+        child = _writable_wiring(shape)
         self._node_ids = shape.node_ids
         self._is_asked = False
         # With no fitness yet, every value mutates and any child is accepted: spawn 0 is the random first network.
@@ -128,16 +130,5 @@ class Vafnn:
 
 
 def _writable_wiring(network: Network) -> Wiring:
-    """Every node counts as needed, because a mutation may wake it."""
+    """Return a copy of a network's wiring. Every node counts as needed, because a mutation may connect it."""
     return Wiring(*(array.copy() for array in network.wiring))._replace(needed=np.ones_like(network.wiring.needed))
-
-
-def _layered_network(objective: Objective, hidden: tuple[int, ...]) -> Network:
-    """Every neuron has a bias and reads the whole layer before it."""
-    nodes: list[Node] = []
-    previous = range(1, 1 + objective.n_inputs)
-    for size in (*hidden, objective.n_outputs):
-        links = [(source, 0.0) for source in (BIAS, *previous)]
-        previous = range(previous.stop, previous.stop + size)
-        nodes += [Node(node_id, IDENTITY, links) for node_id in previous]
-    return Network.from_nodes(nodes, n_inputs=objective.n_inputs, n_outputs=objective.n_outputs, rule=objective.rule)

@@ -1,44 +1,35 @@
 """VAFNN's settings. The defaults are the paper's, where it gives them."""
 
-from itertools import pairwise
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator
 
 from neuro.algorithms.settings import (
     FUNCTION_NAMES,
+    LayerSizes,
     Pool,
     Settings,
+    hidden_setting,
     known_function,
     pool_setting,
     setting,
-    split_commas,
     tidy_name,
 )
-from neuro.algorithms.size import Size
+from neuro.algorithms.size import Size, layered_connections
 from neuro.network.activations import CODES, VAFNN_POOL
 
 VARIABLE = "variable"
-MAX_LAYERS, MAX_LAYER_SIZE = 8, 100
 
-LayerSizes = Annotated[
-    tuple[Annotated[int, Field(ge=1, le=MAX_LAYER_SIZE)], ...],
-    Field(max_length=MAX_LAYERS),
-    BeforeValidator(lambda value: () if value in (0, "0") else split_commas(value)),
-]
-Flag = Annotated[
+VariableOrFunction = Annotated[
     str, BeforeValidator(tidy_name), AfterValidator(lambda name: name if name == VARIABLE else known_function(name))
 ]
 
 
 class VafnnSettings(Settings):
-    hidden: LayerSizes = setting(
-        (3,),
-        "Hidden layers",
-        "The neurons in each hidden layer, such as 3 or 3,2.",
-        allowed=f"up to {MAX_LAYERS} layer sizes from 1 to {MAX_LAYER_SIZE} with commas between them, or 0 for none",
-    )
-    activation: Flag = setting(
+    """The shape of VAFNN's network, and how it mutates."""
+
+    hidden: LayerSizes = hidden_setting((3,))
+    activation: VariableOrFunction = setting(
         VARIABLE,
         "Variable or fixed",
         "With variable, every neuron evolves its function. Otherwise all of them have the one named.",
@@ -67,7 +58,6 @@ class VafnnSettings(Settings):
     )
 
     def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
-        """Return the size of the one network, in which every neuron has a bias and reads the whole layer before it."""
-        layers = (n_inputs, *self.hidden, n_outputs)
-        connections = sum((1 + before) * after for before, after in pairwise(layers))
+        """Return the size of the one network."""
+        connections = layered_connections(n_inputs, self.hidden, n_outputs)
         return Size(sum(self.hidden), connections, advice="Use smaller hidden layers or fewer columns.")
