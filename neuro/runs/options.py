@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from neuro.algorithms.settings import as_typed
 from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
+from neuro.tasks.choice import TaskChoice
 
 READING_OPTIONS = ("sheet", "separator", "header", "decimal", "dates", "encoding")
 AS_IS = ("as-is", "true")
@@ -28,11 +29,12 @@ def data_options(data: DataChoice) -> Iterator[tuple[str, str]]:
 
 
 def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
-    """Return the settings that are not at their default."""
-    return [
-        (name, as_typed(value) or "0")
-        for name, value in recipe.settings.changed_from(recipe.algorithm_info.settings()).items()
-    ]
+    """Return the settings that `Recipe.create` must be given. Without the task, its defaults are unknown: give all."""
+    if isinstance(recipe.data, TaskChoice) and recipe.data.task is None:
+        values = dict(recipe.settings)
+    else:
+        values = recipe.settings.changed_from(Recipe.create(recipe.data, recipe.algorithm).settings)
+    return [(name, as_typed(value) or "0") for name, value in values.items()]
 
 
 def change_options(recipe: Recipe) -> Iterator[tuple[str, str]]:
