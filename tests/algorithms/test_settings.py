@@ -5,7 +5,7 @@ from neuro.algorithms.settings import as_typed
 from neuro.errors import UserError
 
 
-@pytest.mark.parametrize("entry", ALGORITHMS.values(), ids=ALGORITHMS)
+@pytest.mark.parametrize("info", ALGORITHMS.values(), ids=ALGORITHMS)
 def test_defaults_can_be_typed_back_in(info):
     typed = {name: as_typed(setting.default) for name, setting in info.settings.descriptions().items()}
     assert info.settings.parse(typed) == info.settings()
