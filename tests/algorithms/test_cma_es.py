@@ -88,12 +88,12 @@ def test_a_large_network_stores_no_matrix():
     assert max(map(len, algorithm.pack().values())) == len(algorithm.champion().weights)
 
 
-def test_it_goes_on_from_an_edited_network_and_never_does_worse():
+def test_it_goes_on_from_an_edited_network():
     first = finished_run("sine", "cma-es", 50)
     network = first.champion.network
     edited = with_function(network, network.node_ids[0], CODES["gaussian"])
     run = Run(replace(first.recipe, start=edited))
-    assert run.champion.train_score <= run.task.evaluate(edited).score
+    assert run.champion.train_score == run.task.evaluate(edited).score
     run.finish()
     assert run.champion.train_score < run.champions.items[0].train_score
     assert run.champion.network.functions.tolist() == edited.functions.tolist()

@@ -27,14 +27,18 @@ VERSION_1 = Path(__file__).with_name("version-1")
 def test_saving_and_resuming_anywhere_gives_the_unbroken_run(algorithm, data):
     last = 3000 if algorithm == "vafnn" else 60
     whole, run = make_run(data, algorithm, last), make_run(data, algorithm, last)
-    name = {"neat": "add_node", "ha-neat": "add_node", "vafnn": "min_rate", "memetic": "temperature"}[algorithm]
-    whole.recipe = run.recipe = run.recipe.changed(25, run.recipe.settings.model_copy(update={name: 0.3}))
+    changes = {"vafnn": {"min_rate": 0.3}, "memetic": {"temperature": 0.3}, "cma-es": {"restart_after": 2}}
+    change = changes.get(algorithm, {"add_node": 0.3})
+    whole.recipe = run.recipe = run.recipe.changed(25, run.recipe.settings.model_copy(update=change))
     whole.finish()
     stops_inside = 0
     for stop in range(0, last, last // 10):
         while run.generation < stop:
             run.advance(stop - run.generation)
-        run.advance(work=1)
+        if run.recipe.algorithm_info.has_table_loop:
+            run.advance(work=1)
+        else:
+            run.ask()
         stops_inside += run.algorithm.mid_generation
         run = reopened(run).run()
     run.finish()

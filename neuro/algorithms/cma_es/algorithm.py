@@ -33,11 +33,11 @@ class CmaEs:
         self._champion_loss = np.inf
         self._drawn = np.empty(0)
         self._asked: list[Network] = []
-        self._has_given_network = isinstance(origin, Network)
         if isinstance(origin, Unpacker):
             self._unpack(origin)
         elif origin:
             self._champion = _with_a_weight(origin)
+            self._asked = [self._champion]
             self._start(State.around(self._champion.weights, _REFINING_SHARE * settings.step_size))
         else:
             self._champion = layered_network(objective, settings.hidden, CODES[settings.activation])
@@ -49,15 +49,13 @@ class CmaEs:
         return bool(self._asked)
 
     def ask(self) -> list[Network]:
-        """Return the drawn networks. A given network comes before the first of them, so that it is not lost."""
+        """Return the drawn networks. If a network was given to go on from, generation 0 is that one alone."""
         if not self._asked:
             # Each generation has its own seed, so no random generator has to be stored.
             seed = np.random.SeedSequence([self._seed, self.generation + 1]).generate_state(1)
             self._drawn = self._distribution.draw(int(seed[0]))
             rows = self._drawn.clip(-LIMIT, LIMIT)
             self._asked = [replace(self._champion, weights=row.astype(np.float32)) for row in rows]
-            if self._has_given_network and self.generation < 0:
-                self._asked.insert(0, self._champion)
         return list(self._asked)
 
     def tell(self, losses: np.ndarray) -> None:
@@ -70,7 +68,8 @@ class CmaEs:
             self._champion_loss = float(losses[best])
             self.improvements += 1
         self._asked = []
-        self._adapt(losses[-len(self._drawn) :])
+        if len(self._drawn):
+            self._adapt(losses)
 
     def retune(self, settings: CmaEsSettings) -> None:
         """Take a new rule for restarting."""
