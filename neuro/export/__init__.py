@@ -8,13 +8,15 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
+    """An export format, as it is offered to users."""
+
     label: str
     suffix: str
     sentence: str
 
 
 FORMATS = {
-    "python": Format("Python", ".py", "One file that needs only NumPy. Call its predict with your columns."),
+    "python": Format("Python", ".py", "One file that needs only NumPy, with predict for a table or Agent for a task."),
     "onnx": Format("ONNX", ".onnx", "For ONNX Runtime and others, with an input for each column."),
     "latex": Format("LaTeX", ".tex", "The formula, as a document that compiles."),
     "json": Format("JSON", ".json", "Nodes, weights and the encoding, for your own code."),
@@ -24,5 +26,6 @@ FORMATS = {
 
 
 def export(model: "Model", name: str) -> bytes:
+    """Return the content of a model's file in the format with this name."""
     content = import_module(f"{__name__}.to_{name}").write(model)
     return content.encode() if isinstance(content, str) else content

@@ -25,6 +25,8 @@ _OPERATORS = {
 
 
 class Graph:
+    """The nodes and constants so far. Their names never clash with the user's."""
+
     def __init__(self, taken_names: list[str]) -> None:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
@@ -33,7 +35,7 @@ class Graph:
             self._prefix += "_"
 
     def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
-        """An input that is not a name becomes a constant. A plain Python number becomes a float32."""
+        """Add a node, and return its output's name. An input that is no name becomes a constant, by default float32."""
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
         output = output or f"{self._prefix}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
@@ -44,6 +46,7 @@ class Graph:
         return self.add("Reshape", self.add("Concat", *vectors, axis=0), np.array([len(vectors), -1], np.int64))
 
     def emit(self, operation: str, *operands: Any) -> str:
+        """Add the operation that has this name in NumPy, and return its output's name."""
         if operation == "zeros_like":
             return self.add("Mul", operands[0], 0)
         return self.add(_OPERATORS[operation], *operands)

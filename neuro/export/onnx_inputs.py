@@ -54,7 +54,7 @@ def _matches(graph: Graph, column: CategoryInput, patterns: Iterable[str]) -> st
 
 
 def _level_patterns(column: CategoryInput, format: CellFormat) -> list[str]:
-    """For each level, the spellings that `read_labels` takes for it. ONNX can match a pattern, but not run Python."""
+    """Return a pattern for each level, with the spellings that `read_labels` takes for it. ONNX cannot run Python."""
     known = [label for label in format.labels if label is not None]
     are_alone_loosely = set(labels_by_key(known, loose_key).values())
     are_alone = set(labels_by_key(known, str.lower).values())
@@ -83,6 +83,6 @@ def _loose(label: str) -> str:
 
 
 def _spaced(text: str) -> str:
-    """A pattern for the text, with any spaces between its words."""
+    """Return a pattern for the text, with any spaces between its words."""
     words = (re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word) for word in text.split())
     return f"{_SPACE}+".join(words)

@@ -1,4 +1,4 @@
-"""The functions that every Python export calls. Their source is copied into it, after that of `data.cells`."""
+"""The functions that a table's Python export calls. Their source is copied into it, after that of `data.cells`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,7 +37,7 @@ def read_column(columns: dict[str, np.ndarray], name: str, format: CellFormat) -
 
 
 def _each_text(cells: np.ndarray, read: Callable[[list[str]], list[Any]], dtype: type) -> np.ndarray:
-    """Each different text is read once."""
+    """Return what `read` makes of each cell. Each different text is read once."""
     texts = ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
     distinct = list(dict.fromkeys(texts))
     values = dict(zip(distinct, read(distinct), strict=True))
@@ -88,11 +88,3 @@ def levels(labels: np.ndarray, known: list[Any]) -> np.ndarray:
     """Return each label's place among the known levels, or -1. None is the level of a gap."""
     places = {level: place for place, level in enumerate(known)}
     return np.array([places.get(label, -1) for label in labels])
-
-
-def node(function: Callable[[Any], Any], one: np.ndarray, *links: tuple[float, np.ndarray]) -> np.ndarray:
-    """Return a node's output. Its sum is in float32, rounded once for each link, as a fused multiply-add does."""
-    total = np.zeros_like(one)
-    for weight, source in links:
-        total = (float(np.float32(weight)) * source.astype(np.float64) + total).astype(np.float32)
-    return function(np.clip(total, -LIMIT, LIMIT)).astype(np.float32)

@@ -12,13 +12,17 @@ from neuro.words import printable
 
 
 def write(model: Model) -> bytes:
-    network, graph, buffer = model.network, nx.DiGraph(), io.BytesIO()
+    """Return the model's graph as a GraphML file."""
+    network = model.network
+    graph = nx.DiGraph()
     labels = {node: printable(label) for node, label in slot_labels(network, model.encoder).items()}
     graph.add_nodes_from((slot, {"label": labels[slot], "kind": "input"}) for slot in range(1, network.first_node))
     for index, node in enumerate(network.nodes(), -len(network.functions)):
-        kind, links = "output" if index >= -network.n_outputs else "hidden", dict(node.links)
+        kind = "output" if index >= -network.n_outputs else "hidden"
+        links = dict(node.links)
         function = ACTIVATIONS[node.function].name
         graph.add_node(node.id, label=labels[node.id], kind=kind, function=function, bias=links.pop(BIAS, 0.0))
         graph.add_weighted_edges_from((source, node.id, weight) for source, weight in links.items())
+    buffer = io.BytesIO()
     nx.write_graphml(graph, buffer)
     return buffer.getvalue()

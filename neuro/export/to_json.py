@@ -8,6 +8,7 @@ from neuro.runs.model import Model
 
 
 def write(model: Model) -> str:
+    """Return the model as JSON text."""
     network, encoder = model.network, model.encoder
     document = {
         "bias_id": 0,
@@ -30,4 +31,6 @@ def write(model: Model) -> str:
         "rule": network.rule,
         "targets": asdict(encoder.targets),
     }
+    if encoder.actions:
+        document["actions"] = asdict(encoder.actions)
     return json.dumps(document, indent=1) + "\n"

@@ -1,6 +1,7 @@
 """ONNX. Each column is an input and each target an output, under its own name.
 
 Numbers are doubles with NaN for a gap, dates are seconds since 1970, and categories are strings with "" for a gap.
+An agent's discrete action is an integer.
 """
 
 import numpy as np
@@ -27,7 +28,9 @@ def write(model: Model) -> bytes:
         column.name: TensorProto.STRING if column.kind == "category" else TensorProto.DOUBLE
         for column in encoder.inputs
     }
-    output_type = TensorProto.STRING if isinstance(encoder.targets, ClassTarget) else TensorProto.DOUBLE
+    output_type = TensorProto.DOUBLE
+    if isinstance(encoder.targets, ClassTarget):
+        output_type = TensorProto.INT64 if encoder.actions else TensorProto.STRING
     inputs = [helper.make_tensor_value_info(name, kind, ["rows"]) for name, kind in types.items()]
     outputs = [helper.make_tensor_value_info(name, output_type, ["rows"]) for name in encoder.target_names]
     whole = helper.make_graph(graph.nodes, "neuro", inputs, outputs, graph.constants, doc_string=__doc__)
@@ -37,14 +40,21 @@ def write(model: Model) -> bytes:
 
 
 def _decode(graph: Graph, model: Model, outputs: list[str]) -> None:
-    targets = model.encoder.targets
+    targets, actions = model.encoder.targets, model.encoder.actions
     if not isinstance(targets, ClassTarget):
-        for scale, output in zip(targets.columns, outputs, strict=True):
+        bounds = actions.bounds if actions else ()
+        for index, (scale, output) in enumerate(zip(targets.columns, outputs, strict=True)):
             stretched = graph.add("Mul", graph.add("Cast", output, to=TensorProto.DOUBLE), np.float64(scale.span))
-            graph.add("Add", stretched, np.float64(scale.low), output=scale.name)
+            value = graph.add("Add", stretched, np.float64(scale.low))
+            if bounds:
+                value = graph.add("Clip", value, *map(np.float64, bounds[index]))
+            graph.add("Identity", value, output=scale.name)
         return
     if len(outputs) == 1:
         chosen = graph.add("Cast", graph.add("Greater", outputs[0], THRESHOLD), to=TensorProto.INT64)
     else:
         chosen = graph.add("ArgMax", graph.stack(outputs), axis=0, keepdims=0)
-    graph.add("Gather", np.array(targets.classes, object), chosen, output=targets.name)
+    classes = (
+        np.array([int(label) for label in targets.classes], np.int64) if actions else np.array(targets.classes, object)
+    )
+    graph.add("Gather", classes, chosen, output=targets.name)

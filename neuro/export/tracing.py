@@ -9,14 +9,18 @@ Emit = Callable[..., str]
 
 def _operator(name: str, *, reflected: bool = False) -> Callable[..., "Symbol"]:
     def apply(self: "Symbol", *others: Any) -> "Symbol":
-        return getattr(self.module, name)(*((*others, self) if reflected else (self, *others)))
+        operands = (*others, self) if reflected else (self, *others)
+        return getattr(self.module, name)(*operands)
 
     return apply
 
 
 class Symbol:
+    """A named value. Arithmetic on it emits an operation, and gives the symbol of the result."""
+
     def __init__(self, module: "Tracer", name: str) -> None:
-        self.module, self.name = module, name
+        self.module = module
+        self.name = name
 
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
@@ -27,7 +31,7 @@ class Symbol:
 
 
 class Tracer:
-    """Stands in for NumPy."""
+    """A stand-in for NumPy, whose functions emit operations."""
 
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
@@ -41,5 +45,6 @@ class Tracer:
 
 
 def trace(formula: Callable[[Any, Any], Any], argument: str, emit: Emit) -> str:
+    """Emit a formula's operations on the named argument, and return the name of its result."""
     module = Tracer(emit)
     return formula(module, Symbol(module, argument)).name

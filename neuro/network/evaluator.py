@@ -159,13 +159,18 @@ def find_needed(wiring: Wiring, n_inputs: int, n_outputs: int) -> None:
 
 
 @entry_point
-def measure_error(wiring: Wiring, rows: Rows, values: np.ndarray) -> float:
-    """Return the share of wrong labels for classes, and otherwise the mean squared error."""
-    error = 0.0
+def measure_error(wiring: Wiring, rows: Rows, values: np.ndarray) -> tuple[float, float, float]:
+    """Return the error, the sum of squared errors and the number of wrong labels.
+
+    The error is the share of wrong labels for classes, and otherwise the mean squared error.
+    """
+    error = all_squared = all_wrong = 0.0
     for tile in range(0, len(rows.inputs), CHUNK_TILES):
         squared, _, wrong = sum_errors(wiring, len(wiring.functions), rows, values, (tile, tile + CHUNK_TILES))
         error += wrong if rows.are_classes else squared / rows.targets.shape[1]
-    return error / rows.n_rows
+        all_squared += squared
+        all_wrong += wrong
+    return error / rows.n_rows, all_squared, all_wrong
 
 
 @entry_point

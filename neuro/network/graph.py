@@ -207,7 +207,8 @@ class Network:
         """Return the share of wrong labels for classes, and otherwise the mean squared error of the scaled targets."""
         self._check_width(rows.inputs, self.first_node)
         self._check_width(rows.targets, self.n_outputs)
-        return measure_error(self.wiring, rows, slot_values(self.wiring))
+        error, _, _ = measure_error(self.wiring, rows, slot_values(self.wiring))
+        return error
 
     def _last_nodes(self, wiring: Wiring, rows: Rows, count: int) -> np.ndarray:
         self._check_width(rows.inputs, self.first_node)

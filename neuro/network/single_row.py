@@ -34,7 +34,7 @@ class ActiveNetwork:
     def activate(self, observation: Observation) -> list[float]:
         """Return the outputs for one observation. NaN counts as 0, and huge values are clipped."""
         try:
-            fits = len(observation) == len(self._observation)
+            fits = len(observation) == len(self._observation) and not isinstance(observation, str)
             self._observation[:] = observation
         except (TypeError, ValueError, OverflowError):
             fits = False

@@ -51,7 +51,8 @@ class Run:
         self.scorer: Scorer = LocalScorer(self.task)
         self.is_waiting = False
         """Whether the last slice ended because another process has yet to answer."""
-        info, objective = recipe.algorithm_info, self.task.objective
+        info = recipe.algorithm_info
+        objective = self.task.objective
         check_takes(info, objective)
         RUN_LIMIT.check(recipe.largest_size(self.task.encoder))
         origin = checkpoint.state if checkpoint else recipe.start
@@ -150,7 +151,8 @@ class Run:
         self.totals.evaluations += len(evaluations)
         self.totals.steps += sum(evaluation.steps for evaluation in evaluations)
         if generation < 0:
-            self.champions, self.population_stats = Sampled(), Sampled()
+            self.champions = Sampled()
+            self.population_stats = Sampled()
         champion = None
         if generation < 0 or algorithm.improvements > improvements:
             best = evaluations[_best_index(evaluations)]
@@ -198,14 +200,15 @@ class Run:
         stats_due = self._stats_due(first)
         changes_due = [change.generation for change in self.recipe.changes if change.generation > first]
         algorithm.advance(min(first + generations, self._last_generation, stats_due, *changes_due) - first, work)
-        champion = (
-            self.measure(algorithm.champion(), self.generation) if algorithm.improvements > improvements else None
-        )
+        champion = None
+        if algorithm.improvements > improvements:
+            champion = self.measure(algorithm.champion(), self.generation)
         self._record(champion, stats_are_due=self.generation == stats_due)
 
     def _advance_scoring(self, deadline: float) -> None:
         """Go on with one generation. If the task raises, the next slice scores the same networks again."""
-        scoring, self._scoring = self._scoring or self._score_generation(), None
+        scoring = self._scoring or self._score_generation()
+        self._scoring = None
         self.is_waiting = False
         for is_waiting in scoring:
             if is_waiting or time.perf_counter() > deadline:
@@ -216,7 +219,8 @@ class Run:
     def _score_generation(self) -> Work[None]:
         networks = self.ask()
         evaluations = yield from self.scorer.evaluate(networks)
-        best, metric = _best_index(evaluations), self.task.metric
+        best = _best_index(evaluations)
+        metric = self.task.metric
         # The test comes before the algorithm is told, so that no checkpoint has a champion without its scores.
         is_worse = metric.loss(evaluations[best].score) > metric.loss(self.champion.train_score)
         test_score = None

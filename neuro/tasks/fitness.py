@@ -1,5 +1,6 @@
 """A task that is the user's own fitness function."""
 
+import inspect
 import math
 import reprlib
 from collections import Counter
@@ -38,8 +39,7 @@ class FitnessTask(Task):
         outputs: int | Sequence[str],
         goal: float | None = None,
     ) -> None:
-        if not callable(fitness):
-            raise UserError(f"fitness must be a function that takes a network, not {reprlib.repr(fitness)}.")
+        _check_function(fitness)
         if goal is not None and not (isinstance(goal, Real) and math.isfinite(goal)):
             raise UserError(f"goal must be a finite number or None, not {reprlib.repr(goal)}.")
         self.fitness = fitness
@@ -67,6 +67,17 @@ def unscaled_encoder(input_names: Sequence[str], output_names: Sequence[str]) ->
             raise UserError(f"Each input and output needs a name of its own, but {name!r} is used {count} times.")
     outputs = NumberTargets(tuple(Scale(name, low=0, high=1) for name in output_names))
     return agent_encoder([Scale(name, low=-1, high=1) for name in input_names], outputs, Actions("outputs"))
+
+
+def _check_function(fitness: Any) -> None:
+    if not callable(fitness):
+        raise UserError(f"fitness must be a function that takes a network, not {reprlib.repr(fitness)}.")
+    try:
+        inspect.signature(fitness, follow_wrapped=False).bind("network")
+    except TypeError:
+        raise UserError("fitness must take one argument, the network, and return that network's fitness.") from None
+    except ValueError:
+        pass  # A function that was not written in Python may have no signature.
 
 
 def _as_number(fitness: Any) -> float:

@@ -18,26 +18,34 @@ from neuro.tasks.task import Evaluation, Task
 
 STEP_LIMIT = 1000
 """Where an episode ends if the environment sets no limit of its own."""
+_EPISODES_WITH_GOAL = 3
+_EPISODES_WITHOUT_GOAL = 10
 _EPISODES_RANGE = (1, 10_000)
 _FIRST_TRAINING_SEED = 1_000_000
 _FIRST_TEST_SEED = 2_000_000
 """Both are far from the small seeds that people try an agent on, so that those episodes are new to it."""
+_NEAT_SETTINGS = {"population": 50, "target_species": 5, "add_node": 0.1, "mutate_weight": 0.5, "weight_limit": 20.0}
+"""There is time for tens of generations rather than thousands, so each is smaller and changes more."""
+_SETTINGS: dict[str, Mapping[str, Any]] = {"ha-neat": _NEAT_SETTINGS, "neat": _NEAT_SETTINGS}
 
 
 class GymTask(Task):
     """A registered Gymnasium environment. The score is the mean return of some episodes.
 
-    Every network trains on the same starts, and is tested on others.
+    Every network trains on the same starts, and is tested on others. It plays `episodes` of them, and goes on up to
+    `most_episodes` for as long as its mean return reaches the environment's reward threshold. So a poor network costs
+    few steps, and a few lucky starts do not make one look solved. Without a threshold, `episodes` is higher by default.
     """
 
     runs_users_code = True
 
-    def __init__(self, environment_id: str, *, episodes: int = 5, test_episodes: int = 20) -> None:
+    def __init__(
+        self, environment_id: str, *, episodes: int | None = None, most_episodes: int = 30, test_episodes: int = 20
+    ) -> None:
         self.label = GYM_PREFIX + environment_id
         check_range("episodes", episodes, _EPISODES_RANGE)
+        check_range("most_episodes", most_episodes, _EPISODES_RANGE)
         check_range("test_episodes", test_episodes, _EPISODES_RANGE)
-        self.training_seeds = range(_FIRST_TRAINING_SEED, _FIRST_TRAINING_SEED + episodes)
-        self.test_seeds = range(_FIRST_TEST_SEED, _FIRST_TEST_SEED + test_episodes)
         with closing(_open_registered(environment_id)) as environment:
             # The whole specification goes to workers, because they have not seen what the user registered.
             self._spec = environment.spec
@@ -45,6 +53,11 @@ class GymTask(Task):
             self.can_render = "rgb_array" in environment.metadata.get("render_modes", ())
         goal = self._spec.reward_threshold
         self.metric = Metric("score", "Mean return", higher_is_better=True, goal=None if goal is None else float(goal))
+        if episodes is None:
+            episodes = _EPISODES_WITHOUT_GOAL if goal is None else _EPISODES_WITH_GOAL
+        self.episodes = episodes
+        self.training_seeds = range(_FIRST_TRAINING_SEED, _FIRST_TRAINING_SEED + max(episodes, most_episodes))
+        self.test_seeds = range(_FIRST_TEST_SEED, _FIRST_TEST_SEED + test_episodes)
 
     @property
     def has_test(self) -> bool:
@@ -53,19 +66,20 @@ class GymTask(Task):
 
     def evaluate(self, network: Network) -> Evaluation:
         """Return a network's mean return from the training starts."""
-        return self._play(network, self.training_seeds)
+        return self._play(network, self.training_seeds, self.episodes)
 
     def test(self, network: Network) -> float:
         """Return a network's mean return from the test starts."""
-        return self._play(network, self.test_seeds).score
+        return self._play(network, self.test_seeds, len(self.test_seeds)).score
 
     def render(self, network: Network) -> bytes:
         """Return the first test episode as an animated WebP."""
         if not self.can_render:
             return super().render(network)
-        # Otherwise pygame greets on standard output, and looks for a sound card.
+        # Otherwise pygame greets on standard output, and looks for a screen and a sound card.
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
         with closing(self._open(render_mode="rgb_array")) as environment:
             steps = _rewards(environment, Agent(network, self.encoder), self.test_seeds[0])
             return animate(steps, environment.render, environment.metadata.get("render_fps") or 30)
@@ -74,22 +88,26 @@ class GymTask(Task):
         """Return the settings that suit episodes, which cost far more than a table's rows."""
         return _SETTINGS.get(algorithm, {})
 
-    def _play(self, network: Network, seeds: range) -> Evaluation:
+    def _play(self, network: Network, seeds: range, least: int) -> Evaluation:
+        """Play at least this many episodes, and more while their mean return reaches the goal."""
         agent = Agent(network, self.encoder)
+        total = 0.0
+        steps = 0
         # A new environment for each network, so that no score depends on what its process ran before.
         with closing(self._open()) as environment:
-            rewards = [reward for seed in seeds for reward in _rewards(environment, agent, seed)]
-        return evaluation_of(sum(rewards) / len(seeds))._replace(steps=len(rewards))
+            for played, seed in enumerate(seeds, 1):
+                rewards = list(_rewards(environment, agent, seed))
+                total += sum(rewards)
+                steps += len(rewards)
+                if played >= least and not self.metric.is_solved(total / played):
+                    break
+        return evaluation_of(total / played)._replace(steps=steps)
 
     def _open(self, **options: Any) -> Any:
         import gymnasium
 
         limit = self._spec.max_episode_steps or STEP_LIMIT
         return gymnasium.make(self._spec, max_episode_steps=limit, disable_env_checker=True, **options)
-
-
-_NEAT_SETTINGS = {"population": 50}
-_SETTINGS: dict[str, Mapping[str, Any]] = {"ha-neat": _NEAT_SETTINGS, "neat": _NEAT_SETTINGS}
 
 
 def _open_registered(environment_id: str) -> Any:

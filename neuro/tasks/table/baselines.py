@@ -14,7 +14,7 @@ MAX_FITTED_CELLS = 2_000_000
 
 
 def linear_baseline(problem: Problem) -> Baseline:
-    """Ridge regression with its penalty chosen on the training rows, or logistic regression."""
+    """Return the errors of ridge regression, with its penalty chosen on the training rows, or logistic regression."""
     from sklearn.linear_model import LogisticRegression, RidgeCV
 
     model = LogisticRegression(max_iter=300) if problem.classifies else RidgeCV(np.logspace(-6, 3, 19))
@@ -22,16 +22,17 @@ def linear_baseline(problem: Problem) -> Baseline:
 
 
 def boosted_baseline(problem: Problem) -> Baseline:
-    """scikit-learn's histogram gradient boosting, with its defaults. Its own early stopping is left off."""
+    """Return the errors of scikit-learn's histogram gradient boosting, with its defaults but no early stopping."""
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
     from sklearn.multioutput import MultiOutputRegressor
     from threadpoolctl import threadpool_limits
 
-    trees = (HistGradientBoostingClassifier if problem.classifies else HistGradientBoostingRegressor)(
-        early_stopping=False, random_state=0
-    )
+    if problem.classifies:
+        trees = HistGradientBoostingClassifier(early_stopping=False, random_state=0)
+    else:
+        trees = MultiOutputRegressor(HistGradientBoostingRegressor(early_stopping=False, random_state=0))
     with threadpool_limits(1, "openmp"):
-        return _fitted("boosted trees", trees if problem.classifies else MultiOutputRegressor(trees), problem)
+        return _fitted("boosted trees", trees, problem)
 
 
 def _fitted(label: str, model: Any, problem: Problem) -> Baseline:
@@ -47,7 +48,8 @@ def _fitted(label: str, model: Any, problem: Problem) -> Baseline:
         return float(np.mean(predicted != expected if problem.classifies else (predicted - expected) ** 2))
 
     n_rows = MAX_FITTED_CELLS // problem.training.inputs.shape[1]
-    inputs, expected = problem.training.inputs[:n_rows].astype(np.float64), truth(problem.training)[:n_rows]
+    inputs = problem.training.inputs[:n_rows].astype(np.float64)
+    expected = truth(problem.training)[:n_rows]
     if problem.classifies and not np.ptp(expected):
         model = DummyClassifier()
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

@@ -16,7 +16,7 @@ class CommonestClass(NamedTuple):
 
 
 def commonest_class(problem: Problem) -> CommonestClass:
-    """The commonest class of a problem that classifies."""
+    """Return the commonest class of a problem that classifies."""
     target = problem.encoder.targets
     assert isinstance(target, ClassTarget)
     commonest = np.bincount(class_indices(problem.training.targets)).argmax()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neuro.jit.decorators import entry_point, inlined
-from neuro.network.evaluator import CHUNK_TILES, Wiring, sum_errors
+from neuro.network.evaluator import Wiring, measure_error
 from neuro.network.rows import Rows
 
 
@@ -27,11 +27,6 @@ def absolute_fitness(absolute: float, rows: Rows) -> float:
 
 @entry_point
 def error_and_loss(wiring: Wiring, rows: Rows, values: np.ndarray) -> tuple[float, float]:
-    """Return a network's error, exactly as `Network.error` sums it, and its `selection_loss`."""
-    error = all_squared = all_wrong = 0.0
-    for tile in range(0, len(rows.inputs), CHUNK_TILES):
-        squared, _, wrong = sum_errors(wiring, len(wiring.functions), rows, values, (tile, tile + CHUNK_TILES))
-        error += wrong if rows.are_classes else squared / rows.targets.shape[1]
-        all_squared += squared
-        all_wrong += wrong
-    return error / rows.n_rows, selection_loss(all_squared, all_wrong, rows)
+    """Return a network's error and its `selection_loss`."""
+    error, squared, wrong = measure_error(wiring, rows, values)
+    return error, selection_loss(squared, wrong, rows)
