@@ -170,9 +170,11 @@ class _Frame:
         size = _size(self.view.prediction_aspect, self.view)
         if episode := self.episode:
             generation = episode.champion.generation
-            depends_on = (generation, len(episode.animation), size)
+            depends_on = (generation, episode.champion.train_score, size)
             self._offer("prediction", depends_on, lambda: episode_picture(episode.animation, size))
             caption = f"The champion of {snapshot.recipe.algorithm_info.generation_noun} {generation:,}"
+            if math.isnan(episode.champion.train_score):
+                caption = "One of the first networks"
         else:
             # The totals change with every generation, and once a second is calm enough to read.
             totals = int(time.monotonic()) if snapshot.status == "playing" else snapshot.totals.evaluations

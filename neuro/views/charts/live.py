@@ -60,7 +60,7 @@ class Charts:
         traces += [self._earlier_score(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
         chart = self._over_time(traces, score_axis(np.concatenate([trace["y"] for trace in traces]), metric), end)
         if np.isnan(scores).all():
-            chart["layout"]["annotations"].append(notice("No score yet"))
+            chart["layout"]["annotations"].append(notice("No score yet", y=0.15))
         return chart
 
     def size(self) -> Figure:

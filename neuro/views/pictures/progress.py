@@ -25,9 +25,11 @@ def progress_facts(snapshot: Snapshot, champion: Champion) -> dict[str, str]:
     metric = snapshot.metric
     totals = snapshot.totals
     noun = snapshot.recipe.algorithm_info.generation_noun
-    facts = {f"Found in {noun}": f"{champion.generation:,}"}
+    facts = {}
+    if not math.isnan(champion.train_score):
+        facts[f"Found in {noun}"] = f"{champion.generation:,}"
     if champion.test_score is not None:
-        facts["On fresh episodes"] = _score_text(champion.test_score, snapshot)
+        facts[f"Test {metric.name}"] = _score_text(champion.test_score, snapshot)
     if metric.goal is not None:
         facts["Goal"] = metric.text(metric.goal)
         facts["Reached"] = "not yet" if totals.solved_at is None else f"in {noun} {totals.solved_at:,}"
