@@ -14,7 +14,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 CHANGE_EVERY_SECONDS = 20
-_CHARTS = ("error", "activations", "size", "search")
+_CHARTS = ("score", "activations", "size", "search")
 
 
 @dataclass
