@@ -35,7 +35,7 @@ _NUMBER = re.compile(
     rf"(?: (?P<last_currency>{CURRENCY}))?(?P<outer_end>[-+)]?)[*†‡]*"
 )
 _NEGATIVE_SIGNS = ("-", "()")
-_TRUTH_VALUES = {"true": 1.0, "false": 0.0}
+_TRUTH_NUMBERS = {"true": 1.0, "false": 0.0}
 
 
 class WrittenNumber(NamedTuple):
@@ -108,7 +108,7 @@ def _read_number(cell: str, format: CellFormat) -> float:
     elif format.dash_is_zero and plain_text(cell) == "-":
         return 0.0
     else:
-        return _TRUTH_VALUES.get(cell.lower(), math.nan)
+        return _TRUTH_NUMBERS.get(cell.lower(), math.nan)
     factor = conversion_factor(unit, format.unit)
     if factor is None:
         wanted = f"the column's unit, {format.unit}" if format.unit else "the column's numbers, which have no unit"

@@ -103,7 +103,8 @@ def _are_measurements(sample: list[str], numbers: dict[str, WrittenNumber], unit
     word_levels = levels - numeric_levels
     n_words = sum(cell in word_levels for cell in sample)
     words_recur = n_words > max(len(sample) / 20, len(word_levels))
-    if has_few_levels and (words_recur or (unit.isalpha() and 2 * len(levels) <= len(sample))):
+    counts_things = unit.isalpha() and not split_currency(unit)[0]
+    if has_few_levels and (words_recur or (counts_things and 2 * len(levels) <= len(sample))):
         return False
     if len(word_levels) > _FEW_LEVELS / 2 and n_words > len(sample) / 5:
         return False
