@@ -128,6 +128,14 @@ def test_a_saved_agent_and_its_exports_give_the_same_valid_actions(task_with, ac
     assert all(export(model, name) for name in FORMATS)
 
 
+@pytest.mark.parametrize("algorithm", ["neat", "vafnn", "cma-es"])
+def test_each_algorithm_starts_on_an_environment_and_is_saved(task_with, algorithm):
+    task = task_with(ACTIONS[1])
+    run = Run(replace(Recipe.create(TaskChoice.of(task), algorithm), generations=2))
+    run.finish()
+    assert task.evaluate(reopened(run).checkpoint.champion.network).score == run.champion.train_score
+
+
 def test_a_fitness_functions_export_acts_with_its_outputs():
     names = ['"""\nraise', "größe"]
     model = saved_model(FitnessTask(lambda network: network.activate([1, 2])[1], inputs=names, outputs=2))

@@ -18,8 +18,6 @@ from neuro.tasks.task import Evaluation, Task
 
 STEP_LIMIT = 1000
 """Where an episode ends if the environment sets no limit of its own."""
-_EPISODES_WITH_GOAL = 3
-_EPISODES_WITHOUT_GOAL = 10
 _EPISODES_RANGE = (1, 10_000)
 _FIRST_TRAINING_SEED = 1_000_000
 _FIRST_TEST_SEED = 2_000_000
@@ -34,13 +32,13 @@ class GymTask(Task):
 
     Every network trains on the same starts, and is tested on others. It plays `episodes` of them, and goes on up to
     `most_episodes` for as long as its mean return reaches the environment's reward threshold. So a poor network costs
-    few steps, and a few lucky starts do not make one look solved. Without a threshold, `episodes` is higher by default.
+    few steps, and a few lucky starts do not make one look solved.
     """
 
     runs_users_code = True
 
     def __init__(
-        self, environment_id: str, *, episodes: int | None = None, most_episodes: int = 30, test_episodes: int = 20
+        self, environment_id: str, *, episodes: int = 3, most_episodes: int = 30, test_episodes: int = 20
     ) -> None:
         self.label = GYM_PREFIX + environment_id
         check_range("episodes", episodes, _EPISODES_RANGE)
@@ -53,8 +51,6 @@ class GymTask(Task):
             self.can_render = "rgb_array" in environment.metadata.get("render_modes", ())
         goal = self._spec.reward_threshold
         self.metric = Metric("score", "Mean return", higher_is_better=True, goal=None if goal is None else float(goal))
-        if episodes is None:
-            episodes = _EPISODES_WITHOUT_GOAL if goal is None else _EPISODES_WITH_GOAL
         self.episodes = episodes
         self.training_seeds = range(_FIRST_TRAINING_SEED, _FIRST_TRAINING_SEED + max(episodes, most_episodes))
         self.test_seeds = range(_FIRST_TEST_SEED, _FIRST_TEST_SEED + test_episodes)
