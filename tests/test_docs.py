@@ -10,8 +10,9 @@ EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```"
 
 
 @pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_python_examples_run_and_print(code, capsys):
-    exec(code, {})
+def test_python_examples_run_and_print(code, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {"__name__": "__main__"})
     assert capsys.readouterr().out
 
 
@@ -23,5 +24,5 @@ def test_links_lead_somewhere(page):
 
 def test_the_commands_examples_run_in_order(neuro, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    block = re.search(r"```sh\n(.*?)```", (WEB / "docs" / "commands-and-python.md").read_text(), re.DOTALL)[1]
+    block = re.search(r"```sh\n(.*?)```", (WEB / "docs" / "commands.md").read_text(), re.DOTALL)[1]
     assert [line for line in block.splitlines() if neuro(*shlex.split(line)[1:])[0]] == []

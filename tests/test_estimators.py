@@ -6,12 +6,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import cross_val_score
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from neuro import NeuroClassifier, NeuroRegressor
+from neuro import NeuroClassifier, NeuroRegressor, load
 from neuro.data.choice import DataChoice
 
 BUDGETS = {"memetic": 10, "ha-neat": 150, "neat": 150, "vafnn": 30_000}
@@ -106,3 +108,30 @@ def test_unseen_labels_are_counted_and_a_column_of_them_is_refused():
         model.predict(pd.DataFrame({"zone": ["01", "07"]}))
     with pytest.raises(ValueError, match=r"'07' .* is not a label that the network knows"):
         model.predict(pd.DataFrame({"zone": ["07"]}))
+
+
+def test_a_search_tunes_single_settings_and_leaves_the_callers_alone():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    settings = {"add_node": 0.1}
+    model = NeuroRegressor("neat", generations=5, settings=settings, random_state=0)
+    search = GridSearchCV(model, {"settings__population": [10, 20]}, cv=2).fit(X, X[:, 0])
+    assert search.best_estimator_.run_.settings["population"] == search.best_params_["settings__population"]
+    assert clone(model.set_params(settings__population=50)).get_params()["settings__population"] == 50
+    assert (settings, model.settings) == ({"add_node": 0.1}, {"add_node": 0.1, "population": 50})
+
+
+def test_sparse_input_gives_what_dense_input_gives():
+    X = sparse.random_array((60, 3), density=0.5, rng=0)
+    y = X.toarray() @ [1, 2, 3]
+    from_sparse, from_dense = (NeuroRegressor(generations=5, random_state=0).fit(rows, y) for rows in (X, X.toarray()))
+    assert np.array_equal(from_sparse.predict(X), from_dense.predict(X.toarray()))
+
+
+def test_the_run_saves_and_goes_on_but_a_pickle_holds_no_rows(tmp_path):
+    table = DataChoice("iris").table().frame
+    model = NeuroClassifier(generations=5, random_state=0).fit(table.iloc[:, :-1], table["species"])
+    model.run_.save(tmp_path / "a.neuro")
+    assert load(tmp_path / "a.neuro").evolve(generations=9).train_score == model.run_.evolve(generations=9).train_score
+    copy = pickle.loads(pickle.dumps(model))
+    assert (copy.run_.needs, model.run_.needs) == ("data", None)
+    assert copy.run_.model().predict(table).equals(model.run_.model().predict(table))

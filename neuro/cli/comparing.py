@@ -8,8 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from neuro.cli.evolving import INTERRUPTED, compile_first
-from neuro.cli.printing import report, tell
+from neuro.cli.printing import INTERRUPTED, report, tell
 from neuro.data.choice import Upload
 from neuro.data.table import Table
 from neuro.errors import UserError
@@ -23,6 +22,7 @@ from neuro.export.spreadsheet import to_csv
 from neuro.paths import home
 from neuro.storage.store import Store
 from neuro.storage.tables import pack_frame
+from neuro.views.progress import compile_first
 from neuro.views.text.standings import (
     failure_sentences,
     replicate_table,

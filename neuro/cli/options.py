@@ -40,16 +40,15 @@ def taking(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Calla
 
         @wraps(command)
         def with_groups(**given: Any) -> Any:
-            made = {
-                name: groups[name](**{option: given.pop(option) for option in own}) for name, own in options.items()
-            }
+            made = {}
+            for name, group in groups.items():
+                made[name] = group(**{option: given.pop(option) for option in options[name]})
             return command(**given, **made)
 
-        parameters = [
-            parameter.replace(kind=parameter.KEYWORD_ONLY)
-            for name, own in inspect.signature(command).parameters.items()
-            for parameter in (options[name].values() if name in groups else [own])
-        ]
+        parameters = []
+        for name, declared in inspect.signature(command).parameters.items():
+            members = options[name].values() if name in groups else [declared]
+            parameters += [member.replace(kind=member.KEYWORD_ONLY) for member in members]
         with_groups.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_groups.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return with_groups
@@ -69,26 +68,30 @@ def read_options_of(
     skip_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Set this line aside.")] = None,
     keep_row: Annotated[list[int] | None, Option(min=1, metavar="N", help="Read this line as data.")] = None,
 ) -> ReadOptions:
+    """Return the corrections to reading that these options give."""
     name: Any = _SEPARATOR_NAMES.get(separator or "", separator)
     if name not in (None, *get_args(Separator)):
         raise UserError(f"--separator must be one of {', '.join(get_args(Separator))}, not {separator!r}.")
-    kinds: Any = tuple(
-        (column, chosen.strip().lower()) for column, _, chosen in (k.rpartition("=") for k in kind or ())
-    )
-    if any(not column or chosen not in get_args(Kind) for column, chosen in kinds):
-        raise UserError(f"--kind takes COL=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
     return ReadOptions(
         sheet=sheet,
         separator=name,
         header=header,
         decimal=decimal,
         dates=dates,
-        kinds=kinds,
+        kinds=tuple(map(_column_and_kind, kind or ())),
         missing=tuple(missing or ()),
         encoding=encoding,
         skip_rows=tuple(skip_row or ()),
         keep_rows=tuple(keep_row or ()),
     )
+
+
+def _column_and_kind(assignment: str) -> tuple[str, Any]:
+    column, _, kind = assignment.rpartition("=")
+    kind = kind.strip().lower()
+    if not column or kind not in get_args(Kind):
+        raise UserError(f"--kind takes COL=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
+    return column, kind
 
 
 @taking(read_options=read_options_of)
@@ -111,18 +114,38 @@ def data_options(
     *,
     read_options: ReadOptions,
 ) -> "DataChoice":
+    """Return the choice of data that these options give."""
     from neuro.data.choice import DataChoice
 
-    targets, used, ignored = (tuple(names or ()) for names in (target, inputs, ignore))
-    return DataChoice(data, targets, task, size, noise, used, ignored, split, test_share, read_options, group, as_is)
+    return DataChoice(
+        data,
+        targets=tuple(target or ()),
+        task=task,
+        size=size,
+        noise=noise,
+        inputs=tuple(inputs or ()),
+        ignored=tuple(ignore or ()),
+        split=split,
+        test_share=test_share,
+        read_options=read_options,
+        group=group,
+        as_is=as_is,
+    )
 
 
-def dated_values(changes: list[str] | None) -> list[tuple[int, dict[str, str]]]:
-    """In order of generation."""
+def files_of(data: "DataChoice") -> list[Path]:
+    """Return the files that a command reads for this choice, and so must not write."""
+    return [Path(data.source)] if data.is_file else []
+
+
+def dated_values(changes: list[str] | None) -> dict[int, dict[str, str]]:
+    """Return the settings of the `--change` options, by generation."""
     from neuro.algorithms.settings import named_values
 
-    parts = [change.partition(":") for change in changes or ()]
-    if not all(generation.isdecimal() and len(generation) < 13 for generation, _, _ in parts):
-        raise UserError("--change takes N:NAME=VALUE, where N is a generation.")
-    dated = [(int(generation), named_values([assignment], "--change")) for generation, _, assignment in parts]
-    return sorted(dated, key=lambda pair: pair[0])
+    by_generation: dict[int, dict[str, str]] = {}
+    for change in changes or ():
+        generation, _, assignment = change.partition(":")
+        if not generation.isdecimal() or len(generation) > 12:
+            raise UserError("--change takes N:NAME=VALUE, where N is a generation.")
+        by_generation.setdefault(int(generation), {}).update(named_values([assignment], "--change"))
+    return by_generation

@@ -1,4 +1,4 @@
-"""The `predict` command."""
+"""The commands that use a saved run: `predict` and `export`."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,7 +9,14 @@ import typer
 from neuro.cli.options import DataArgument, RunPath, read_options_of, taking
 from neuro.cli.printing import print_content, tell
 from neuro.data.reading.options import ReadOptions
+from neuro.errors import UserError
+from neuro.export import FORMATS
 from neuro.writing import Output
+
+OutFile = Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")]
+Connections = Annotated[
+    int | None, typer.Option(min=0, metavar="N", help="Take the front's best network of at most N connections.")
+]
 
 
 @taking(read_options=read_options_of)
@@ -17,21 +24,18 @@ def predict(
     run: RunPath,
     data: DataArgument,
     read_options: ReadOptions,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+    connections: Connections = None,
+    out: OutFile = None,
     keep_columns: Annotated[bool, typer.Option("--keep-columns", help="Also write the table's own columns.")] = False,
 ) -> None:
     """Write a saved run's predictions for a table, as CSV."""
-    from neuro.data.choice import DataChoice
+    from neuro import api
+    from neuro.export.frames import read_rows
     from neuro.export.spreadsheet import csv_pieces
-    from neuro.storage.run_file import read_run_file
 
     output = Output(out, [run, Path(data)]) if out else None
-    model, choice = read_run_file(run, run.name).model, DataChoice(data)
-    rows = (
-        model.read_frame(choice.table().frame)
-        if choice.built_in
-        else model.read(Path(data), choice.label, read_options)
-    )
+    model = api.load(run).model(connections).core
+    rows, _ = read_rows(model, data, read_options)
     tell(*rows.notes, *model.unfamiliar(rows.inputs).sentences)
     with output.open() if output else nullcontext() as file:
         for piece in csv_pieces(model.predictions(rows, with_given=keep_columns)):
@@ -39,3 +43,21 @@ def predict(
                 file.write(piece)
             else:
                 print_content(piece)
+
+
+def export(
+    run: RunPath,
+    format: Annotated[str, typer.Option(help=f"{', '.join(FORMATS)}; csv for the history; or command.")],
+    connections: Connections = None,
+    out: OutFile = None,
+) -> None:
+    """Write a saved run's network in another format."""
+    from neuro import api
+    from neuro.export.runs import run_format
+
+    format = run_format(format)
+    if connections is not None and format not in FORMATS:
+        raise UserError(f"--connections chooses one network, and {format} describes the whole run.")
+    write = Output(out, [run]).write if out else print_content
+    saved = api.load(run)
+    write(saved.model(connections).export(format) if format in FORMATS else saved.export(format))

@@ -1,14 +1,19 @@
 """Text for the terminal. Users' words pass through `printable`."""
 
 import json
+import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import typer
 
 from neuro.errors import UserError
 from neuro.words import printable
+
+INTERRUPTED = 130
+_STANDARD_OUTPUT, _STANDARD_ERROR = 1, 2
 
 
 def report(as_json: bool, result: dict[str, Any], lines: Callable[[], Iterable[str]]) -> None:
@@ -32,3 +37,17 @@ def tell(*messages: str) -> None:
     """Print messages on standard error."""
     for message in messages:
         typer.echo(printable(message), err=True)
+
+
+@contextmanager
+def prints_diverted() -> Iterator[None]:
+    """Send to standard error whatever the user's code prints, also from C and from the processes that start here."""
+    original = os.dup(_STANDARD_OUTPUT)
+    os.dup2(_STANDARD_ERROR, _STANDARD_OUTPUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(original, _STANDARD_OUTPUT)
+        os.close(original)

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from neuro.runs.history import Champion
+from neuro.tasks.metric import Metric
+from neuro.views.text.score_table import score_table
 from neuro.views.text.summary import activation_counts
 
 _FORMULA = r"^(?:\s*[-+=@]|[\t\r])"
@@ -31,7 +33,8 @@ def csv_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
 
 
 def _rows(frame: pd.DataFrame) -> bytes:
-    columns, needs_quotes = [], False
+    columns = []
+    needs_quotes = False
     for _, column in frame.items():
         if pd.api.types.is_numeric_dtype(column):
             columns.append(pa.array(column))
@@ -49,16 +52,7 @@ def to_csv(frames: pd.DataFrame | Iterable[pd.DataFrame]) -> bytes:
     return b"".join(csv_pieces([frames] if isinstance(frames, pd.DataFrame) else frames))
 
 
-def history_csv(champions: Sequence[Champion]) -> bytes:
-    rows = [
-        {
-            "generation": champion.generation,
-            "train_error": champion.train_score,
-            "test_error": champion.test_score,
-            "hidden_nodes": champion.network.n_hidden,
-            "connections": champion.network.n_connections,
-        }
-        for champion in champions
-    ]
+def history_csv(champions: Sequence[Champion], metric: Metric) -> bytes:
+    """Return CSV with each champion's scores, its size, and how many of its nodes have each function."""
     counts = pd.DataFrame([activation_counts(champion.network) for champion in champions]).fillna(0).astype(int)
-    return to_csv(pd.DataFrame(rows).astype({"test_error": float}).join(counts))
+    return to_csv(score_table(champions, metric).join(counts))

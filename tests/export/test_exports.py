@@ -145,7 +145,7 @@ def test_spreadsheets_get_text_and_never_a_formula(run):
         ("'=name", "'=1+1", "'@x", "-2", "'+a,b", "-"),
         ("number", "-1.5", "2", "3", "4", ""),
     ]
-    history = pd.read_csv(io.BytesIO(history_csv(run.champions.items)))
+    history = pd.read_csv(io.BytesIO(history_csv(run.champions.items, run.task.metric)))
     assert history["test_error"].tolist() == pytest.approx([kept.test_score for kept in run.champions.items])
 
 

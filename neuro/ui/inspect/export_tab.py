@@ -20,7 +20,7 @@ def export_tab(inspection: Inspection) -> None:
             _download(file_format.label, f"network{file_format.suffix}", file_format.sentence, make)
     with grid.container(gap="xsmall"):
         sentence = f"Every kept champion's {inspection.metric.name} and size."
-        _download("History", "history.csv", sentence, partial(history_csv, inspection.champions))
+        _download("History", "history.csv", sentence, partial(history_csv, inspection.champions, inspection.metric))
     st.caption("These hold the network that is shown, with its edits. The Runs page downloads the whole run.")
     if inspection.reads_tables:
         _command(inspection)

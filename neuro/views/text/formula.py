@@ -39,22 +39,26 @@ class _Term(NamedTuple):
 
 def as_text(words: str) -> str:
     """Return LaTeX that shows these words as they are."""
-    return (
-        f"\\text{{{''.join(_ESCAPES.get(character, character) for character in ' '.join(printable(words).split()))}}}"
-    )
+    one_line = " ".join(printable(words).split())
+    escaped = "".join(_ESCAPES.get(character, character) for character in one_line)
+    return f"\\text{{{escaped}}}"
 
 
 def formula_lines(model: Model, *, digits: int, width: int) -> list[str]:
-    """The rows of an `aligned` environment, of the exactly pruned network. `width` is roughly in characters."""
-    network, targets = prune(model.network).network, model.encoder.targets
+    """Return the rows of an `aligned` environment, for the exactly pruned network. `width` is about in characters."""
+    network = prune(model.network).network
+    targets = model.encoder.targets
     terms = dict(enumerate(_input_terms(model.encoder), 1))
     terms |= {node: _Term(f"{name[0]}_{{{name[1:]}}}") for node, name in node_names(model.network).items()}
-    nodes, lines = network.nodes(), []
+    nodes = network.nodes()
+    lines = []
     for place, node in enumerate(nodes, network.n_outputs - len(nodes)):
-        left, low, span = terms[node.id].tex, 0.0, 1.0
+        left = terms[node.id].tex
+        low, span = 0.0, 1.0
         if place >= 0 and not isinstance(targets, ClassTarget):
             scale = targets.columns[place]
-            left, low, span = as_text(scale.name), scale.low, scale.span
+            left = as_text(scale.name)
+            low, span = scale.low, scale.span
         lines += _wrapped(left, _right_side(node, terms, low, span, digits), width)
     if isinstance(targets, ClassTarget):
         lines += _decision(targets, width)
@@ -76,7 +80,8 @@ def _input_terms(encoder: Encoder) -> Iterator[_Term]:
 
 def _number_term(column: NumberInput) -> _Term:
     """A column far from zero, such as a year, is counted from its start, or rounding its weight would ruin the sum."""
-    name, slope = as_text(column.name), 2 / column.span
+    name = as_text(column.name)
+    slope = 2 / column.span
     if column.is_date:
         start = column.low // _DAY * _DAY
         since = str(np.datetime64(int(start // _DAY), "D"))
@@ -102,7 +107,8 @@ def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, di
     factor = span if is_linear else 1
     links = [(terms[source], weight) for source, weight in node.links if source != BIAS]
     constant = factor * (dict(node.links).get(BIAS, 0) + sum(weight * term.offset for term, weight in links))
-    constant += low * is_linear
+    if is_linear:
+        constant += low
     pieces = [f"{_signed(factor * weight * term.slope, digits)}\\,{term.tex}" for term, weight in links]
     # A target far from zero needs more digits in its constant.
     more = digits + min(len(str(int(abs(low) / span))) - 1, 9)
@@ -135,11 +141,13 @@ def _decision(target: ClassTarget, width: int) -> list[str]:
 
 
 def _wrapped(left: str, pieces: list[str], width: int) -> list[str]:
-    lines, used = [f"{left} &="], 0
+    lines = [f"{left} &="]
+    used = 0
     for piece in pieces:
         length = len(re.sub(r"\\[a-z]+|[{}_^\\,]", "", piece))
         if used and used + length > width:
             lines.append(r"&\qquad")
             used = 0
-        lines[-1], used = f"{lines[-1]} {piece}", used + length
+        lines[-1] += f" {piece}"
+        used += length
     return lines

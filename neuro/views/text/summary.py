@@ -29,18 +29,18 @@ _REMOVED_NODES = {
 
 
 def size_text(network: Network) -> str:
-    """A network's working hidden nodes and connections."""
+    """Return a network's working hidden nodes and connections."""
     return f"{counted(network.n_hidden, 'hidden node')}, {counted(network.n_connections, 'connection')}"
 
 
 def scores_text(champion: Champion, metric: Metric) -> str:
-    """The errors as the charts draw them, which for numbers is scaled and squared."""
+    """Return the scores as the charts draw them. A table's numeric error is scaled and squared."""
     test = "" if champion.test_score is None else f", test {metric.text(champion.test_score)}"
     return f"training {metric.name} {metric.text(champion.train_score)}{test}"
 
 
 def run_label(snapshot: Snapshot) -> str:
-    """A run's algorithm, data and seed, and the settings that are not the defaults."""
+    """Return a run's algorithm, data and seed, and the settings that are not the defaults."""
     recipe = snapshot.recipe
     tuned = recipe.latest_settings.changed_from(recipe.algorithm_info.settings())
     settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
@@ -48,7 +48,7 @@ def run_label(snapshot: Snapshot) -> str:
 
 
 def pruning_text(pruning: Pruning, errors: tuple[float, float], metric: Metric) -> str:
-    """What pruning removed. `errors` are the training errors before and after."""
+    """Return what pruning removed. `errors` are the training scores before and after."""
     parts = [
         counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
         for reason, count in Counter(pruning.reasons.values()).items()
@@ -59,16 +59,17 @@ def pruning_text(pruning: Pruning, errors: tuple[float, float], metric: Metric) 
         return "Nothing to prune: every node and connection here can affect an output."
     before, after = (metric.text(error) for error in errors)
     outcome = (
-        f"The error is unchanged: {after}."
+        f"The {metric.name} is unchanged: {after}."
         if before == after
-        else f"Rounding moved the error from {before} to {after}."
+        else f"Rounding moved the {metric.name} from {before} to {after}."
     )
     return f"Pruned {listed(parts)}. {outcome}"
 
 
 def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
-    """A sentence for each reason, with the nodes that went for it."""
-    names, sentences = node_names(whole), []
+    """Return a sentence for each reason, with the nodes that went for it."""
+    names = node_names(whole)
+    sentences = []
     for reason, (_, _, why) in _REMOVED_NODES.items():
         if removed := [name for node, name in names.items() if pruning.reasons.get(node) == reason]:
             sentences.append(f"{listed(removed)}: {why}")
@@ -78,50 +79,78 @@ def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
 
 
 def activation_counts(network: Network) -> dict[str, int]:
-    """How many working hidden nodes have each function."""
+    """Return how many working hidden nodes have each function."""
     counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
     return {activation.name: count for activation, count in counts if count}
 
 
 def summary(run: Run) -> dict[str, Any]:
-    """What `evolve --json` prints."""
-    champion = run.champion
-    return {
+    """Return what `evolve --json` prints."""
+    champion, metric = run.champion, run.task.metric
+    result = {
         "algorithm": run.recipe.algorithm,
         "seed": run.recipe.seed,
         "generations": run.generation,
         "evolve_seconds": run.evolve_seconds,
-        "train_error": champion.train_score,
-        "test_error": champion.test_score,
+        metric.train_key: champion.train_score if run.is_scored else None,
+        metric.test_key: champion.test_score if run.is_scored else None,
         "hidden_nodes": champion.network.n_hidden,
         "connections": champion.network.n_connections,
         "activations": activation_counts(champion.network),
-        **scores(run, champion.network),
-        **{name.replace(" ", "_"): value for name, value in run.population_stats.items[-1].stats.gauges.items()},
     }
+    if run.task.problem:
+        result |= scores(run, champion.network)
+    else:
+        result |= {"evaluations": run.totals.evaluations, "steps": run.totals.steps, "solved_at": run.totals.solved_at}
+    gauges = run.population_stats.items[-1].stats.gauges
+    return result | {name.replace(" ", "_"): value for name, value in gauges.items()}
 
 
 def summary_lines(run: Run) -> list[str]:
-    """What `evolve` prints: the scores in the table's own terms first, then the errors beside the linear model's."""
-    network = run.champion.network
-    info = run.recipe.algorithm_info
-    found = scores(run, network)
+    """Return what `evolve` prints: how far the run went, its scores, and its network."""
+    network, info = run.champion.network, run.recipe.algorithm_info
     budget = counted(run.generation, info.generation_noun)
-    lines = [f"{info.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"]
-    for text in score_texts(run, network):
-        lines.append(f"On the {found['scored_rows']} rows: {', '.join([text, *probability_texts(found)])}")
-    if run.problem.classifies:
-        lines += _class_lines(found)
+    heading = f"{info.label} on {run.recipe.data.label}: {budget} in {run.evolve_seconds:.2f} s"
+    if not run.is_scored:
+        return [heading]
     size = size_text(network)
     if activations := ", ".join(f"{count} {name}" for name, count in activation_counts(network).items()):
         size += f" ({activations})"
-    return [*lines, *_error_lines(run), f"Network: {size}"]
+    score_lines = _table_lines(run) if run.task.problem else _task_lines(run)
+    return [heading, *score_lines, f"Network: {size}"]
+
+
+def _task_lines(run: Run) -> list[str]:
+    metric, totals = run.task.metric, run.totals
+    lines = [f"{metric.title}: {scores_text(run.champion, metric)}"]
+    if totals.solved_at is not None:
+        lines.append(f"Solved at {run.recipe.algorithm_info.generation_noun} {totals.solved_at:,}")
+    work = counted(totals.evaluations, "network")
+    if totals.steps:
+        work += f", in {counted(totals.steps, 'step')}"
+    return [*lines, f"Scored: {work}"]
+
+
+def _table_lines(run: Run) -> list[str]:
+    """The scores in the table's own terms come first, and then the errors beside the linear model's."""
+    network = run.champion.network
+    found = scores(run, network)
+    lines = [
+        f"On the {found['scored_rows']} rows: {', '.join([text, *probability_texts(found)])}"
+        for text in score_texts(run, network)
+    ]
+    if run.problem.classifies:
+        lines += _class_lines(found)
+    return lines + _error_lines(run)
 
 
 def _error_lines(run: Run) -> list[str]:
     metric, baseline = run.task.metric, run.table_task.baseline()
     measure = "wrong labels" if run.problem.classifies else "mean squared error, targets scaled to [0, 1]"
-    errors = zip(("Training", "Test"), (run.champion.train_score, run.champion.test_score), baseline[1:], strict=True)
+    errors = [
+        ("Training", run.champion.train_score, baseline.train_score),
+        ("Test", run.champion.test_score, baseline.test_score),
+    ]
     return [
         f"{rows} error: {metric.text(error)} (linear model: {metric.text(linear)}; {measure})"
         for rows, error, linear in errors
