@@ -33,11 +33,11 @@ def run_chart(name: str, checkpoint: Checkpoint, front: Callable[[], Sequence[Ch
         stalled=False,
         pace=0,
         failure="",
-        evolve_seconds=checkpoint.totals.evolve_seconds,
+        totals=checkpoint.totals,
     )
     charts, champion = Charts(snapshot, LIGHT), checkpoint.champion
     makers = {
-        "score": lambda: charts.error(None),
+        "score": lambda: charts.score(None),
         "size": charts.size,
         "front": lambda: front_chart(front(), None, champion, checkpoint.metric, LIGHT),
         "activations": lambda: charts.histogram(champion.network),
