@@ -35,6 +35,7 @@ from neuro.tasks.task import Evaluation, Task
 
 FOREVER = GENERATIONS_RANGE[1]
 _SLICE_SECONDS = 0.002
+_Scores = tuple[list[Evaluation], float | None]
 
 
 class Run:
@@ -61,7 +62,7 @@ class Run:
         self.population_stats: Sampled[DatedStats] = replace(checkpoint.population_stats) if checkpoint else Sampled()
         self.totals = replace(checkpoint.totals) if checkpoint else Totals()
         self._has_table_loop = info.has_table_loop and objective.rows is not None
-        self._scoring: Work[None] | None = None
+        self._scoring: Work[_Scores] | None = None
         self._settings_in_force = recipe.settings
         if not checkpoint:
             self._begin()
@@ -120,7 +121,7 @@ class Run:
         try:
             if self._has_table_loop:
                 self._advance_table_loop(generations, work)
-            else:
+            elif self.algorithm.generation < self._last_generation:
                 self._advance_scoring(started + _SLICE_SECONDS)
         finally:
             self.totals.evolve_seconds += time.perf_counter() - started
@@ -207,26 +208,18 @@ class Run:
 
     def _advance_scoring(self, deadline: float) -> None:
         """Go on with one generation. If the task raises, the next slice scores the same networks again."""
-        scoring = self._scoring or self._score_generation()
+        scoring = self._scoring or _score_generation(self.ask(), self.scorer, self.task, self.champion.train_score)
         self._scoring = None
         self.is_waiting = False
-        for is_waiting in scoring:
-            if is_waiting or time.perf_counter() > deadline:
-                self._scoring = scoring
-                self.is_waiting = is_waiting
-                return
-
-    def _score_generation(self) -> Work[None]:
-        networks = self.ask()
-        evaluations = yield from self.scorer.evaluate(networks)
-        best = _best_index(evaluations)
-        metric = self.task.metric
-        # The test comes before the algorithm is told, so that no checkpoint has a champion without its scores.
-        is_worse = metric.loss(evaluations[best].score) > metric.loss(self.champion.train_score)
-        test_score = None
-        if self.task.has_test and not is_worse:
-            test_score = yield from self.scorer.test(networks[best])
-        self.tell(evaluations, test_score)
+        try:
+            is_waiting = next(scoring)
+            while not is_waiting and time.perf_counter() <= deadline:
+                is_waiting = next(scoring)
+        except StopIteration as end:
+            self.tell(*end.value)
+        else:
+            self._scoring = scoring
+            self.is_waiting = is_waiting
 
     def _stats_due(self, generation: int) -> int:
         return next_stats_generation(generation) if self.recipe.algorithm_info.has_population else FOREVER
@@ -247,6 +240,18 @@ class Run:
         if settings is not self._settings_in_force:
             self.algorithm.retune(settings)
             self._settings_in_force = settings
+
+
+def _score_generation(networks: list[Network], scorer: Scorer, task: Task, champion_score: float) -> Work[_Scores]:
+    """Return the networks' evaluations and the best one's test score. It holds no run, so a dropped run is freed."""
+    evaluations = yield from scorer.evaluate(networks)
+    best = _best_index(evaluations)
+    # The test comes before the algorithm is told, so that no checkpoint has a champion without its scores.
+    is_worse = task.metric.loss(evaluations[best].score) > task.metric.loss(champion_score)
+    test_score = None
+    if task.has_test and not is_worse:
+        test_score = yield from scorer.test(networks[best])
+    return evaluations, test_score
 
 
 def _best_index(evaluations: Sequence[Evaluation]) -> int:
