@@ -32,10 +32,3 @@ def without_lowest_bit(word: Any) -> Any:
 def unsigned(index: int) -> Any:
     """Return an index as unsigned. numba checks a signed one for being negative, which costs as much as the access."""
     return np.uint64(index)
-
-
-@inlined
-def copy_first(source: np.ndarray, target: np.ndarray, count: int) -> None:
-    """Copy the first `count` elements. A slice assignment may allocate, which compiled code here cannot do."""
-    for index in range(count):
-        target[index] = source[index]

@@ -6,7 +6,7 @@ import numpy as np
 
 from neuro.algorithms.neat.mutation import mutate
 from neuro.algorithms.neat.state import Context, Genome, Genomes, State, genome_at
-from neuro.jit.bits import copy_first, lowest_bit, unsigned, without_lowest_bit
+from neuro.jit.bits import lowest_bit, unsigned, without_lowest_bit
 from neuro.jit.decorators import Record, compiled, inlined
 from neuro.jit.random import COINS, below, toss_coins, uniform
 
@@ -102,8 +102,12 @@ def _tournament(species: Record, context: Context) -> int:
 def copy_genome(genomes: Genomes, parent: int, child: int) -> None:
     """Make a child a copy of a parent."""
     genomes.members[child] = genomes.members[parent]
-    copy_first(genomes.nodes[parent], genomes.nodes[child], genomes.members[parent].n_nodes)
-    copy_first(genomes.genes[parent], genomes.genes[child], genomes.members[parent].n_genes)
+    nodes, genes = genomes.nodes, genomes.genes
+    # A slice assignment may allocate, which compiled code here cannot do.
+    for index in range(genomes.members[parent].n_nodes):
+        nodes[child, index] = nodes[parent, index]
+    for index in range(genomes.members[parent].n_genes):
+        genes[child, index] = genes[parent, index]
 
 
 @inlined
