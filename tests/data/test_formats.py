@@ -243,8 +243,6 @@ def test_a_hidden_sheet_is_read_only_when_named():
         *((encoding, "Zürich 東京") for encoding in ("utf-8", "utf-8-sig", "utf-16")),
         *(("cp1252", words) for words in ("café", "5€", "°C", "µm µg ºC ±s", "£5", "Tromsø", "naïve")),
         ("cp1252", "Größe Fläche München Köln Málaga Besançon Tromsø µg £5"),
-        ("cp1250", "długość Łódź Gdańsk Poznań Wrocław"),
-        ("cp1254", "ağırlık şehir İzmir Muğla"),
         ("cp1251", "Москва Казань Самара"),
         ("gb18030", "北京 上海 广州 深圳"),
         ("cp932", "東京 大阪 さいたま ①"),

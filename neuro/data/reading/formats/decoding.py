@@ -12,7 +12,6 @@ from neuro.errors import UserError
 HOW_TO_CORRECT = "set the encoding, or --encoding"
 
 _SAMPLED_BYTES = 2**16
-_ENOUGH_WORDS = 4
 _ASCII = bytes(range(128))
 _WORD = re.compile(rb"[@-\xff]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
@@ -47,8 +46,8 @@ def _decode_as(content: bytes, name: str) -> tuple[str, str]:
 
 def _decode_unknown(content: bytes, trained: str | None) -> tuple[str, str]:
     """Return the text and its encoding, which is detected as a web browser does it."""
-    sample, domain = _evidence(content)
-    guess = chardetng_py.detect(sample, allow_utf8=True, tld=domain).lower()
+    # A Western domain keeps a lone £ or µ from being taken for another alphabet.
+    guess = chardetng_py.detect(_sample(content), allow_utf8=True, tld=b"fr").lower()
     name = webencodings.PYTHON_NAMES.get(guess, guess)
     # A few new rows say less about their encoding than the training file did.
     if trained and not trained.startswith("utf") and guess != "utf-8":
@@ -60,11 +59,8 @@ def _decode_unknown(content: bytes, trained: str | None) -> tuple[str, str]:
     return text, encoding.codec_info.name
 
 
-def _evidence(content: bytes) -> tuple[bytes, bytes | None]:
-    """Return the first words that are not ASCII, each once, and the web domain whose languages are to be favoured.
-
-    With only a few words, a Western domain keeps a lone £ or µ from being taken for another alphabet.
-    """
+def _sample(content: bytes) -> bytes:
+    """Return the first words that are not ASCII, each once. The detector is slow, and a label that recurs sways it."""
     starts = range(0, len(content), _SAMPLED_BYTES)
     start = next((at for at in starts if not content[at : at + _SAMPLED_BYTES].isascii()), 0)
     end = start + 4 * _SAMPLED_BYTES
@@ -72,13 +68,10 @@ def _evidence(content: bytes) -> tuple[bytes, bytes | None]:
     if _WORD.match(content, end - 1):
         words.pop()  # It may be cut inside a character.
     n_high_bytes = {word: len(word.translate(None, _ASCII)) for word in words}
-    long_words = [word for word, count in n_high_bytes.items() if count and len(word) > 3]
-    if len(long_words) >= _ENOUGH_WORDS:
-        return b" ".join(long_words) + b" ", None
     # Units such as µg and ºC are also Chinese characters, so only one word with a lone such byte is shown.
     weak = [word for word, count in n_high_bytes.items() if count == 1]
     strong = [word for word, count in n_high_bytes.items() if count > 1]
-    return b" ".join(weak[:1] + strong) + b" ", b"fr"
+    return b" ".join(weak[:1] + strong) + b" "
 
 
 def _not_text() -> UserError:
