@@ -90,7 +90,7 @@ def start(
     recipe = Recipe.create(choice, algorithm or task.default_algorithm, settings, seed)
     for generation, values in sorted((changes or {}).items()):
         recipe = recipe.changed(generation, _latest_settings_with(recipe, values))
-    compile_first(recipe.algorithm)
+    compile_first(recipe.algorithm, on_table=task.problem is not None)
     return Evolution(Run(recipe, task))
 
 
@@ -128,7 +128,7 @@ class Evolution:
             file = self._source
             if self.needs:
                 raise UserError(f"{file.name}: {file.why_no_data} Give it as {self.needs}=.")
-            compile_first(self.recipe.algorithm)
+            compile_first(self.recipe.algorithm, on_table=True)
             self._source = file.run() if file.has_data else file.run_on(self.recipe.table.source)
         return self._source
 
@@ -217,7 +217,7 @@ class Evolution:
         if data is not None and task is not None:
             raise UserError("A run has either data or a task, so give only one of them.")
         file = self._as_file()
-        compile_first(self.recipe.algorithm)
+        compile_first(self.recipe.algorithm, on_table=task is None)
         if task is not None:
             self._source = file.run_with(task_from(task))
         elif isinstance(data, pd.DataFrame):
@@ -308,7 +308,7 @@ class Evolution:
         run = self.core
         if model.core.encoder != run.task.encoder:
             raise UserError("That model belongs to a run on other data.")
-        budget = run.recipe.algorithm_info.generations
+        budget = run.recipe.default_generations
         return Evolution(Run(replace(run.recipe.restarted(), start=model.network, generations=budget), run.task))
 
     def summary(self) -> dict[str, Any]:

@@ -56,7 +56,14 @@ class Recipe:
         values = dict(settings or {})
         if isinstance(data, TaskChoice) and data.task is not None:
             values = {**data.task.default_settings(algorithm), **values}
-        return cls(data, algorithm, info.settings.parse(values), seed, info.generations)
+        recipe = cls(data, algorithm, info.settings.parse(values), seed, None)
+        return replace(recipe, generations=recipe.default_generations)
+
+    @property
+    def default_generations(self) -> int | None:
+        """The budget that the task asks for, or else the algorithm's."""
+        task = self.data.task if isinstance(self.data, TaskChoice) else None
+        return (task and task.default_generations(self.algorithm)) or self.algorithm_info.generations
 
     @property
     def algorithm_info(self) -> AlgorithmInfo:

@@ -41,7 +41,7 @@ def link_of(recipe: Recipe) -> Query:
         ("seed", str(recipe.seed)),
         *change_options(recipe),
     ]
-    if recipe.generations != recipe.algorithm_info.generations:
+    if recipe.generations != recipe.default_generations:
         pairs.append(("generations", ENDLESS if recipe.generations is None else str(recipe.generations)))
     query: Query = {}
     for name, value in pairs:

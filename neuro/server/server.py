@@ -87,9 +87,11 @@ class Server:
         from neuro.algorithms.catalogue import ALGORITHMS
         from neuro.runs.warm_up import compile_in_other_processes, is_compiled, warm_up
 
-        if not all(map(is_compiled, ALGORITHMS)):
+        needs = (True, False) if os.environ.get(TASK_VARIABLE) else (True,)
+        if not all(is_compiled(algorithm, on_table=on_table) for on_table in needs for algorithm in ALGORITHMS):
             self.compiling.set()
         self.imported.set()
-        compile_in_other_processes()
-        for algorithm in ALGORITHMS:
-            warm_up(algorithm)
+        for on_table in needs:
+            compile_in_other_processes(on_table=on_table)
+            for algorithm in ALGORITHMS:
+                warm_up(algorithm, on_table=on_table)

@@ -157,7 +157,7 @@ class Session:
         """Play the current run. One that has reached its last generation goes on for another default budget."""
         snapshot = self.current.snapshot
         if snapshot.status == "finished" and not snapshot.stalled:
-            more = snapshot.recipe.algorithm_info.generations
+            more = snapshot.recipe.default_generations
             self.set_last_generation(min(snapshot.generation + more, GENERATIONS_RANGE[1]) if more else None)
         self.current.play()
 
@@ -220,7 +220,7 @@ class Session:
     def evolve_from(self, inspection: Inspection) -> None:
         """Start a run from the inspected network, on the same task. The inspected run stays as it is."""
         assert inspection.run
-        budget = inspection.recipe.algorithm_info.generations
+        budget = inspection.recipe.default_generations
         recipe = replace(inspection.recipe.restarted(), start=inspection.network, generations=budget)
         self._open(self._builder.new(recipe, inspection.run.task))
 

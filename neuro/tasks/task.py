@@ -97,3 +97,7 @@ class Task(ABC):
     def default_settings(self, algorithm: str) -> Mapping[str, Any]:
         """Return the settings in which an algorithm should differ from its defaults on this task."""
         return {}
+
+    def default_generations(self, algorithm: str) -> int | None:
+        """Return the default budget of an algorithm on this task, or None to leave that to the algorithm."""
+        return None

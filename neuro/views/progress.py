@@ -18,11 +18,11 @@ Draw = Callable[[float | None, str], None]
 """Given the share that is done, if it is known, and a text, it draws the bar."""
 
 
-def compile_first(algorithm: str) -> None:
+def compile_first(algorithm: str, *, on_table: bool) -> None:
     """Compile an algorithm's code if that is still to do, and say why there is a wait."""
-    if not is_compiled(algorithm):
+    if not is_compiled(algorithm, on_table=on_table):
         print("Compiling the engine. This happens once.", file=sys.stderr)
-        warm_up(algorithm)
+        warm_up(algorithm, on_table=on_table)
 
 
 @contextmanager

@@ -25,6 +25,7 @@ _FIRST_TEST_SEED = 2_000_000
 _NEAT_SETTINGS = {"population": 50, "target_species": 5, "add_node": 0.1, "mutate_weight": 0.5, "weight_limit": 20.0}
 """There is time for tens of generations rather than thousands, so each is smaller and changes more."""
 _SETTINGS: dict[str, Mapping[str, Any]] = {"ha-neat": _NEAT_SETTINGS, "neat": _NEAT_SETTINGS}
+_GENERATIONS = {"ha-neat": 60, "neat": 60, "cma-es": 100, "vafnn": 3000}
 
 
 class GymTask(Task):
@@ -83,6 +84,10 @@ class GymTask(Task):
     def default_settings(self, algorithm: str) -> Mapping[str, Any]:
         """Return the settings that suit episodes, which cost far more than a table's rows."""
         return _SETTINGS.get(algorithm, {})
+
+    def default_generations(self, algorithm: str) -> int | None:
+        """Return a budget of a few thousand networks, which takes minutes where a table's would take hours."""
+        return _GENERATIONS.get(algorithm)
 
     def _play(self, network: Network, seeds: range, least: int) -> Evaluation:
         """Play at least this many episodes, and more while their mean return reaches the goal."""

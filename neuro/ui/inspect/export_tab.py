@@ -22,8 +22,7 @@ def export_tab(inspection: Inspection) -> None:
         sentence = f"Every kept champion's {inspection.metric.name} and size."
         _download("History", "history.csv", sentence, partial(history_csv, inspection.champions, inspection.metric))
     st.caption("These hold the network that is shown, with its edits. The Runs page downloads the whole run.")
-    if inspection.reads_tables:
-        _command(inspection)
+    _command(inspection)
 
 
 def _download(label: str, file_name: str, sentence: str, make: Callable[[], bytes]) -> None:
