@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from html import escape
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -24,7 +25,7 @@ from neuro.runs.history import Champion
 from neuro.runs.model import Model
 from neuro.runs.recipe import SEED_RANGE, Recipe
 from neuro.runs.run import Run
-from neuro.tasks.arguments import check_whole, choice_from, frame_table, read_options_from, task_from
+from neuro.tasks.arguments import check_settings, check_whole, choice_from, frame_table, read_options_from, task_from
 from neuro.tasks.choice import make_task
 from neuro.tasks.told import evaluations_of, told_task
 from neuro.views.progress import compile_first, progress_bar
@@ -87,7 +88,7 @@ def start(
     seed = check_range("seed", check_whole("seed", seed), SEED_RANGE)
     choice = choice_from(data, {"target": target, **table_options})
     task = make_task(choice, seed)
-    recipe = Recipe.create(choice, algorithm or task.default_algorithm, settings, seed)
+    recipe = Recipe.create(choice, algorithm or task.default_algorithm, check_settings(settings), seed)
     for generation, values in sorted((changes or {}).items()):
         recipe = recipe.changed(generation, _latest_settings_with(recipe, values))
     compile_first(recipe.algorithm, on_table=task.problem is not None)
@@ -109,7 +110,7 @@ def load(path: FilePath, *, data: Any = None, task: Any = None) -> "Evolution":
 
 
 def _latest_settings_with(recipe: Recipe, values: Settings) -> Any:
-    return recipe.algorithm_info.settings.parse({**dict(recipe.latest_settings), **values})
+    return recipe.algorithm_info.settings.parse({**dict(recipe.latest_settings), **check_settings(values)})
 
 
 class Evolution:
@@ -233,6 +234,8 @@ class Evolution:
         """Set the budget, and change settings from the next generation on. A mistake changes nothing."""
         if generations is not None:
             generations = check_whole("generations", generations)
+        if not isinstance(seconds, Real | None):
+            raise UserError(f"seconds must be a number, not {seconds!r}.")
         budget = self.recipe.with_budget(generations, seconds).generations
         if generations is not None and generations < self.generation:
             raise UserError(f"The run is already at generation {self.generation:,}, and generations is the total.")

@@ -222,6 +222,8 @@ def test_a_run_outlives_its_function(trouble):
         ("iris", {"tagret": "a"}, "no option 'tagret'"),
         ("iris", {"split": "sideways"}, "split cannot be"),
         ("iris", {"generations": 2.5}, "whole number"),
+        ("iris", {"seconds": "a"}, "must be a number"),
+        ("iris", {"settings": [1]}, "must be a dict"),
         ("iris", {"seed": "a"}, "whole number"),
         ("gym:CartPole-v1", {"target": "a"}, "applies to a table"),
     ],

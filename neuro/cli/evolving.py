@@ -86,9 +86,10 @@ def resume(
     from neuro.cli.finishing import finish
     from neuro.export.runs import run_output
 
-    with prints_diverted():
-        resumed = api.load(run, data=data, task=task)
+    resumed = api.load(run)
     output = run_output(out or run, [Path(name) for name in (data, task) if name])
+    with prints_diverted():
+        resumed.supply(data=data, task=task)
     if resumed.needs == "data":
         raise UserError(f"{run.name} was saved without its data. Name the table with --data.")
     if resumed.needs == "task":

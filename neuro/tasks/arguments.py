@@ -1,6 +1,7 @@
 """From the arguments of a Python call to a choice of table or of task."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Annotated, Any
@@ -105,6 +106,13 @@ def check_whole(name: str, value: Any) -> int:
     if not isinstance(value, Integral) and not (isinstance(value, float) and value.is_integer()):
         raise UserError(f"{name} must be a whole number, not {value!r}.")
     return int(value)
+
+
+def check_settings(settings: Any) -> Mapping[str, Any]:
+    """Return settings that were given as a mapping or not at all, and refuse anything else."""
+    if not isinstance(settings, Mapping | None):
+        raise UserError(f'settings must be a dict, such as {{"population": 50}}, not {settings!r:.60}.')
+    return settings or {}
 
 
 def read_options_from(options: dict[str, Any]) -> ReadOptions:

@@ -41,8 +41,10 @@ def run_chart(name: str, checkpoint: Checkpoint, front: Callable[[], Sequence[Ch
         "size": charts.size,
         "front": lambda: front_chart(front(), None, champion, checkpoint.metric, LIGHT),
         "activations": lambda: charts.histogram(champion.network),
-        "search": charts.search,
     }
+    stats = checkpoint.population_stats.items[-1].stats
+    if stats.species_sizes or stats.gauges:
+        makers["search"] = charts.search
     return _made(name, makers)
 
 
