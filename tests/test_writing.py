@@ -13,7 +13,7 @@ from neuro.runs.run import Run
 from neuro.storage.run_file import read_run_file
 from neuro.writing import Output
 
-RUN = Path(__file__).parent / "runs" / "version-1" / "neat.neuro"
+RUN = Path(__file__).parent / "storage" / "version-1" / "neat.neuro"
 TABLE = "x,y\n" + "".join(f"{x / 2},{x * x}\n" for x in range(30))
 
 
@@ -68,13 +68,13 @@ def test_a_failed_export_leaves_the_old_file_and_no_draft(neuro, folder, monkeyp
 
 def test_a_run_whose_folder_has_gone_is_saved_elsewhere(neuro, folder, home, monkeypatch):
     Path("gone").mkdir()
-    finish_slice = Run.finish_slice
+    advance = Run.advance
 
-    def remove_folder(run, seconds):
+    def remove_folder(run, generations):
         shutil.rmtree("gone", ignore_errors=True)
-        return finish_slice(run, seconds)
+        return advance(run, generations)
 
-    monkeypatch.setattr(Run, "finish_slice", remove_folder)
+    monkeypatch.setattr(Run, "advance", remove_folder)
     code, _, err = neuro("evolve", "m.csv", "--generations", 2, "--out", "gone/a.neuro")
     [saved] = (home / "interrupted").iterdir()
     assert (code, str(saved) in err, read_run_file(saved, "saved").checkpoint.generation) == (2, True, 2)
