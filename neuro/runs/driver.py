@@ -85,8 +85,7 @@ def scoring(run: Run, interruption: Interruption, jobs: int | None, scheduler: s
         try:
             yield
         finally:
-            run.scorer = before
-            run._scoring = None  # Half-done work would go on in workers that are closed.
+            run.use_scorer(before)
 
 
 def drive(

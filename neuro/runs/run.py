@@ -109,6 +109,11 @@ class Run:
         """Return any network with its scores. Any thread may call this, and the task runs on that thread."""
         return Champion(generation, network, self.task.evaluate(network).score, self.task.test(network))
 
+    def use_scorer(self, scorer: Scorer) -> None:
+        """Score with this from now on. A generation that is half scored is scored again."""
+        self.scorer = scorer
+        self._scoring = None
+
     def change(self, settings: Settings) -> None:
         """Change rates or the pool from the next generation that has not begun."""
         next_free = self.algorithm.generation + 1 if self.algorithm.mid_generation else self.generation
