@@ -55,8 +55,10 @@ def by_onnx(model, frame):
     content = export(model, "onnx")
     onnx.checker.check_model(content, full_check=True)
     feeds = {
-        own.name: frame[own.name].fillna("").to_numpy(object) if own.kind == "category" else as_numbers(frame[own.name])
-        for own in model.encoder.inputs
+        column.name: frame[column.name].fillna("").to_numpy(object)
+        if column.kind == "category"
+        else as_numbers(frame[column.name])
+        for column in model.encoder.inputs
     }
     return np.column_stack(onnxruntime.InferenceSession(content).run(model.encoder.target_names, feeds))
 
