@@ -3,7 +3,7 @@
 import streamlit as st
 
 from neuro.errors import UserError
-from neuro.server.session import DRAWING
+from neuro.server.own_tables import DRAWING
 from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
@@ -17,11 +17,11 @@ from neuro.ui.widgets import show_refusal
 session = my_session()
 with st.sidebar:
     is_drawing = table_source(session) == DRAW
-shown = preview_of(session.draft, session.recipe.seed)
+shown = preview_of(session.tables.draft, session.recipe.seed)
 
 if is_drawing:
     drawing_pad(session)
-    if session.draft.source == DRAWING and not isinstance(shown, UserError):
+    if session.tables.draft.source == DRAWING and not isinstance(shown, UserError):
         heading(session, shown)
         remarks(session, shown)
 elif isinstance(shown, UserError):
@@ -38,7 +38,7 @@ else:
         with columns:
             column_cards(session, shown)
 
-if not is_drawing and session.draft.is_file:
+if not is_drawing and session.tables.draft.is_file:
     with st.sidebar:
         reading_corrections(session, None if isinstance(shown, UserError) else shown.table)
 show_refusal()

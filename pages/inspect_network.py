@@ -9,7 +9,7 @@ from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
 
 session = my_session()
-inspection = session.inspection(on_arrival="inspected-run" not in st.session_state)
+inspection = session.inspector.inspection(on_arrival="inspected-run" not in st.session_state)
 heading(inspection)
 with st.sidebar:
     run_picker(session, inspection)

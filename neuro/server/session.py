@@ -5,24 +5,24 @@ import threading
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from neuro.data.choice import DataChoice, Upload
+from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.server.earlier import EarlierRun
 from neuro.server.inspection import Inspection
+from neuro.server.inspector import Inspector
 from neuro.server.live import LiveRun
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
+from neuro.server.own_tables import OwnTables
 from neuro.server.race import Race
-from neuro.server.recipes import FIRST_DATA, FIRST_RECIPE, Preferences
+from neuro.server.recipes import FIRST_RECIPE, Preferences
 from neuro.server.run_builder import RunBuilder
 from neuro.server.scheduler import Scheduler
 from neuro.server.user_store import UserStore
 from neuro.storage.run_file import RunFile
 from neuro.tasks.choice import TaskChoice, make_task
-
-DRAWING = "Your drawing"
 
 
 class WatchLink(NamedTuple):
@@ -54,15 +54,12 @@ class Session:
         """Whoever has it can watch and control the run."""
         self.revision = 0
         """It goes up whenever the sidebar would show something else."""
-        self.draft = FIRST_DATA
-        """The table on the Data page, with the corrections so far."""
-        self.drawings: dict[str, list[tuple[float, float, int]]] = {}
+        self.tables = OwnTables(user_store)
         self._lock = threading.RLock()
         self._preferences = Preferences()
         self._builder = RunBuilder(user_store, offered, is_public=is_public)
         self._runs = OpenRuns(Run(self.first_recipe), scheduler, user_store, offered)
-        self._inspection: Inspection | None = None
-        self._when_inspected: object = None
+        self.inspector = Inspector(self._runs, user_store, self._builder)
 
     @property
     def current(self) -> LiveRun:
@@ -84,24 +81,6 @@ class Session:
         """The current run's recipe."""
         return self.current.snapshot.recipe
 
-    def add_upload(self, name: str, upload: Upload) -> None:
-        """Put an uploaded table on the Data page."""
-        self.prepare(DataChoice(name, upload=upload))
-
-    def prepare(self, data: DataChoice) -> None:
-        """Put a table on the Data page, and keep its corrections if it is an upload."""
-        self.draft = self.user_store.keep_upload(data) if data.upload else data
-
-    def prepare_drawing(self, upload: Upload | None, target: str) -> None:
-        """Put drawn points on the Data page. They are stored only once they are evolved on."""
-        self.draft = DataChoice(DRAWING, (target,), upload=upload) if upload else FIRST_DATA
-
-    def delete_upload(self, data: DataChoice) -> None:
-        """Delete an upload, and take it off the Data page."""
-        self.user_store.delete_upload(data)
-        if self.draft.upload == data.upload:
-            self.draft = FIRST_DATA
-
     def start(self, recipe: Recipe) -> None:
         """Make a new run of this recipe the current one. A speed that the user chose stays, if it counts the same."""
         with self._lock:
@@ -120,7 +99,7 @@ class Session:
             recipe = replace(recipe, generations=self.recipe.generations)
         self.start(recipe)
         if isinstance(data, DataChoice):
-            self.prepare(data)
+            self.tables.prepare(data)
 
     def choose_algorithm(self, algorithm: str) -> None:
         """Start a run with another algorithm."""
@@ -171,15 +150,15 @@ class Session:
                 run = self._builder.resume(self.user_store.open(run_id))
                 self._open(run, run_id=run_id if self.user_store.owns(run_id) else "")
             if isinstance(data := self.recipe.data, DataChoice):
-                self.draft = data
+                self.tables.draft = data
 
     def open_file(self, file: RunFile) -> None:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""
         if not file.has_data:
-            self.inspect_file("file", file)
+            self.inspector.inspect_file("file", file)
         if file.has_data or (self.offered_task and not file.stored_rows):
             self._open(self._builder.resume(file, trusts_task=True))
-            self._hold(Inspection.of_live(self.current))
+            self.inspector.inspect(self.current.id)
 
     def delete_runs(self, ids: list[str]) -> None:
         """Delete stored runs, and close those that are open."""
@@ -188,34 +167,7 @@ class Session:
             if self.current.id in ids:
                 self.start(replace(self.recipe.restarted(), start=None))
             self._runs.drop_earlier(ids)
-            if self._inspection and self._inspection.run_id in ids:
-                self._inspection = None
-
-    def inspect(self, run_id: str) -> None:
-        """Show an open or a stored run on the Inspect page."""
-        if live := self._runs.find(run_id):
-            self._hold(Inspection.of_live(live))
-        else:
-            self.inspect_file(run_id, self.user_store.open(run_id))
-
-    def inspect_file(self, run_id: str, file: RunFile) -> None:
-        """Show a run file on the Inspect page."""
-        self._builder.check_checkpoint(file.checkpoint)
-        inspection = Inspection.of_file(run_id, file)
-        if inspection.run:
-            self._builder.check_resumed(inspection.run)
-        self._hold(inspection)
-
-    def inspection(self, *, on_arrival: bool) -> Inspection:
-        """Return what the Inspect page shows.
-
-        On arrival that is the current run, if it has moved on, unless edits to that same run would be lost.
-        """
-        held = self._inspection
-        is_stale = on_arrival and self._when_inspected != self._progress
-        if not held or (is_stale and not (held.has_edits and held.run_id == self.current.id)):
-            held = self._hold(Inspection.of_live(self.current))
-        return held
+            self.inspector.forget(ids)
 
     def evolve_from(self, inspection: Inspection) -> None:
         """Start a run from the inspected network, on the same task. The inspected run stays as it is."""
@@ -250,15 +202,6 @@ class Session:
         """Stop every run, and let go of each once it is saved."""
         self.race.clear()
         self._runs.close()
-
-    @property
-    def _progress(self) -> object:
-        return self.current, self.current.snapshot.generation, self.current.run.is_scored
-
-    def _hold(self, inspection: Inspection) -> Inspection:
-        self._inspection = inspection
-        self._when_inspected = self._progress
-        return inspection
 
     def _open(self, run: Run, pace: float | None = None, run_id: str = "") -> None:
         self._switch_to(self._runs.make_live(run, pace, run_id))

@@ -89,7 +89,7 @@ def _choose_table(session: Session, data: DataChoice) -> None:
     try:
         session.choose_data(data)
     except UserError:
-        session.prepare(data)
+        session.tables.prepare(data)
         st.session_state.needs_correcting = True
 
 

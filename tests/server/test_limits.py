@@ -61,7 +61,7 @@ def test_a_large_network_is_refused_on_every_way_in_before_it_is_built(session, 
         lambda: session.open_file(reopened(run)),
         lambda: session.open_file(reopened(run, with_data=False)),
         lambda: session.reopen("stored"),
-        lambda: session.inspect("stored"),
+        lambda: session.inspector.inspect("stored"),
         lambda: session.copy_from(owner),
         lambda: experiment_session.start(*make_plan(recipe.data, [Contestant.of("vafnn", {"hidden": 100})])),
     ):

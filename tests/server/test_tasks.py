@@ -79,7 +79,7 @@ def test_every_algorithm_draws_before_and_after_scoring_and_never_calls_the_task
                     assert {"network", "prediction", chart} <= content["parts"].keys()
                     assert content["is_scored"] == is_scored
                     assert "nan" not in " ".join(content["texts"].values()).split()
-                assert session.inspection(on_arrival=True).generation == (4 if is_scored else 0)
+                assert session.inspector.inspection(on_arrival=True).generation == (4 if is_scored else 0)
         assert story(session.current.run) == story(uninterrupted(session))
 
 
@@ -147,7 +147,7 @@ def test_a_stored_run_goes_on_only_on_a_server_with_the_same_task(services, serv
     services.autosaver.flush()
     for task_name in (None, write_task(tmp_path, "another.py")):
         without = visit(serve(task_name))
-        without.inspect(run_id)
+        without.inspector.inspect(run_id)
         with pytest.raises(UserError, match=r"evolved on xor\.py.*--task"):
             without.reopen(run_id)
     without.open_file(file)

@@ -117,8 +117,8 @@ def test_every_run_opens_after_a_kill_in_the_middle_of_saving(store):
 
 
 def test_runs_and_uploads_are_found_again_by_a_new_session(session, scheduler, autosaver):
-    session.add_upload("mine.csv", Upload.of(TABLE))
-    session.choose_data(session.draft)
+    session.tables.add_upload("mine.csv", Upload.of(TABLE))
+    session.choose_data(session.tables.draft)
     play_to(session, 6)
     wait_until(lambda: [run.generation for run in session.user_store.runs()] == [6])
     again = Session(scheduler, UserStore(autosaver, ME))
@@ -140,8 +140,8 @@ def test_the_owner_goes_on_with_a_copy_of_a_visitors_run(session, scheduler, aut
 
 def test_a_full_quota_never_blocks_play_and_saving_resumes_when_there_is_room(session, autosaver, monkeypatch):
     monkeypatch.setenv(QUOTA_VARIABLE, "0")
-    session.add_upload("mine.csv", Upload.of(TABLE))
-    session.choose_data(session.draft)
+    session.tables.add_upload("mine.csv", Upload.of(TABLE))
+    session.choose_data(session.tables.draft)
     play_to(session, 6)
     autosaver.flush()
     assert frame(ViewedRun.of(session), View())["texts"]["unsaved"].startswith("Not saved. This browser's 0 MB")

@@ -84,7 +84,7 @@ def _open_replicate(session: Session, experiment_session: ExperimentSession, exp
 
     def inspect() -> None:
         file = experiment_session.runner.store.replicate_file(experiment, key)
-        session.inspect_file(f"{experiment.id}-{key.contestant}-{key.number}", file)
+        session.inspector.inspect_file(f"{experiment.id}-{key.contestant}-{key.number}", file)
 
     def evolve() -> None:
         table = plan.with_metadata(unpack_frame(experiment.table.read()))

@@ -59,7 +59,7 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession) ->
 
 def _table(session: Session) -> DataChoice:
     """Show the choice of table, and return it. The Data page's comes first, with its corrections."""
-    tables = {f"{session.draft.label}, as on the Data page": session.draft} | own_tables(session)
+    tables = {f"{session.tables.draft.label}, as on the Data page": session.tables.draft} | own_tables(session)
     tables |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
     return tables[st.selectbox("Table", list(tables))]
 

@@ -33,14 +33,14 @@ def run_picker(session: Session, inspection: Inspection) -> None:
     labels[current.id] = "The run on the Evolve page"
     ids = dict(zip(distinct_names(labels.values()), labels, strict=True))
     shown = next(label for label, run_id in ids.items() if run_id == inspection.run_id)
-    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: session.inspect(ids[label])))
+    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: session.inspector.inspect(ids[label])))
     latest = current.snapshot
     # The first networks get their scores without a new generation.
     has_moved_on = latest.generation != inspection.generation or latest.champions[-1] is not inspection.champions[-1]
     if inspection.run_id == current.id and has_moved_on:
         st.button(
             "Catch up with the run",
-            on_click=session.inspect,
+            on_click=session.inspector.inspect,
             args=(current.id,),
             icon=":material/refresh:",
             width="stretch",

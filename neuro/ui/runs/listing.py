@@ -105,7 +105,7 @@ def actions(session: Session, chosen: list[Listing]) -> None:
         can_open = one is not None and not _lacks_its_rows(one)
         if st.button("Open", type="primary", disabled=not can_open) and one and attempt(session.reopen, one.id):
             st.switch_page("pages/evolve.py")
-        if st.button("Inspect", disabled=not one) and one and attempt(session.inspect, one.id):
+        if st.button("Inspect", disabled=not one) and one and attempt(session.inspector.inspect, one.id):
             st.switch_page("pages/inspect_network.py")
         if st.button("Rename", disabled=not one) and one:
             _ask_for_name(session.user_store, one)

@@ -51,5 +51,5 @@ def _upload_label(user_store: UserStore, data: DataChoice) -> str:
 def _confirm_removal(session: Session, data: DataChoice) -> None:
     st.markdown(plain(f"{data.label} goes for good. Runs that were made from it keep their own copy."))
     if st.button("Remove the table", type="primary"):
-        attempt(session.delete_upload, data)
+        attempt(session.tables.delete_upload, data)
         st.rerun()

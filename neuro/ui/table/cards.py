@@ -42,7 +42,7 @@ def _page_of(names: list[str]) -> list[str]:
 def _card(session: Session, shown: Preview, name: str) -> None:
     facts = shown.column(name)
     values = shown.table.frame[name]
-    kinds: list[str] = list(get_args(Kind)) if session.draft.is_file else [kind_of(values)]
+    kinds: list[str] = list(get_args(Kind)) if session.tables.draft.is_file else [kind_of(values)]
     if facts["role"] != "target":
         kinds.append(_LEFT_OUT)
     st.html(_picture(facts, distribution(values)))
@@ -60,7 +60,7 @@ def _card(session: Session, shown: Preview, name: str) -> None:
 
 def set_kind(session: Session, shown: Preview, name: str, kind: Any) -> None:
     """Read a column as a number, a category or a date, or leave it out."""
-    data = session.draft
+    data = session.tables.draft
     ignored = [other for other in data.ignored if other != name]
     inputs = [other for other in data.inputs if other != name]
     if data.inputs and kind != _LEFT_OUT:

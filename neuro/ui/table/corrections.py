@@ -19,7 +19,7 @@ from neuro.ui.widgets import bound
 
 def reading_corrections(session: Session, table: Table | None) -> None:
     """Show the controls for reading. A file that could not be read has them too, because one may mend that."""
-    chosen = session.draft.read_options
+    chosen = session.tables.draft.read_options
     file_format = table.format if table else "text"
     st.markdown("**How it is read**")
     if file_format in ("text", "workbook"):
@@ -56,7 +56,7 @@ def _layout_options(session: Session, table: Table | None) -> None:
         step=1,
         placeholder=str(table.found.header) if table else "auto",
         help="The line with the column names, or 0 if there is none.",
-        **bound("reading-header", session.draft.read_options.header, partial(_correct, session, "header")),
+        **bound("reading-header", session.tables.draft.read_options.header, partial(_correct, session, "header")),
     )
 
 
@@ -69,7 +69,7 @@ def _option(
     words: Callable[[str], str] = option_words,
 ) -> None:
     """Show the choice of one read option. Until one is chosen, what the reader found stands in its place."""
-    chosen = getattr(session.draft.read_options, name)
+    chosen = getattr(session.tables.draft.read_options, name)
     found = getattr(table.found, name) if table and chosen is None else None
     st.selectbox(
         label,
@@ -82,7 +82,7 @@ def _option(
 
 
 def _lines(session: Session, label: str, name: str, help: str) -> None:
-    lines = [str(line) for line in getattr(session.draft.read_options, name)]
+    lines = [str(line) for line in getattr(session.tables.draft.read_options, name)]
     st.multiselect(
         label,
         lines,
@@ -103,7 +103,7 @@ def _set_lines(session: Session, name: str, typed: list[str]) -> None:
 
 def choose_lines(session: Session, name: str, lines: Iterable[int]) -> None:
     """Set the reading's `skip_rows` or `keep_rows`. A line that goes into one leaves the other."""
-    data = session.draft
+    data = session.tables.draft
     chosen = tuple(sorted(set(lines)))
     other = "keep_rows" if name == "skip_rows" else "skip_rows"
     changes: dict[str, Any] = {name: chosen, other: tuple(sorted(set(getattr(data.read_options, other)) - set(chosen)))}
@@ -112,13 +112,13 @@ def choose_lines(session: Session, name: str, lines: Iterable[int]) -> None:
         data.table()
     except UserError:
         # The file cannot be read as it is, and it may take several lines to mend that.
-        session.prepare(revised)
+        session.tables.prepare(revised)
     else:
         revise(session, revised)
 
 
 def _correct(session: Session, name: str, value: Any) -> None:
-    data = session.draft
+    data = session.tables.draft
     read_options = replace(data.read_options, **{name: value})
     if name == "sheet":
         read_options = replace(read_options, skip_rows=(), keep_rows=())
@@ -128,18 +128,20 @@ def _correct(session: Session, name: str, value: Any) -> None:
             read_options, kinds=(), missing=tuple(code for code in read_options.missing if "=" not in code)
         )
         data = replace(data, targets=(), task=None, inputs=(), ignored=(), group=None)
-    session.prepare(replace(data, read_options=read_options))
+    session.tables.prepare(replace(data, read_options=read_options))
 
 
 def set_gap_codes(session: Session, codes: tuple[str, ...]) -> None:
     """Replace the codes that mean a gap."""
-    revise(session, replace(session.draft, read_options=replace(session.draft.read_options, missing=codes)))
+    revise(
+        session, replace(session.tables.draft, read_options=replace(session.tables.draft.read_options, missing=codes))
+    )
 
 
 def revise(session: Session, data: DataChoice) -> None:
     """Make a choice of data the draft, unless that would leave no table to show."""
     data.roles(data.table(session.recipe.seed))
-    session.prepare(data)
+    session.tables.prepare(data)
 
 
 def with_targets(data: DataChoice, targets: list[str]) -> DataChoice:

@@ -27,7 +27,7 @@ def drawing_pad(session: Session) -> None:
     is_curve = shape == "A curve"
     pens = [("Points", GREY)] if is_curve else list(zip(_CLASSES, SERIES, strict=False))
     pad = st.components.v2.component("neuro_pad", html=_source("html"), css=_source("css"), js=_source("js"))
-    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": session.drawings.get(key, [])}
+    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": session.tables.drawings.get(key, [])}
     pad(key=key, data=data, on_points_change=lambda: _take_drawing(session, key, is_curve))
 
 
@@ -41,11 +41,11 @@ def _take_drawing(session: Session, key: str, is_curve: bool) -> None:
         points = _POINTS.validate_python(st.session_state[key]["points"])
     except ValidationError:
         return
-    session.drawings[key] = points
+    session.tables.drawings[key] = points
     names = ["x", "y"] if is_curve else ["x", "y", "class"]
     lines = [",".join(names)]
     for x, y, pen in points:
         position = f"{2 * x - 1:.4f},{1 - 2 * y:.4f}"
         lines.append(position if is_curve else f"{position},{_CLASSES[pen]}")
     upload = Upload.of("\n".join(lines).encode()) if len(points) >= _LEAST_POINTS else None
-    session.prepare_drawing(upload, names[-1])
+    session.tables.prepare_drawing(upload, names[-1])

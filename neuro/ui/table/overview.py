@@ -48,26 +48,26 @@ def refusal(session: Session, error: UserError) -> None:
 
 
 def _question(session: Session, question: Question) -> None:
-    ask(question, lambda read_options: session.prepare(replace(session.draft, read_options=read_options)))
+    ask(question, lambda read_options: session.tables.prepare(replace(session.tables.draft, read_options=read_options)))
 
 
 def heading(session: Session, shown: Preview) -> None:
     """Show the table's name and size, and the button that takes it to a run."""
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            st.subheader(plain(session.draft.label), anchor=False)
+            st.subheader(plain(session.tables.draft.label), anchor=False)
             st.caption(plain(f"{shown.headline}. {shown.plan if shown.problem else ''}"))
         if st.button(
             "Evolve on this table", type="primary", disabled=not shown.problem, icon=":material/arrow_forward:"
         ):
-            attempt(session.choose_data, session.draft)
+            attempt(session.choose_data, session.tables.draft)
             st.switch_page("pages/evolve.py")
 
 
 def remarks(session: Session, shown: Preview) -> None:
     """Show what may be wrong, each with a button that settles it, and then the notes."""
-    data = session.draft
-    if is_unsaved(session.draft) and session.draft in session.user_store.uploads:
+    data = session.tables.draft
+    if is_unsaved(session.tables.draft) and session.tables.draft in session.user_store.uploads:
         st.warning("This table could not be stored, so it is here only until the server stops.")
     if shown.obstacle:
         st.error(plain(shown.obstacle))
@@ -89,7 +89,9 @@ def remarks(session: Session, shown: Preview) -> None:
         st.toggle(
             "Keep copies and far values",
             help="As the papers do: every copy of a row counts, and each column is scaled by its whole range.",
-            **bound("table-as-is", data.as_is, lambda as_is: revise(session, replace(session.draft, as_is=as_is))),
+            **bound(
+                "table-as-is", data.as_is, lambda as_is: revise(session, replace(session.tables.draft, as_is=as_is))
+            ),
         )
 
 
@@ -98,13 +100,13 @@ def _gap_code_doubts(session: Session, shown: Preview) -> None:
         entries = [f"{name}={code}" for name, found in shown.gap_codes.items() if found == code]
         if len(entries) > _MOST_COLUMN_CODES:
             entries = [code]
-        codes = (*session.draft.read_options.missing, *entries)
+        codes = (*session.tables.draft.read_options.missing, *entries)
         _doubt(text, "Read it as missing", attempting(set_gap_codes, session, codes))
 
 
 def _has_copies_or_far_values(session: Session, shown: Preview) -> bool:
-    if session.draft.as_is:
-        cleaned = preview_of(replace(session.draft, as_is=False), session.recipe.seed)
+    if session.tables.draft.as_is:
+        cleaned = preview_of(replace(session.tables.draft, as_is=False), session.recipe.seed)
         return isinstance(cleaned, Preview) and (cleaned.problem is None or cleaned.problem.is_cleaned)
     return shown.problem is not None and shown.problem.is_cleaned
 

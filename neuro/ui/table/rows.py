@@ -14,7 +14,7 @@ _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_SET_ASIDE, _SHOWN_CHARACTERS = 200, 200, 30,
 
 def table_rows(session: Session, table: Table) -> None:
     """Show some of the rows. Those of a file can be set aside, and brought back."""
-    if table.lines is None or not session.draft.is_file:
+    if table.lines is None or not session.tables.draft.is_file:
         st.dataframe(table.frame.iloc[:_SHOWN_ROWS, :_SHOWN_COLUMNS], hide_index=True, placeholder="")
         return
     _rows_set_aside(session, table)
@@ -24,13 +24,16 @@ def table_rows(session: Session, table: Table) -> None:
     lines = pd.Index(table.lines[start : start + _SHOWN_ROWS], name="Line")
     shown = table.frame.iloc[start : start + _SHOWN_ROWS, :_SHOWN_COLUMNS].set_axis(lines)
     # The key changes with the rows, so that ticks do not pass to other rows.
-    key = f"rows-{hash((session.draft.upload, session.draft.source, session.draft.read_options, start))}"
+    data = session.tables.draft
+    key = f"rows-{hash((data.upload, data.source, data.read_options, start))}"
     event = st.dataframe(shown, placeholder="", key=key, on_select="rerun", selection_mode="multi-row")
     ticked = lines[event.selection.rows].tolist()
     controls.button(
         "Set ticked rows aside",
         disabled=not ticked,
-        on_click=attempting(choose_lines, session, "skip_rows", [*session.draft.read_options.skip_rows, *ticked]),
+        on_click=attempting(
+            choose_lines, session, "skip_rows", [*session.tables.draft.read_options.skip_rows, *ticked]
+        ),
     )
 
 
@@ -49,9 +52,9 @@ def _rows_set_aside(session: Session, table: Table) -> None:
 
 
 def _bring_back(session: Session, row: SetAsideRow) -> None:
-    read_options = session.draft.read_options
+    read_options = session.tables.draft.read_options
     if row.line in read_options.skip_rows:
         choose_lines(session, "skip_rows", set(read_options.skip_rows) - {row.line})
     # A row that the user skipped may also be one that the reader sets aside.
-    if any(other.line == row.line for other in session.draft.table().set_aside):
+    if any(other.line == row.line for other in session.tables.draft.table().set_aside):
         choose_lines(session, "keep_rows", [*read_options.keep_rows, row.line])

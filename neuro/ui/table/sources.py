@@ -21,7 +21,7 @@ def table_source(session: Session) -> str:
     """Show the ways to bring a table, and return the chosen one, because drawing needs the main area."""
     way = st.segmented_control("Your own table", WAYS, default=UPLOAD, required=True, width="stretch", key="way")
     if way == UPLOAD:
-        file_receiver("upload", "A file", lambda name, content: session.add_upload(name, Upload.of(content)))
+        file_receiver("upload", "A file", lambda name, content: session.tables.add_upload(name, Upload.of(content)))
         st.caption(FORMATS)
     elif way == PASTE:
         with st.form("paste", border=False):
@@ -29,12 +29,12 @@ def table_source(session: Session) -> str:
                 "Cells", key="pasted", height=150, placeholder="Copy cells in a spreadsheet and paste them here."
             )
             st.form_submit_button("Read it", on_click=attempting(_read_pasted, session), width="stretch")
-    known_tables("draft", session, session.draft, session.prepare)
+    known_tables("draft", session, session.tables.draft, session.tables.prepare)
     return str(way)
 
 
 def _read_pasted(session: Session) -> None:
-    session.add_upload("Pasted table", Upload.of(st.session_state.pasted.encode(errors="replace")))
+    session.tables.add_upload("Pasted table", Upload.of(st.session_state.pasted.encode(errors="replace")))
 
 
 def known_tables(key: str, session: Session, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:

@@ -15,7 +15,7 @@ from neuro.views.text.preview import Preview
 
 def task_controls(session: Session, shown: Preview) -> None:
     """Show the targets, the task and the choice of test rows."""
-    data = session.draft
+    data = session.tables.draft
 
     def change(name: str, value: Any) -> None:
         revise(session, replace(data, **{name: value}))
@@ -62,7 +62,7 @@ def task_controls(session: Session, shown: Preview) -> None:
 
 def set_group(session: Session, name: str | None) -> None:
     """Group the rows by a column, which then is no input, or by none."""
-    data = session.draft
+    data = session.tables.draft
     # The targets are pinned, or a column that is freed could become the default one.
     targets = data.roles(data.table(session.recipe.seed)).targets
     inputs = tuple(other for other in data.inputs if other != name)
