@@ -14,7 +14,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 from neuro.errors import UserError
-from neuro.storage.listing import UNKNOWN_OWNER, Listing, metric_json
+from neuro.storage.listing import UNKNOWN_OWNER, Listing, metric_json, settings_text
 from neuro.storage.run_file import SUFFIX, read_run_file
 from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
 from neuro.writing import write_atomically
@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, created REAL NOT NULL, algorithm TEXT NOT NULL,
     data TEXT NOT NULL, seed INTEGER NOT NULL, generation INTEGER NOT NULL, metric_json TEXT NOT NULL,
     train_score REAL NOT NULL, test_score REAL, hidden_nodes INTEGER NOT NULL, connections INTEGER NOT NULL,
-    has_data INTEGER NOT NULL, bytes INTEGER NOT NULL);
+    has_data INTEGER NOT NULL, bytes INTEGER NOT NULL, has_rows INTEGER NOT NULL, settings TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS uploads (
     id TEXT PRIMARY KEY, owner TEXT NOT NULL, created REAL NOT NULL, digest TEXT NOT NULL, choice TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS holdings (
@@ -80,7 +80,7 @@ def bring_up_to_date(index: sqlite3.Connection, home: Path) -> None:
     version = _version(index)  # Another process may have done the work meanwhile.
     if version < VERSION:
         if version == 1:
-            _migrate_from_version_1(index)
+            _migrate_from_version_1(index, home)
         else:
             _restore_entries(index, home)
         _adopt_unlisted_runs(index, home)
@@ -98,12 +98,18 @@ def _version(index: sqlite3.Connection) -> int:
     return version
 
 
-def _migrate_from_version_1(index: sqlite3.Connection) -> None:
+def _migrate_from_version_1(index: sqlite3.Connection, home: Path) -> None:
     for old, new in (("classifies", "metric_json"), ("train_error", "train_score"), ("test_error", "test_score")):
         index.execute(f"ALTER TABLE runs RENAME COLUMN {old} TO {new}")
     index.execute(
         "UPDATE runs SET metric_json = iif(metric_json, ?, ?)", tuple(map(metric_json, (WRONG_LABELS, SQUARED_ERROR)))
     )
+    index.execute("ALTER TABLE runs ADD COLUMN has_rows INTEGER NOT NULL DEFAULT 1")
+    index.execute("ALTER TABLE runs ADD COLUMN settings TEXT NOT NULL DEFAULT 'unknown'")
+    for path in (home / RUNS).glob(f"*{SUFFIX}"):
+        with suppress(UserError):
+            recipe = read_run_file(path, path.name).checkpoint.recipe
+            index.execute("UPDATE runs SET settings = ? WHERE id = ?", (settings_text(recipe), path.stem))
     # A fingerprint was a digest of the plan's JSON, which changes with every new field.
     index.execute("ALTER TABLE experiments RENAME COLUMN fingerprint TO digest")
     index.execute("UPDATE experiments SET digest = coalesce((SELECT digest FROM holdings WHERE holder = id), '')")

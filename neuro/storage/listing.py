@@ -4,7 +4,10 @@ import json
 from dataclasses import asdict
 from typing import NamedTuple
 
+from neuro.algorithms.settings import as_typed
+from neuro.data.choice import DataChoice
 from neuro.runs.checkpoint import Checkpoint
+from neuro.runs.recipe import Recipe
 from neuro.tasks.metric import Metric
 
 MAX_NAME_LENGTH = 100
@@ -30,6 +33,15 @@ class Listing(NamedTuple):
     connections: int
     has_data: bool
     bytes: int
+    has_rows: bool
+    """Whether its task has rows. `has_data` says whether they are stored."""
+    settings: str
+    """Its settings, as `settings_text` gives them."""
+
+    @property
+    def lacks_its_rows(self) -> bool:
+        """Whether its task has rows and it was saved without them, so that it cannot go on."""
+        return bool(self.has_rows and not self.has_data)
 
     @property
     def metric(self) -> Metric:
@@ -62,7 +74,17 @@ class Listing(NamedTuple):
             connections=champion.network.n_connections,
             has_data=has_data,
             bytes=size,
+            has_rows=isinstance(recipe.data, DataChoice),
+            settings=settings_text(recipe),
         )
+
+
+def settings_text(recipe: Recipe) -> str:
+    """Return the first settings that differ from the algorithm's defaults, and then each change in mid-run."""
+    changed = recipe.settings.changed_from(recipe.algorithm_info.settings())
+    first = " ".join(f"{name}={as_typed(value) or 0}" for name, value in changed.items())
+    later = [f"after generation {generation:,}: {note}" for generation, note in recipe.change_notes()]
+    return "; ".join([first or "defaults", *later])
 
 
 def metric_json(metric: Metric) -> str:
