@@ -3,7 +3,6 @@
 import streamlit as st
 
 from neuro.errors import UserError
-from neuro.server.own_tables import DRAWING
 from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
@@ -17,13 +16,12 @@ from neuro.ui.widgets import show_refusal
 session = my_session()
 with st.sidebar:
     is_drawing = table_source(session) == DRAW
+has_drawing = is_drawing and drawing_pad(session)
 shown = preview_of(session.tables.draft, session.recipe.seed)
 
 if is_drawing:
-    drawing_pad(session)
-    if session.tables.draft.source == DRAWING and not isinstance(shown, UserError):
+    if has_drawing and not isinstance(shown, UserError):
         heading(session, shown)
-        remarks(session, shown)
 elif isinstance(shown, UserError):
     refusal(session, shown)
 else:

@@ -13,7 +13,7 @@ from neuro.data.names import matching_name
 from neuro.data.problem import TEST_SHARE, TEST_SHARE_RANGE, Problem, make_problem
 from neuro.data.reader import read_table
 from neuro.data.reading.columns.questions import Question
-from neuro.data.reading.formats.files import SUFFIXES
+from neuro.data.reading.formats.files import SUFFIXES, Outline, read_outline
 from neuro.data.reading.options import ReadOptions
 from neuro.data.roles import Roles, TaskKind, assign_roles, check_targets_vary
 from neuro.data.split import Fold, SplitOrder
@@ -90,9 +90,17 @@ class DataChoice:
             size = check_range("size", self.size, SIZE_RANGE) or built_in.size or 0
             noise = check_range("noise", self.noise, NOISE_RANGE)
             return Table(built_in.make(size, built_in.noise if noise is None else noise, np.random.default_rng(seed)))
-        table = _read(self.upload or _version_of(self.source), self.label, self.read_options)
+        table = self.read_file()
         self._ask_about(table)
         return table
+
+    def read_file(self) -> Table:
+        """Return a file's table, even if a question about it is still open."""
+        return _read(self.upload or _version_of(self.source), self.label, self.read_options)
+
+    def outline(self) -> Outline:
+        """Return a file's format and sheets, which are known even if it holds no table."""
+        return _outline(self.upload or _version_of(self.source))
 
     def _ask_about(self, table: Table) -> None:
         """Raise the first pressing question about a column that may be used."""
@@ -165,6 +173,11 @@ def _read(file: Upload, name: str, read_options: ReadOptions) -> Table:
     if is_stored and not _is_intact(file):
         raise UserError(f"{name} is damaged in the store. Upload it again.")
     return read_table(file.content, name, read_options)
+
+
+@lru_cache(maxsize=1)
+def _outline(file: Upload) -> Outline:
+    return read_outline(file.content)
 
 
 def _is_intact(file: Upload) -> bool:

@@ -158,13 +158,13 @@ def _gap_codes(missing: tuple[str, ...], names: list[str]) -> dict[str, tuple[st
     """Return each column's codes, from entries such as `-200` and `age=0`."""
     codes: dict[str, tuple[str, ...]] = dict.fromkeys(names, ())
     for entry in missing:
-        column, code = _split_entry(entry, names)
+        column, code = split_gap_entry(entry, names)
         for name in [find_name(column, names)] if column else names:
             codes[name] += (code.strip(),)
     return codes
 
 
-def _split_entry(entry: str, names: list[str]) -> tuple[str, str]:
+def split_gap_entry(entry: str, names: list[str]) -> tuple[str, str]:
     """Return the column, which may be empty, and the code of `COLUMN=CODE`. Either may itself have an equals sign."""
     for place, character in enumerate(entry):
         if character == "=" and matching_name(entry[:place], names):

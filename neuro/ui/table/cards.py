@@ -9,6 +9,8 @@ from typing import Any, get_args
 import streamlit as st
 
 from neuro.data.cells.format import Kind
+from neuro.data.corrections import keeping_targets
+from neuro.data.reading.advice import for_page
 from neuro.data.table import kind_of
 from neuro.server.session import Session
 from neuro.ui.table.corrections import revise
@@ -73,8 +75,8 @@ def set_kind(session: Session, shown: Preview, name: str, kind: Any) -> None:
     elif was_left_out_by_reader or kind != kind_of(shown.table.frame[name]):
         kinds = dict(data.read_options.kinds) | {name: kind}
         data = replace(data, read_options=replace(data.read_options, kinds=tuple(kinds.items())))
-    # The targets are pinned, or the last usable column would take their place.
-    revise(session, replace(data, targets=shown.roles.targets, inputs=tuple(inputs), ignored=tuple(ignored)))
+    data = replace(data, inputs=tuple(inputs), ignored=tuple(ignored))
+    revise(session, keeping_targets(data, shown.roles.targets, session.recipe.seed))
 
 
 def leave_out(session: Session, shown: Preview, name: str) -> None:
@@ -85,7 +87,7 @@ def leave_out(session: Session, shown: Preview, name: str) -> None:
 def _picture(facts: dict[str, Any], bars: list[tuple[str, int]]) -> str:
     tallest = max((count for _, count in bars), default=1)
     drawn = "".join(_bar(label, count / tallest) for label, count in bars)
-    remark = facts.get("reason")
+    remark = for_page(facts.get("reason", ""))
     if not remark and facts["missing"]:
         remark = counted(facts["missing"], "gap")
     name = escape(facts["name"][:200])

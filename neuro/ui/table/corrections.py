@@ -9,21 +9,23 @@ import streamlit as st
 
 from neuro.data.cells.format import DateOrder, Decimal
 from neuro.data.choice import DataChoice
+from neuro.data.corrections import uncorrected
+from neuro.data.reading.formats.files import Outline
 from neuro.data.reading.options import Separator
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.server.session import Session
 from neuro.ui.table.reading import encoding_picker, missing_codes_picker, option_words
-from neuro.ui.widgets import bound
+from neuro.ui.widgets import attempting, bound
 
 
 def reading_corrections(session: Session, table: Table | None) -> None:
     """Show the controls for reading. A file that could not be read has them too, because one may mend that."""
     chosen = session.tables.draft.read_options
-    file_format = table.format if table else "text"
+    file_format, sheets = _outline(session.tables.draft, table)
     st.markdown("**How it is read**")
     if file_format in ("text", "workbook"):
-        _layout_options(session, table)
+        _layout_options(session, table, sheets)
     left, right = st.columns(2)
     with left:
         _option(session, table, "Decimal mark", "decimal", get_args(Decimal))
@@ -33,20 +35,32 @@ def reading_corrections(session: Session, table: Table | None) -> None:
         placeholder = "automatic"
         if table and not chosen.encoding:
             placeholder = table.found.encoding or "utf-8"
-        encoding_picker("reading-encoding", chosen.encoding, placeholder, partial(_correct, session, "encoding"))
+        encoding_picker(
+            "reading-encoding", chosen.encoding, placeholder, partial(session.tables.set_read_option, "encoding")
+        )
     missing_codes_picker("reading-missing", chosen.missing, partial(set_gap_codes, session))
     left, right = st.columns(2)
     with left:
         _lines(session, "Lines to skip", "skip_rows", "Type a line's number to set its row aside.")
     with right:
         _lines(session, "Lines to keep", "keep_rows", "Type a line's number to read it as data, whatever it holds.")
+    bare = uncorrected(session.tables.draft)
+    if session.tables.draft != bare:
+        st.button("Undo all corrections", icon=":material/undo:", on_click=attempting(session.tables.prepare, bare))
 
 
-def _layout_options(session: Session, table: Table | None) -> None:
+def _outline(data: DataChoice, table: Table | None) -> Outline:
+    try:
+        return Outline(table.format, table.sheets) if table else data.outline()
+    except UserError:
+        return Outline()
+
+
+def _layout_options(session: Session, table: Table | None, sheets: tuple[str, ...]) -> None:
     left, right = st.columns(2)
     with left:
-        if table and table.sheets:
-            _option(session, table, "Sheet", "sheet", table.sheets, words=str)
+        if sheets:
+            _option(session, table, "Sheet", "sheet", sheets, words=str)
         else:
             _option(session, table, "Separator", "separator", get_args(Separator))
     right.number_input(
@@ -56,7 +70,11 @@ def _layout_options(session: Session, table: Table | None) -> None:
         step=1,
         placeholder=str(table.found.header) if table else "auto",
         help="The line with the column names, or 0 if there is none.",
-        **bound("reading-header", session.tables.draft.read_options.header, partial(_correct, session, "header")),
+        **bound(
+            "reading-header",
+            session.tables.draft.read_options.header,
+            partial(session.tables.set_read_option, "header"),
+        ),
     )
 
 
@@ -77,7 +95,7 @@ def _option(
         index=None,
         format_func=words,
         placeholder=words(found) if found else "automatic",
-        **bound(f"reading-{name}", chosen, partial(_correct, session, name)),
+        **bound(f"reading-{name}", chosen, partial(session.tables.set_read_option, name)),
     )
 
 
@@ -117,20 +135,6 @@ def choose_lines(session: Session, name: str, lines: Iterable[int]) -> None:
         revise(session, revised)
 
 
-def _correct(session: Session, name: str, value: Any) -> None:
-    data = session.tables.draft
-    read_options = replace(data.read_options, **{name: value})
-    if name == "sheet":
-        read_options = replace(read_options, skip_rows=(), keep_rows=())
-    if name in ("sheet", "separator", "header", "encoding"):
-        # The columns change, so whatever names one is void.
-        read_options = replace(
-            read_options, kinds=(), missing=tuple(code for code in read_options.missing if "=" not in code)
-        )
-        data = replace(data, targets=(), task=None, inputs=(), ignored=(), group=None)
-    session.tables.prepare(replace(data, read_options=read_options))
-
-
 def set_gap_codes(session: Session, codes: tuple[str, ...]) -> None:
     """Replace the codes that mean a gap."""
     revise(
@@ -142,10 +146,3 @@ def revise(session: Session, data: DataChoice) -> None:
     """Make a choice of data the draft, unless that would leave no table to show."""
     data.roles(data.table(session.recipe.seed))
     session.tables.prepare(data)
-
-
-def with_targets(data: DataChoice, targets: list[str]) -> DataChoice:
-    """Return the choice with these targets, which then have no other role."""
-    inputs = tuple(name for name in data.inputs if name not in targets)
-    ignored = tuple(name for name in data.ignored if name not in targets)
-    return replace(data, targets=tuple(targets), task=None, inputs=inputs, ignored=ignored)

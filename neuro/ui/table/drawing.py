@@ -1,5 +1,6 @@
 """Drawing a data set with the mouse."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Annotated
 
@@ -20,15 +21,20 @@ _POINTS = TypeAdapter(
 )
 
 
-def drawing_pad(session: Session) -> None:
-    """Show the pad. What is drawn on it becomes the Data page's table."""
+def drawing_pad(session: Session) -> bool:
+    """Show the pad, make what is on it the Data page's table, and return whether that is enough to learn from."""
     shape = st.segmented_control("What to draw", ("A curve", "Classes"), default="Classes", required=True, key="shape")
     key = f"pad-{shape}"
     is_curve = shape == "A curve"
     pens = [("Points", GREY)] if is_curve else list(zip(_CLASSES, SERIES, strict=False))
     pad = st.components.v2.component("neuro_pad", html=_source("html"), css=_source("css"), js=_source("js"))
-    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": session.tables.drawings.get(key, [])}
-    pad(key=key, data=data, on_points_change=lambda: _take_drawing(session, key, is_curve))
+    points = session.tables.drawings.get(key, [])
+    data = {"pens": pens, "most": _MAX_POINTS, "spray": not is_curve, "points": points}
+    pad(key=key, data=data, on_points_change=lambda: _take_points(session, key))
+    names = ["x", "y"] if is_curve else ["x", "y", "class"]
+    upload = _as_file(points, names) if len(points) >= _LEAST_POINTS else None
+    session.tables.show_drawing(upload, names[-1])
+    return upload is not None
 
 
 @cache
@@ -36,16 +42,14 @@ def _source(suffix: str) -> str:
     return (ASSETS / "drawing" / f"pad.{suffix}").read_text(encoding="utf-8")
 
 
-def _take_drawing(session: Session, key: str, is_curve: bool) -> None:
-    try:
-        points = _POINTS.validate_python(st.session_state[key]["points"])
-    except ValidationError:
-        return
-    session.tables.drawings[key] = points
-    names = ["x", "y"] if is_curve else ["x", "y", "class"]
+def _take_points(session: Session, key: str) -> None:
+    with suppress(ValidationError):
+        session.tables.drawings[key] = _POINTS.validate_python(st.session_state[key]["points"])
+
+
+def _as_file(points: list[tuple[float, float, int]], names: list[str]) -> Upload:
     lines = [",".join(names)]
     for x, y, pen in points:
-        position = f"{2 * x - 1:.4f},{1 - 2 * y:.4f}"
-        lines.append(position if is_curve else f"{position},{_CLASSES[pen]}")
-    upload = Upload.of("\n".join(lines).encode()) if len(points) >= _LEAST_POINTS else None
-    session.tables.prepare_drawing(upload, names[-1])
+        cells = [f"{2 * x - 1:.4f}", f"{1 - 2 * y:.4f}", _CLASSES[pen]]
+        lines.append(",".join(cells[: len(names)]))
+    return Upload.of("\n".join(lines).encode())

@@ -7,6 +7,7 @@ from functools import lru_cache
 import streamlit as st
 
 from neuro.data.choice import DataChoice
+from neuro.data.reading.advice import for_page
 from neuro.data.reading.columns.questions import Question
 from neuro.errors import UserError
 from neuro.server.session import Session
@@ -39,12 +40,19 @@ def preview_of(data: DataChoice, seed: int) -> Preview | UserError:
 
 def refusal(session: Session, error: UserError) -> None:
     """Show why the file cannot be read, with a button for each answer if that is a question."""
+    _offer_earlier_corrections(session)
     if isinstance(error, Question):
         _question(session, error)
         st.caption("The table is shown once this is settled. You can also mend the file and bring it again.")
     else:
-        st.error(plain(str(error)))
+        st.error(plain(for_page(str(error))))
         st.caption("Correct how it is read in the sidebar, or mend the file and bring it again.")
+
+
+def _offer_earlier_corrections(session: Session) -> None:
+    if offered := session.tables.offered_corrections():
+        text = "You corrected an earlier file of this name, and some or all of those corrections fit this one."
+        _doubt(text, "Apply them", attempting(session.tables.prepare, offered))
 
 
 def _question(session: Session, question: Question) -> None:
@@ -52,16 +60,18 @@ def _question(session: Session, question: Question) -> None:
 
 
 def heading(session: Session, shown: Preview) -> None:
-    """Show the table's name and size, and the button that takes it to a run."""
+    """Show the table's name and size, and the button that takes it to a run or why it cannot."""
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.subheader(plain(session.tables.draft.label), anchor=False)
             st.caption(plain(f"{shown.headline}. {shown.plan if shown.problem else ''}"))
-        if st.button(
+        is_pressed = st.button(
             "Evolve on this table", type="primary", disabled=not shown.problem, icon=":material/arrow_forward:"
-        ):
-            attempt(session.choose_data, session.tables.draft)
-            st.switch_page("pages/evolve.py")
+        )
+    if is_pressed and attempt(session.choose_data, session.tables.draft):
+        st.switch_page("pages/evolve.py")
+    if shown.obstacle:
+        st.error(plain(for_page(shown.obstacle)))
 
 
 def remarks(session: Session, shown: Preview) -> None:
@@ -69,10 +79,10 @@ def remarks(session: Session, shown: Preview) -> None:
     data = session.tables.draft
     if is_unsaved(session.tables.draft) and session.tables.draft in session.user_store.uploads:
         st.warning("This table could not be stored, so it is here only until the server stops.")
-    if shown.obstacle:
-        st.error(plain(shown.obstacle))
-    for question in list(shown.table.questions.values())[:_MOST_DOUBTS]:
-        _question(session, question)
+    _offer_earlier_corrections(session)
+    asked = list(shown.table.questions)[:_MOST_DOUBTS]
+    for name in asked:
+        _question(session, shown.table.questions[name])
     if data.is_file:
         _gap_code_doubts(session, shown)
     for name, share in list(shown.leaks.items())[:_MOST_DOUBTS]:
@@ -82,9 +92,10 @@ def remarks(session: Session, shown: Preview) -> None:
     if shown.numbered_classes and data.task is None:
         as_classes = attempting(revise, session, replace(data, task="classification"))
         _doubt(classes_text(shown.numbered_classes), "Treat them as classes", as_classes)
-    if shown.notes:
-        with st.container(key="notes", height=150 if len(shown.notes) > _MOST_NOTES else "content", border=False):
-            st.markdown("\n".join(f"- {plain(note)}" for note in shown.notes))
+    reasons = [shown.table.left_out[name] for name in asked]
+    if notes := [note for note in shown.notes if not any(reason in note for reason in reasons)]:
+        with st.container(key="notes", height=150 if len(notes) > _MOST_NOTES else "content", border=False):
+            st.markdown("\n".join(f"- {plain(for_page(note))}" for note in notes))
     if _has_copies_or_far_values(session, shown):
         st.toggle(
             "Keep copies and far values",

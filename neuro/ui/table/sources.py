@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from neuro.data.choice import DataChoice, Upload, folder_tables
-from neuro.data.names import distinct_names
+from neuro.data.choice import DataChoice, Upload
 from neuro.data.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from neuro.server.own_tables import is_same_file
 from neuro.server.session import Session
 from neuro.ui.widgets import attempting, bound, file_receiver
 
@@ -29,7 +29,8 @@ def table_source(session: Session) -> str:
                 "Cells", key="pasted", height=150, placeholder="Copy cells in a spreadsheet and paste them here."
             )
             st.form_submit_button("Read it", on_click=attempting(_read_pasted, session), width="stretch")
-    known_tables("draft", session, session.tables.draft, session.tables.prepare)
+    if way != DRAW:
+        known_tables("draft", session, session.tables.draft, session.tables.prepare)
     return str(way)
 
 
@@ -39,8 +40,8 @@ def _read_pasted(session: Session) -> None:
 
 def known_tables(key: str, session: Session, current: DataChoice, choose: Callable[[DataChoice], None]) -> None:
     """Show the choice between the user's tables, if there are any."""
-    tables = own_tables(session)
-    chosen = next((label for label, table in tables.items() if _identity(table) == _identity(current)), None)
+    tables = session.tables.by_label()
+    chosen = next((label for label, table in tables.items() if is_same_file(table, current)), None)
     if tables:
         st.selectbox(
             "Your tables",
@@ -52,11 +53,6 @@ def known_tables(key: str, session: Session, current: DataChoice, choose: Callab
         )
 
 
-def _identity(table: DataChoice) -> str:
-    return table.upload.digest if table.upload else table.source
-
-
 def own_tables(session: Session) -> dict[str, DataChoice]:
     """Return this browser's uploads and the tables of the server's data folder, by label."""
-    found = (*session.user_store.uploads, *folder_tables())
-    return dict(zip(distinct_names(table.label for table in found), found, strict=True))
+    return session.tables.by_label()

@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from neuro.data.corrections import keeping_targets, picked_targets, with_targets
 from neuro.data.problem import TEST_SHARE_RANGE
 from neuro.server.session import Session
-from neuro.ui.table.corrections import revise, with_targets
+from neuro.ui.table.corrections import revise
 from neuro.ui.widgets import bound
 from neuro.views.text.preview import Preview
 
@@ -20,12 +21,15 @@ def task_controls(session: Session, shown: Preview) -> None:
     def change(name: str, value: Any) -> None:
         revise(session, replace(data, **{name: value}))
 
+    def predict(names: list[str]) -> None:
+        revise(session, with_targets(data, picked_targets(data, shown.table, names)))
+
     targets, task, split, group, share = st.columns([9, 9, 9, 7, 6])
     targets.multiselect(
         "Predict",
         shown.table.names,
         select_all=False,
-        **bound("table-targets", list(shown.roles.targets), lambda names: revise(session, with_targets(data, names))),
+        **bound("table-targets", list(shown.roles.targets), predict),
     )
     task.segmented_control(
         "Task",
@@ -63,7 +67,7 @@ def task_controls(session: Session, shown: Preview) -> None:
 def set_group(session: Session, name: str | None) -> None:
     """Group the rows by a column, which then is no input, or by none."""
     data = session.tables.draft
-    # The targets are pinned, or a column that is freed could become the default one.
-    targets = data.roles(data.table(session.recipe.seed)).targets
+    seed = session.recipe.seed
+    targets = data.roles(data.table(seed)).targets
     inputs = tuple(other for other in data.inputs if other != name)
-    revise(session, replace(data, targets=targets, inputs=inputs, group=name))
+    revise(session, keeping_targets(replace(data, inputs=inputs, group=name), targets, seed))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from neuro.data.cells.format import CellError, DateOrder
+from neuro.data.reading.advice import READ_AS_GAP, READ_AS_LABELS, SET_DATE_ORDER, SET_DECIMAL, as_sentence
 from neuro.data.reading.columns.raw import RawColumn
 from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
@@ -35,7 +36,7 @@ def decimal_question(column: RawColumn, cell: str, read_options: ReadOptions) ->
     size = "".join(filter(str.isdecimal, cell.replace(",", ".").partition(".")[0]))
     return Question(
         f"{column.quote(cell)} could be about {size} or a thousand times that",
-        "Set the decimal mark, or --decimal.",
+        as_sentence(SET_DECIMAL),
         {f"The decimal mark is a {mark}": replace(read_options, decimal=mark) for mark in ("point", "comma")},
     )
 
@@ -45,7 +46,7 @@ def order_question(column: RawColumn, cell: str, orders: Sequence[DateOrder], re
     parts = " or the ".join(order.removesuffix("-first") for order in orders)
     return Question(
         f"{column.quote(cell)} could have the {parts} first",
-        "Set the date order, or --dates.",
+        as_sentence(SET_DATE_ORDER),
         {_ORDER_WORDS[order]: replace(read_options, dates=order) for order in orders},
         is_pressing=False,
     )
@@ -56,10 +57,10 @@ def cell_question(column: RawColumn, error: CellError, read_options: ReadOptions
     answers = {
         "Read it as a gap": replace(read_options, missing=(*read_options.missing, f"{column.name}={error.cell}"))
     }
-    advice = "Mend it, or read it as a gap (--missing)."
+    advice = f"Mend it, or {READ_AS_GAP}."
     if is_training:
         answers["Read the column as labels"] = replace(
             read_options, kinds=(*read_options.kinds, (column.name, "category"))
         )
-        advice = "Mend it, read it as a gap (--missing), or make the column a category (--kind)."
+        advice = f"Mend it, {READ_AS_GAP}, or {READ_AS_LABELS}."
     return Question(f"{column.quote(error.cell)} {error.reason}", advice, answers)

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from neuro.data.cells.dates import likely_orders
 from neuro.data.cells.format import GAPS, CellError, CellFormat, DateOrder, Kind, is_gap
+from neuro.data.reading.advice import NA_AS_GAP, NA_AS_LABEL
 from neuro.data.reading.columns.dates import as_plain_dates, distinct_days, read_date_column, telling_cell
 from neuro.data.reading.columns.decimals import DecimalEvidence, agreed_decimal, customary_decimal, decimal_evidence
 from neuro.data.reading.columns.kinds import find_content
@@ -168,11 +169,9 @@ def _labels(survey: _Survey, na_means_gap: bool) -> Column:
     elif survey.has_na and "NA" not in (*codes, *kept):
         if not na_means_gap and is_na_a_label(column):
             kept.add("NA")
-            notes.append(f"In column {column.name!r}, NA was read as a label. --missing NA makes it a gap.")
+            notes.append(f"In column {column.name!r}, NA was read as a label. To make it a gap, {NA_AS_GAP}.")
         else:
-            notes.append(
-                f"In column {column.name!r}, NA was read as a gap. --missing '{column.name}=' makes it a label."
-            )
+            notes.append(f"In column {column.name!r}, NA was read as a gap. To make it a label, {NA_AS_LABEL}.")
     if column.is_text and kept.intersection(GAPS):
         column = survey.raw.without((*(set(GAPS) - kept), "", *codes))
     labels, merging = merged_labels(column, codes)

@@ -6,10 +6,9 @@ import re
 import chardetng_py
 import webencodings
 
+from neuro.data.reading.advice import SET_ENCODING
 from neuro.data.reading.limits import MAX_OTHER_LINES, MAX_ROWS, check_shape
 from neuro.errors import UserError
-
-HOW_TO_CORRECT = "set the encoding, or --encoding"
 
 _SAMPLED_BYTES = 2**16
 _ASCII = bytes(range(128))
@@ -76,7 +75,7 @@ def _sample(content: bytes) -> bytes:
 
 def _not_text() -> UserError:
     return UserError(
-        f"It is not text in any one encoding, nor a workbook or a Parquet file. If it is text, {HOW_TO_CORRECT}."
+        f"It is not text in any one encoding, nor a workbook or a Parquet file. If it is text, {SET_ENCODING}."
     )
 
 

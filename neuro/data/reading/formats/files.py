@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from neuro.data.reading.advice import SET_ENCODING
 from neuro.data.reading.formats.archives import ZIP, is_archive, unpack
 from neuro.data.reading.formats.arff import is_arff, read_arff
-from neuro.data.reading.formats.decoding import HOW_TO_CORRECT, decode
+from neuro.data.reading.formats.decoding import decode
 from neuro.data.reading.formats.text import read_text
 from neuro.data.reading.grid import Grid
 from neuro.data.reading.limits import MAX_BYTES, check_bytes
@@ -22,12 +24,28 @@ _PARQUET = b"PAR1"
 _XLS = b"\xd0\xcf\x11\xe0"
 
 
+class Outline(NamedTuple):
+    """What decides which corrections a file can take."""
+
+    format: str = "text"
+    sheets: tuple[str, ...] = ()
+
+
+def read_outline(file: bytes | Path) -> Outline:
+    """Return a file's format and sheets without reading a table. What is not known otherwise counts as text."""
+    from neuro.data.reading.formats.workbook import filled_sheets, open_workbook
+
+    content = _unpacked(file)
+    if content.startswith(_PARQUET):
+        return Outline("Parquet")
+    if content.startswith((ZIP, _XLS)):
+        return Outline("workbook", filled_sheets(open_workbook(content)))
+    return Outline()
+
+
 def read_grid(file: bytes | Path, read_options: ReadOptions, expected: Expectation | None) -> Grid:
     """Return a file's cells."""
-    content = file if isinstance(file, bytes) else _load(file)
-    check_bytes(len(content))
-    if is_archive(content):
-        content = unpack(content, SUFFIXES)
+    content = _unpacked(file)
     if content.startswith(_PARQUET):
         from neuro.data.reading.formats.parquet import read_parquet
 
@@ -37,6 +55,12 @@ def read_grid(file: bytes | Path, read_options: ReadOptions, expected: Expectati
 
         return read_workbook(content, read_options)
     return _read_encoded(content, read_options, expected)
+
+
+def _unpacked(file: bytes | Path) -> bytes:
+    content = file if isinstance(file, bytes) else _load(file)
+    check_bytes(len(content))
+    return unpack(content, SUFFIXES) if is_archive(content) else content
 
 
 def _load(path: Path) -> bytes:
@@ -53,5 +77,5 @@ def _read_encoded(content: bytes, read_options: ReadOptions, expected: Expectati
     grid = read_arff(text) if is_arff(text) else read_text(text, read_options, expected)
     notes = grid.notes
     if encoding and not read_options.encoding:
-        notes = (f"It was read in the encoding {encoding}. If any letters look wrong, {HOW_TO_CORRECT}.", *notes)
+        notes = (f"It was read in the encoding {encoding}. If any letters look wrong, {SET_ENCODING}.", *notes)
     return replace(grid, found=replace(grid.found, encoding=encoding), notes=notes)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from neuro.data.names import find_name
+from neuro.data.reading.advice import CHOOSE_SHEET
 from neuro.data.reading.formats.archives import ZIP
 from neuro.data.reading.formats.workbook.sheet import Workbook, sheet_grid
 from neuro.data.reading.formats.workbook.xls import XlsWorkbook
@@ -13,10 +14,20 @@ from neuro.errors import UserError
 from neuro.words import listed
 
 
+def open_workbook(content: bytes) -> Workbook:
+    """Return a workbook of any kind."""
+    return ZippedWorkbook(content) if content.startswith(ZIP) else XlsWorkbook(content)
+
+
+def filled_sheets(workbook: Workbook) -> tuple[str, ...]:
+    """Return the names of the sheets that have cells."""
+    return tuple(name for name, area in workbook.areas.items() if area)
+
+
 def read_workbook(content: bytes, read_options: ReadOptions) -> Grid:
     """Return the cells of the chosen sheet, or else of the first visible one that looks like a table."""
-    workbook: Workbook = ZippedWorkbook(content) if content.startswith(ZIP) else XlsWorkbook(content)
-    filled = [name for name, area in workbook.areas.items() if area]
+    workbook = open_workbook(content)
+    filled = filled_sheets(workbook)
     if not filled:
         raise UserError("It is empty.")
     name = (
@@ -24,7 +35,7 @@ def read_workbook(content: bytes, read_options: ReadOptions) -> Grid:
     )
     if name not in filled:
         raise UserError(f"Its sheet {name!r} is empty.")
-    grid = replace(sheet_grid(workbook.sheet(name)), found=ReadOptions(sheet=name), sheets=tuple(filled))
+    grid = replace(sheet_grid(workbook.sheet(name)), found=ReadOptions(sheet=name), sheets=filled)
     if len(filled) > 1 and not read_options.sheet:
         return replace(grid, notes=(f"Sheet {name!r} was read, of {len(filled)} that have cells.",))
     return grid
@@ -33,8 +44,8 @@ def read_workbook(content: bytes, read_options: ReadOptions) -> Grid:
 def _default_sheet(workbook: Workbook) -> str:
     visible = {name: area for name, area in workbook.areas.items() if area and name not in workbook.hidden}
     if not visible:
-        hidden = listed([repr(name) for name, area in workbook.areas.items() if area])
-        raise UserError(f"Only hidden sheets have cells: {hidden}. Unhide one, or name it with --sheet.")
+        hidden = listed([repr(name) for name in filled_sheets(workbook)])
+        raise UserError(f"Only hidden sheets have cells: {hidden}. Unhide one, or {CHOOSE_SHEET}.")
     # A cover sheet or a page of notes is far smaller than the table that follows it.
     least_area = max(visible.values()) / 10
     return next(name for name, area in visible.items() if area >= least_area)
