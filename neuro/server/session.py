@@ -150,7 +150,7 @@ class Session:
                 run = self._builder.resume(self.user_store.open(run_id))
                 self._open(run, run_id=run_id if self.user_store.owns(run_id) else "")
             if isinstance(data := self.recipe.data, DataChoice):
-                self.tables.draft = data
+                self.tables.show(data)
 
     def open_file(self, file: RunFile) -> None:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""

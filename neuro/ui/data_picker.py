@@ -7,12 +7,13 @@ import streamlit as st
 
 from neuro.data.builtin import BUILT_INS, NOISE_RANGE, BuiltIn
 from neuro.data.choice import DataChoice
+from neuro.data.corrections import picked_targets
 from neuro.data.problem import Problem
+from neuro.data.reading.advice import for_page
 from neuro.errors import UserError
 from neuro.server.recipes import FIRST_DATA
 from neuro.server.session import Session
 from neuro.tasks.choice import TaskChoice
-from neuro.ui.table.corrections import with_targets
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
 from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
@@ -73,15 +74,23 @@ def _task_picker(session: Session, offered: TaskChoice) -> None:
 def _targets_and_notes(session: Session, data: DataChoice) -> None:
     problem = session.current.run.problem
     roles = data.roles(problem.table)
+    if corrected := session.tables.corrected_since(data):
+        st.caption(":orange[:material/warning:] This run does not use your latest corrections to this table.")
+        st.button("Use the corrected table", on_click=_choose_table, args=(session, corrected), size="small")
+
+    def predict(names: list[str]) -> None:
+        session.choose_data(session.tables.predicting(data, picked_targets(data, problem.table, names)))
+
     st.multiselect(
         "Predict",
         problem.table.names,
         select_all=False,
-        **bound("targets", list(roles.targets), lambda names: session.choose_data(with_targets(data, names))),
+        **bound("targets", list(roles.targets), predict),
     )
     if notes := _notes(problem, data):
         with st.expander(counted(len(notes), "note") + " on this table", icon=":material/info:"):
-            st.caption("\n".join(f"- {plain(note)}" for note in notes))
+            st.caption("\n".join(f"- {plain(for_page(note))}" for note in notes))
+            st.caption("The controls that correct a table are on the Data page.")
 
 
 def _choose_table(session: Session, data: DataChoice) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from neuro.data.reading.advice import for_page
 from neuro.errors import UserError
 from neuro.server.routes import PREFIX
 
@@ -49,7 +50,7 @@ def attempting(action: Callable[..., None], *arguments: Any) -> Callable[[], Non
 def show_refusal() -> None:
     """Show the messages that this rerun has kept."""
     for refusal in st.session_state.pop("refusals", ()):
-        st.toast(plain(refusal), icon=":material/error:", duration="long")
+        st.toast(plain(for_page(refusal)), icon=":material/error:", duration="long")
 
 
 def bound(key: str, value: Any, action: Callable[[Any], None]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pandas.api.types import is_float_dtype
 
 from neuro.data.cells.format import DateOrder, Decimal
 from neuro.data.reader import NewRows
+from neuro.data.reading.advice import for_page
 from neuro.data.reading.columns.questions import Question
 from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
@@ -83,7 +84,7 @@ def _predictions(model: Model, table: _NewTable) -> None:
                 "The predictions are shown once this is settled. You can also mend the file and upload it again."
             )
         else:
-            st.error(plain(str(error)))
+            st.error(plain(for_page(str(error))))
         return
     size = counted(len(rows.inputs), "row")
     if len(rows.inputs) > _SHOWN_ROWS:
@@ -103,7 +104,7 @@ def _predictions(model: Model, table: _NewTable) -> None:
     if not has_room:
         notes.append("The probabilities are too many for a download, but neuro predict writes them.")
     if notes:
-        st.caption(plain(" ".join(notes)))
+        st.caption(plain(for_page(" ".join(notes))))
     _show_first_rows(model, rows, _SHOWN_ROWS)
 
 
