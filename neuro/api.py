@@ -84,7 +84,7 @@ def start(
     task = make_task(choice, seed)
     recipe = Recipe.create(choice, algorithm or task.default_algorithm, check_settings(settings), seed)
     for generation, values in sorted((changes or {}).items()):
-        recipe = recipe.changed(generation, _latest_settings_with(recipe, values))
+        recipe = recipe.changed(generation, recipe.latest_settings.updated(check_settings(values)))
     compile_first(recipe.algorithm, on_table=task.problem is not None)
     return Evolution(Run(recipe, task))
 
@@ -101,10 +101,6 @@ def load(path: FilePath, *, data: Any = None, task: Any = None) -> "Evolution":
     run = Evolution(read_run_file(Path(path), Path(path).name))
     run.supply(data=data, task=task)
     return run
-
-
-def _latest_settings_with(recipe: Recipe, values: Settings) -> Any:
-    return recipe.algorithm_info.settings.parse({**dict(recipe.latest_settings), **check_settings(values)})
 
 
 class Evolution:
@@ -235,7 +231,7 @@ class Evolution:
             raise UserError(f"The run is already at generation {self.generation:,}, and generations is the total.")
         run = self.core
         if settings:
-            run.change(_latest_settings_with(run.recipe, settings))
+            run.change(run.recipe.settings_at(run.generations_begun).updated(check_settings(settings)))
         run.recipe = replace(run.recipe, generations=budget)
 
     def drive(

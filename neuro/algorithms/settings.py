@@ -22,15 +22,25 @@ def setting(
     allowed: str = "",
     choices: tuple[str, ...] = (),
     live: bool = False,
+    fixes_shape: bool = False,
 ) -> Any:
-    """Return a field of a settings model. A `live` setting may change in mid-run."""
+    """Return a field of a settings model.
+
+    A `live` setting may change in mid-run. Once one that `fixes_shape` has changed, no earlier network fits the run.
+    """
     low, high = between or (None, None)
     if between:
         noun = "whole number" if isinstance(default, int) else "number"
         allowed = f"a {noun} from {low:,} to {high:,}"
     elif isinstance(default, bool):
         allowed = "true or false"
-    extra: dict[str, Any] = {"allowed": allowed, "between": between, "choices": choices, "live": live}
+    extra: dict[str, Any] = {
+        "allowed": allowed,
+        "between": between,
+        "choices": choices,
+        "live": live,
+        "fixes_shape": fixes_shape,
+    }
     return Field(default, title=title, description=sentence, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -46,6 +56,7 @@ class Description:
     between: tuple[float, float] | None
     choices: tuple[str, ...]
     live: bool
+    fixes_shape: bool
 
 
 class Settings(BaseModel):
@@ -82,6 +93,10 @@ class Settings(BaseModel):
                 raise UserError(f"{name} must be {known[name].allowed}, not {as_typed(values[name])!r}.") from None
             guess = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, n=1))
             raise UserError(f"There is no setting {name!r}.{guess} The settings are: {', '.join(known)}.") from None
+
+    def updated(self, values: Mapping[str, Any]) -> Self:
+        """Return these settings with some values replaced. They are checked as in `parse`."""
+        return self.parse({**dict(self), **values})
 
     def changed_from(self, other: Self) -> dict[str, Any]:
         """Return the values that differ from those of other settings."""
@@ -162,4 +177,5 @@ LayerSizes = Annotated[
 def hidden_setting(default: tuple[int, ...]) -> Any:
     """Return the field for the shape of a layered network."""
     allowed = f"up to {MAX_LAYERS} layer sizes from 1 to {MAX_LAYER_SIZE} with commas between them, or 0 for none"
-    return setting(default, "Hidden layers", "The neurons in each hidden layer, such as 3 or 3,2.", allowed=allowed)
+    sentence = "The neurons in each hidden layer, such as 3 or 3,2."
+    return setting(default, "Hidden layers", sentence, allowed=allowed, fixes_shape=True)

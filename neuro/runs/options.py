@@ -39,10 +39,6 @@ def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
 
 def change_options(recipe: Recipe) -> Iterator[tuple[str, str]]:
     """Yield an option for each setting that was changed during the run."""
-    before = recipe.settings
-    for generation, settings in recipe.changes:
-        yield from (
-            ("change", f"{generation}:{name}={as_typed(value)}")
-            for name, value in settings.changed_from(before).items()
-        )
-        before = settings
+    for generation, values in recipe.edits_after(-1):
+        for name, value in values.items():
+            yield "change", f"{generation}:{name}={as_typed(value)}"

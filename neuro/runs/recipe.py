@@ -1,6 +1,6 @@
 """Everything that decides a run's result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -23,6 +23,13 @@ class Change(NamedTuple):
 
     generation: int
     settings: Settings
+
+
+class Edit(NamedTuple):
+    """The values that one change gives to some of the settings."""
+
+    generation: int
+    values: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,20 @@ class Recipe:
         """The settings after the last change."""
         return self.changes[-1].settings if self.changes else self.settings
 
+    def settings_at(self, generation: int) -> Settings:
+        """Return the settings with which the run goes on from this generation."""
+        made = [change.settings for change in self.changes if change.generation <= generation]
+        return made[-1] if made else self.settings
+
+    def edits_after(self, generation: int) -> list[Edit]:
+        """Return the changes that come after this generation, each with only the values that it changes."""
+        before = [self.settings, *(change.settings for change in self.changes)]
+        return [
+            Edit(change.generation, change.settings.changed_from(old))
+            for change, old in zip(self.changes, before, strict=False)
+            if change.generation > generation
+        ]
+
     def largest_size(self, encoder: Encoder) -> Size:
         """Return how large the networks and the population can get, with this encoder's inputs and outputs."""
         return self.settings.largest_size(len(encoder.input_labels), len(encoder.targets.labels))
@@ -101,13 +122,22 @@ class Recipe:
         return replace(self, settings=self.latest_settings, changes=())
 
     def changed(self, generation: int, settings: Settings) -> "Recipe":
-        """Return the recipe with a change in mid-run, which replaces an earlier change at the same generation."""
-        if fixed := settings.fixed_changes(self.latest_settings):
+        """Return the recipe with a change in mid-run. It replaces one at the same generation, and later ones stay."""
+        if fixed := settings.fixed_changes(self.settings):
             raise UserError(f"{fixed[0]} cannot change in mid-run.")
         earlier = replace(self, changes=tuple(change for change in self.changes if change.generation < generation))
-        if settings == earlier.latest_settings:
-            return earlier
-        return replace(earlier, changes=(*earlier.changes, Change(generation, settings)))
+        return earlier.with_edits([Edit(generation, dict(settings)), *self.edits_after(generation)])
+
+    def with_edits(self, edits: Iterable[Edit]) -> "Recipe":
+        """Return the recipe with these changes after its own. One that would change nothing is left out."""
+        changes = list(self.changes)
+        before = self.latest_settings
+        for generation, values in edits:
+            settings = before.updated(values)
+            if settings != before:
+                changes.append(Change(generation, settings))
+            before = settings
+        return replace(self, changes=tuple(changes))
 
     def change_notes(self) -> list[tuple[int, str]]:
         """Return each change's generation, and what it changed."""

@@ -74,6 +74,11 @@ class Run:
         return max(self.algorithm.generation, 0)
 
     @property
+    def generations_begun(self) -> int:
+        """The whole generations, and the one under way if there is one. No change can affect these."""
+        return self.algorithm.generation + 1 if self.algorithm.mid_generation else self.generation
+
+    @property
     def is_scored(self) -> bool:
         """Whether the first networks have their scores."""
         return self.algorithm.generation >= 0
@@ -116,8 +121,7 @@ class Run:
 
     def change(self, settings: Settings) -> None:
         """Change rates or the pool from the next generation that has not begun."""
-        next_free = self.algorithm.generation + 1 if self.algorithm.mid_generation else self.generation
-        self.recipe = self.recipe.changed(next_free, settings)
+        self.recipe = self.recipe.changed(self.generations_begun, settings)
         self._apply_changes()
 
     def advance(self, generations: int = FOREVER, work: int = SLICE_WORK) -> None:
@@ -240,8 +244,7 @@ class Run:
             self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))
 
     def _apply_changes(self) -> None:
-        due = [change.settings for change in self.recipe.changes if change.generation <= self.algorithm.generation]
-        settings = due[-1] if due else self.recipe.settings
+        settings = self.recipe.settings_at(self.algorithm.generation)
         if settings is not self._settings_in_force:
             self.algorithm.retune(settings)
             self._settings_in_force = settings

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
 from neuro.runs.history import Champion, DatedStats, Totals
 from neuro.runs.recipe import Recipe
@@ -21,6 +22,7 @@ class Snapshot:
     metric: Metric
     status: Status
     generation: int
+    generations_begun: int
     champions: tuple[Champion, ...]
     population_stats: tuple[DatedStats, ...]
     front: tuple[Network, ...]
@@ -28,6 +30,11 @@ class Snapshot:
     pace: float
     failure: str
     totals: Totals
+
+    @property
+    def settings(self) -> Settings:
+        """The settings with which the run goes on. Its recipe may hold changes that are still to come."""
+        return self.recipe.settings_at(self.generations_begun)
 
     @classmethod
     def of(cls, run: Run, status: Status = "paused", pace: float = math.inf, failure: str = "") -> "Snapshot":
@@ -37,6 +44,7 @@ class Snapshot:
             metric=run.task.metric,
             status=status,
             generation=run.generation,
+            generations_begun=run.generations_begun,
             champions=run.champions.items,
             population_stats=run.population_stats.items,
             front=run.algorithm.front(),

@@ -114,10 +114,15 @@ def _with_option(name: str, value: str, recipe: Recipe) -> Recipe:
     if name == "generations":
         return replace(recipe, generations=_whole(name, value))
     if name == "change":
-        generation, _, assignment = value.partition(":")
-        changed = dict(recipe.latest_settings) | dict([assignment.partition("=")[::2]])
-        return recipe.changed(_whole(name, generation), recipe.algorithm_info.settings.parse(changed))
-    return replace(recipe, settings=recipe.algorithm_info.settings.parse(dict(recipe.settings) | {name: value}))
+        return _with_change(value, recipe)
+    return replace(recipe, settings=recipe.settings.updated({name: value}))
+
+
+def _with_change(text: str, recipe: Recipe) -> Recipe:
+    when, _, assignment = text.partition(":")
+    name, _, value = assignment.partition("=")
+    generation = _whole("change", when)
+    return recipe.changed(generation, recipe.settings_at(generation).updated({name: value}))
 
 
 def _whole(name: str, text: str) -> int:

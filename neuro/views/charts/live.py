@@ -83,7 +83,7 @@ class Charts:
         """Return the count of each activation function in one network, or with None in the population."""
         generation = self.snapshot.generation if self.cursor is None else self.cursor
         counts = (network or curves.at_generation(self.snapshot.population_stats, generation).stats).function_counts
-        pool = _chosen_functions(self.snapshot.recipe.latest_settings)
+        pool = _chosen_functions(self.snapshot.settings)
         codes = sorted({*np.flatnonzero(counts).tolist(), *(pool if len(pool) <= _MAX_LYING_BARS else ())})
         labels = [ACTIVATIONS[code].label for code in codes]
         label_room = 12 + 5.8 * max(map(len, labels), default=0)

@@ -27,6 +27,7 @@ def run_chart(name: str, checkpoint: Checkpoint, front: Callable[[], Sequence[Ch
         metric=checkpoint.metric,
         status="paused",
         generation=checkpoint.generation,
+        generations_begun=checkpoint.generation,
         champions=checkpoint.champions.items,
         population_stats=checkpoint.population_stats.items,
         front=(),
