@@ -19,7 +19,7 @@ from neuro.network.single_row import ActiveNetwork
 from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.driver import Interruption, drive, scoring
 from neuro.runs.front import front_of, front_without_task, is_same, largest_within
-from neuro.runs.history import Champion
+from neuro.runs.history import Champion, Sampled
 from neuro.runs.model import Model
 from neuro.runs.recipe import SEED_RANGE, Recipe
 from neuro.runs.run import Run
@@ -312,7 +312,10 @@ class Evolution:
         """Return a Plotly figure: score, size, front, activations or search."""
         from neuro.views.charts.notebook import run_chart
 
-        return run_chart(chart, self._checkpoint(), self._front)
+        checkpoint = self._checkpoint()
+        if isinstance(self._source, Run):
+            checkpoint = replace(checkpoint, population_stats=Sampled(self._source.stats_until_now))
+        return run_chart(chart, checkpoint, self._front)
 
     def save(self, path: FilePath, *, with_data: bool = True) -> None:
         """Write the run as one file, which the app and the commands open too. It replaces only another run file."""

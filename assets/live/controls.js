@@ -23,6 +23,8 @@ export class Controls {
     control("prune").onchange = (event) => look({ prune: event.target.checked });
     this.truth = control("truth");
     this.truth.onchange = () => look({ against_truth: this.truth.checked });
+    this.stop = control("stop");
+    this.stop.onchange = () => command("stop-when-solved", { on: this.stop.checked });
     control("activations").onchange = (event) => look({ activations: event.target.value });
     for (const name of ["present", "share"]) control(name).onclick = () => tellPage(name);
     this.listenToKeys();
@@ -56,6 +58,8 @@ export class Controls {
     this.play.disabled = !frame.can_go_on;
     this.step.disabled = !frame.can_go_on || frame.status === "finished";
     this.truth.parentElement.hidden = !frame.has_axes;
+    this.stop.parentElement.hidden = frame.stops_when_solved === null;
+    this.stop.checked = frame.stops_when_solved;
     this.pace.value = PACES.indexOf(frame.pace);
     write(this.pace.nextElementSibling, frame.pace ? `${frame.pace} a second` : "unlimited");
     this.pace.title = `${frame.texts["pace-unit"]} a second`;

@@ -64,7 +64,12 @@ class Run:
         self._has_table_loop = info.has_table_loop and objective.rows is not None
         self._scoring: Work[_Scores] | None = None
         self._settings_in_force = recipe.settings
-        if not checkpoint:
+        self._latest_stats: DatedStats | None = None
+        if checkpoint:
+            # A run of format version 1 did not note when it was solved.
+            for champion in self.champions.items:
+                self._note_if_solved(champion)
+        else:
             self._begin()
         self._apply_changes()
 
@@ -87,6 +92,17 @@ class Run:
     def champion(self) -> Champion:
         """The best network so far."""
         return self.champions.items[-1]
+
+    @property
+    def stats_until_now(self) -> tuple[DatedStats, ...]:
+        """The recorded statistics of the population, and then the present ones if they were not due to be recorded."""
+        recorded = self.population_stats.items
+        if recorded[-1].generation == self.generation:
+            return recorded
+        # On a long table a generation takes many slices, and each of them asks.
+        if not self._latest_stats or self._latest_stats.generation != self.generation:
+            self._latest_stats = DatedStats(self.generation, self.algorithm.stats())
+        return (*recorded, self._latest_stats)
 
     @property
     def evolve_seconds(self) -> float:
@@ -238,10 +254,13 @@ class Run:
         self._apply_changes()
         if champion:
             self.champions.add(champion, min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(champion.network.weights))))
-            if self.totals.solved_at is None and self.task.metric.is_solved(champion.judged_score):
-                self.totals.solved_at = champion.generation
+            self._note_if_solved(champion)
         if stats_are_due or (champion and not self.recipe.algorithm_info.has_population):
             self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))
+
+    def _note_if_solved(self, champion: Champion) -> None:
+        if self.totals.solved_at is None and self.task.is_solved(champion.judged_score):
+            self.totals.solved_at = champion.generation
 
     def _apply_changes(self) -> None:
         settings = self.recipe.settings_at(self.algorithm.generation)

@@ -25,6 +25,7 @@ class Snapshot:
     generations_begun: int
     champions: tuple[Champion, ...]
     population_stats: tuple[DatedStats, ...]
+    """The recorded ones, and last the present ones."""
     front: tuple[Network, ...]
     stalled: bool
     pace: float
@@ -46,7 +47,7 @@ class Snapshot:
             generation=run.generation,
             generations_begun=run.generations_begun,
             champions=run.champions.items,
-            population_stats=run.population_stats.items,
+            population_stats=run.stats_until_now,
             front=run.algorithm.front(),
             stalled=run.algorithm.stalled,
             pace=pace,

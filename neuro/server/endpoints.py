@@ -33,12 +33,19 @@ class Pace(BaseModel):
     pace: float = Field(math.inf, ge=1)
 
 
+class Switch(BaseModel):
+    """The query of a control that is on or off."""
+
+    on: bool
+
+
 _COMMANDS: dict[str, Callable[[Session, Request], None]] = {
     "play": lambda session, _: session.play(),
     "pause": lambda session, _: session.current.pause(),
     "step": lambda session, _: session.current.step(),
     "reset": lambda session, _: session.reset(),
     "pace": lambda session, request: session.current.set_pace(_query(request, Pace).pace),
+    "stop-when-solved": lambda session, request: session.current.set_stop_when_solved(_query(request, Switch).on),
     "play-race": lambda session, _: session.race.play(),
     "pause-race": lambda session, _: session.race.pause(),
     "reset-race": lambda session, _: session.race.reset(),

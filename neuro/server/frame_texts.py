@@ -2,9 +2,6 @@
 
 import math
 
-from neuro.algorithms.protocol import PopulationStats
-from neuro.network.graph import Network
-from neuro.network.pruning import Pruning
 from neuro.runs.history import Champion
 from neuro.runs.snapshot import Snapshot
 from neuro.server.live import LiveRun
@@ -18,29 +15,33 @@ _NOTICED_WAIT_SECONDS = 3
 
 
 def frame_texts(
-    live: LiveRun, snapshot: Snapshot, champion: Champion, network: Network, generation: int
+    live: LiveRun, snapshot: Snapshot, champion: Champion, generation: int, *, is_picked: bool
 ) -> dict[str, str]:
-    """Return each text of a frame, by the name that the page's elements give in `data-text` or `data-alt`."""
+    """Return each text of a frame, by the name that the page's elements give in `data-text` or `data-alt`.
+
+    `champion` is the network on screen at `generation`. With `is_picked`, it was picked from the front.
+    """
     run = live.run
     info = snapshot.recipe.algorithm_info
     metric = snapshot.metric
-    search = _search_title(at_generation(snapshot.population_stats, generation).stats)
+    moment = f"{info.generation_noun} {generation:,}"
     scores = "not scored yet" if math.isnan(champion.train_score) else scores_text(champion, metric)
-    functions = ", ".join(f"{count} {name}" for name, count in activation_counts(network).items())
-    is_picked = generation == snapshot.generation and champion.network is not snapshot.champions[-1].network
+    size = size_text(champion.network)
+    functions = ", ".join(f"{count} {name}" for name, count in activation_counts(champion.network).items())
+    search = _search_title(snapshot, generation)
     search_alt = f"The search so far. {search}."
     if snapshot.front:
-        search = "Front"
-        search_alt = f"{metric.name.capitalize()} against size, for {len(snapshot.front)} networks."
+        search_alt = f"{search}. {metric.title} against size, for {counted(len(snapshot.front), 'network')}."
     return {
-        "generation": f"{info.generation_noun.capitalize()} {generation:,}",
+        "generation": moment.capitalize(),
+        "solved": _solved(live, snapshot, champion),
         "headline": str(headline(run, champion, parts(run)[-1])),
         "to-beat": headline_to_beat(run),
         "scores": scores,
-        "size": size_text(network),
-        "score-alt": f"{metric.title} over the generations. Now: {scores}.",
-        "activations-alt": f"The functions of hidden nodes. The champion has: {functions or 'none'}.",
-        "size-alt": f"Size over the generations. Now: {size_text(network)}.",
+        "size": size,
+        "score-alt": f"{metric.title} over the generations. The network shown, at {moment}: {scores}.",
+        "activations-alt": f"The functions of hidden nodes. The network shown has: {functions or 'none'}.",
+        "size-alt": f"Size over the generations. The network shown, at {moment}: {size}.",
         "search-alt": search_alt,
         "unsaved": f"Not saved. {live.why_unsaved} The Runs page can download it." if live.why_unsaved else "",
         "trouble": _trouble(live, snapshot),
@@ -52,18 +53,30 @@ def frame_texts(
     }
 
 
-def unscored_pruning_text(pruning: Pruning) -> str:
-    """Return what pruning removed, for a task that a frame may not call."""
-    if not (pruning.reasons or pruning.removed_connections):
-        return "Nothing to prune: every node and connection here can affect an output."
-    removed = f"{counted(len(pruning.reasons), 'node')} and {counted(pruning.removed_connections, 'connection')}"
-    return f"Pruned {removed}. The outputs are unchanged, apart from rounding."
+def _search_title(snapshot: Snapshot, generation: int) -> str:
+    """Not every generation's population is kept, so the title names its generation if that is not the one shown."""
+    known_at, stats = at_generation(snapshot.population_stats, generation)
+    if snapshot.front:
+        known_at = snapshot.generation
+        title = "Front"
+    elif stats.gauges:
+        name, value = next(iter(stats.gauges.items()))
+        if name == snapshot.recipe.algorithm_info.own_measure:
+            name = f"training {name}"
+        title = f"{name.capitalize()} {value:.4g}"
+    elif stats.species_sizes:
+        title = f"Species: {len(stats.species_sizes)}"
+    else:
+        return "Search"
+    return title if known_at == generation else f"{title} at {known_at:,}"
 
 
-def _search_title(stats: PopulationStats) -> str:
-    for name, value in stats.gauges.items():
-        return f"{name.capitalize()} {value:.4g}"
-    return f"Species: {len(stats.species_sizes)}" if stats.species_sizes else "Search"
+def _solved(live: LiveRun, snapshot: Snapshot, champion: Champion) -> str:
+    """When the run first solved its task, if the network on screen solves it too."""
+    solved_at = snapshot.totals.solved_at
+    if solved_at is None or not live.run.task.is_solved(champion.judged_score):
+        return ""
+    return f"Solved at {snapshot.recipe.algorithm_info.generation_noun} {solved_at:,}"
 
 
 def _trouble(live: LiveRun, snapshot: Snapshot) -> str:
@@ -94,6 +107,17 @@ def _message(live: LiveRun, snapshot: Snapshot, generation: int) -> str:
         return f"Finished after {counted(snapshot.generation, noun)}. Play goes further."
     if live.wait and (snapshot.status == "paused" or not live.run.is_scored):
         return "Scoring the networks."
+    if snapshot.status == "paused" and live.run.task.is_solved(snapshot.champions[-1].train_score):
+        return f"{_goal_reached(live, snapshot.champions[-1])} Play goes further."
     if snapshot.status == "paused":
         return "Paused. Play goes on." if snapshot.generation else "The first network. Press Play to evolve it."
     return "Evolving." if last is None else f"Evolving up to {noun} {last:,}."
+
+
+def _goal_reached(live: LiveRun, champion: Champion) -> str:
+    task = live.run.task
+    if task.problem:
+        return "Solved: every row has the right label."
+    if task.is_solved(champion.judged_score):
+        return f"Solved: the {task.metric.name} has reached the goal."
+    return f"The training {task.metric.name} has reached the goal, but the test {task.metric.name} has not."

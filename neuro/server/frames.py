@@ -3,6 +3,8 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -15,7 +17,7 @@ from neuro.runs.history import Champion
 from neuro.runs.snapshot import Snapshot
 from neuro.server.earlier import EarlierRun
 from neuro.server.frame_cache import FrameCache
-from neuro.server.frame_texts import frame_texts, unscored_pruning_text
+from neuro.server.frame_texts import frame_texts
 from neuro.server.live import LiveRun
 from neuro.server.session import Session
 from neuro.tasks.task import Baseline
@@ -29,7 +31,7 @@ from neuro.views.pictures.node_output import node_picture
 from neuro.views.pictures.prediction import prediction
 from neuro.views.pictures.progress import episode_picture, progress_picture
 from neuro.views.pictures.scene import Scene
-from neuro.views.text.scores import score_texts
+from neuro.views.text.scores import headline, parts, score_texts
 from neuro.views.text.summary import pruning_text
 
 Chart = Literal["score", "activations", "size", "search"]
@@ -93,10 +95,13 @@ class _Frame:
         self.champion = champion = _shown(self.snapshot, self.front, view)
         self.shown = (champion.generation, champion.train_score, len(champion.network.weights), view.prune)
         """What tells this network from the run's others."""
-        self.network = champion.network
+        self.generation = self.snapshot.generation if view.at is None else champion.generation
+        self.drawn = champion
+        """The champion as it is drawn, which may be pruned. Every figure on the page is of this network."""
         self.pruned_note = ""
         if view.prune:
-            self.network, self.pruned_note = cache.recent(champion, lambda: _pruned(live, champion))
+            self.drawn, self.pruned_note = cache.recent(champion, lambda: _pruned(live, champion))
+        self.network = self.drawn.network
         self.hovered = _index_of(view.node, self.network) if self.scene else None
         self.episode = live.episodes.episode_of(champion) if live.episodes else None
         self.parts: dict[str, Any] = {}
@@ -105,8 +110,8 @@ class _Frame:
         snapshot = self.snapshot
         if self.may_draw:
             self._offer_pictures()
-        generation = snapshot.generation if self.view.at is None else self.champion.generation
-        texts = frame_texts(self.live, snapshot, self.champion, self.network, generation)
+        is_picked = self.view.at is None and self.champion.network is not snapshot.champions[-1].network
+        texts = frame_texts(self.live, snapshot, self.drawn, self.generation, is_picked=is_picked)
         texts |= {"pruned": self.pruned_note, "prediction-title": self._prediction_title()}
         if self.viewed.is_watched:
             texts |= {"unsaved": "", "trouble": "", "message": f"Watching. The run is {snapshot.status}."}
@@ -116,7 +121,8 @@ class _Frame:
             "status": snapshot.status,
             "can_go_on": self.live.can_go_on,
             "has_axes": bool(self.scene and self.scene.axes),
-            "generation": generation,
+            "stops_when_solved": None if self.live.run.task.goal is None else self.live.stops_when_solved,
+            "generation": self.generation,
             "is_scored": not math.isnan(self.champion.train_score),
             "evolve_seconds": snapshot.totals.evolve_seconds,
             "pace": None if math.isinf(snapshot.pace) else snapshot.pace,
@@ -178,8 +184,9 @@ class _Frame:
         else:
             # The totals change with every generation, and once a second is calm enough to read.
             totals = int(time.monotonic()) if snapshot.status == "playing" else snapshot.totals.evaluations
-            depends_on_totals = (*self.shown, size, totals)
-            self._offer("prediction", depends_on_totals, lambda: progress_picture(snapshot, self.champion, size))
+            is_past = self.generation < snapshot.generation
+            draw = partial(progress_picture, snapshot, self.champion, size, is_past=is_past)
+            self._offer("prediction", (*self.shown, size, totals, is_past), draw)
             caption = "Rendering an episode…" if self.live.episodes else ""
         if self.live.episodes and self.live.episodes.failure:
             caption = f"It could not be rendered. {self.live.episodes.failure}"
@@ -207,7 +214,7 @@ class _Frame:
     def _chart(self, name: Chart, baseline: Baseline | None) -> Figure:
         view = self.view
         snapshot = self.snapshot
-        charts = Charts(snapshot, DARK if view.dark else LIGHT, view.at)
+        charts = Charts(snapshot, DARK if view.dark else LIGHT, None if view.at is None else self.generation)
         if name == "score":
             earlier = [old.snapshot for old in self.viewed.earlier if old.snapshot.metric == snapshot.metric]
             return charts.score(baseline, earlier)
@@ -215,7 +222,7 @@ class _Frame:
             of_population = view.activations.startswith("population")
             if view.activations.endswith("history"):
                 return charts.activations_over_time(of_population=of_population)
-            return charts.histogram(None if of_population else self.champion.network)
+            return charts.histogram(None if of_population else self.network)
         if name == "size":
             return charts.size()
         if self.front:
@@ -243,13 +250,15 @@ def _size(aspect: float, view: View) -> tuple[float, float]:
     return round(height * aspect), round(height)
 
 
-def _pruned(live: LiveRun, champion: Champion) -> tuple[Network, str]:
-    task = live.run.task
+def _pruned(live: LiveRun, champion: Champion) -> tuple[Champion, str]:
+    """The pruned champion and a note on it. A frame may not call the user's code, so then the scores carry over."""
+    run = live.run
     pruning = prune(champion.network)
-    if task.runs_users_code:
-        return pruning.network, unscored_pruning_text(pruning)
-    scores = (champion.train_score, task.evaluate(pruning.network).score)
-    return pruning.network, pruning_text(pruning, scores, task.metric)
+    if run.task.runs_users_code:
+        return replace(champion, network=pruning.network), pruning_text(pruning, None)
+    pruned = run.measure(pruning.network, champion.generation)
+    part = parts(run)[-1]
+    return pruned, pruning_text(pruning, (headline(run, champion, part), headline(run, pruned, part)))
 
 
 def _scores_caption(live: LiveRun, network: Network) -> str:

@@ -55,6 +55,8 @@ class LiveRun:
         self.run = run
         self.last_watched = time.monotonic()
         self.episodes: Episodes | None = None
+        self.stop_choice: bool | None = None
+        """Whether the user wants it to pause once it is solved, or None if the user has not said."""
         self._scorer: PoolScorer | None = None
         if offered and run.task is offered.task:
             run.scorer = self._scorer = PoolScorer(offered.scoring, lambda: wake(self))
@@ -82,6 +84,13 @@ class LiveRun:
     def can_go_on(self) -> bool:
         """Whether Play can do anything. A failure of the task leaves the run whole, so it can be tried again."""
         return not self.snapshot.stalled and (self._failure is None or isinstance(self._failure, TaskError))
+
+    @property
+    def stops_when_solved(self) -> bool:
+        """Whether it pauses at the goal. By default it does, unless the algorithm is after a measure of its own."""
+        if self.stop_choice is not None:
+            return self.stop_choice
+        return not (self.run.task.problem and self.run.recipe.algorithm_info.own_measure)
 
     def measured_front(self, snapshot: Snapshot) -> list[Champion]:
         """Return the front with its scores. On a long table a call measures only a few, and later calls the rest."""
@@ -146,6 +155,10 @@ class LiveRun:
             self._pace = steps_per_second
             self._steps_owed = min(self._steps_owed, 1)
 
+    def set_stop_when_solved(self, stops: bool) -> None:
+        """Set whether it pauses when the champion's training score reaches the goal."""
+        self.stop_choice = stops
+
     def set_last_generation(self, generation: int | None) -> None:
         """Set the budget."""
         with self._command():
@@ -206,12 +219,20 @@ class LiveRun:
         by_improvement = run.recipe.algorithm_info.step == "improvement"
         while self._steps_owed >= 1 and not run.finished and time.monotonic() < deadline:
             was_scored = run.is_scored
+            was_solved = self._is_solved_in_training()
             before = self._steps_taken(by_improvement)
             run.advance(FOREVER if by_improvement else int(self._steps_owed))
             if was_scored:
                 self._steps_owed -= self._steps_taken(by_improvement) - before
+            # A slice ends at each new champion, so this is the very generation, at any speed.
+            if self.stops_when_solved and self._is_solved_in_training() and not was_solved:
+                self._stop()
             if run.is_waiting:
                 return
+
+    def _is_solved_in_training(self) -> bool:
+        """The test score is not asked, because it must never decide when evolution stops."""
+        return self.run.task.is_solved(self.run.champion.train_score)
 
     def _steps_taken(self, by_improvement: bool) -> int:
         return self.run.algorithm.improvements if by_improvement else self.run.generation

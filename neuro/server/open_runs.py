@@ -41,6 +41,7 @@ class OpenRuns:
         """Make a run the current one. The one before becomes an earlier run, if it ever evolved."""
         old = self.current
         old.set_aside()
+        live.stop_choice = old.stop_choice
         earlier = [other for other in self.earlier if other.id != live.id]
         if old is not live and old.snapshot.generation:
             earlier.insert(0, EarlierRun(old))

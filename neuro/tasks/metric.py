@@ -37,10 +37,6 @@ class Metric:
         """Return a score as a number for which lower is better."""
         return -score if self.higher_is_better else score
 
-    def is_solved(self, score: float) -> bool:
-        """Return whether a score reaches the goal."""
-        return self.goal is not None and self.loss(score) <= self.loss(self.goal)
-
     def text(self, score: float) -> str:
         """Return a score as it is written for people."""
         if self.scale == "share":

@@ -78,6 +78,15 @@ class Task(ABC):
         """Whether `test` gives a score."""
         return False
 
+    @property
+    def goal(self) -> float | None:
+        """The score at which it counts as solved, if there is one."""
+        return self.metric.goal
+
+    def is_solved(self, score: float) -> bool:
+        """Return whether a score reaches the goal."""
+        return self.goal is not None and self.metric.loss(score) <= self.metric.loss(self.goal)
+
     @abstractmethod
     def evaluate(self, network: Network) -> Evaluation:
         """Return how well a network does in training."""

@@ -100,7 +100,7 @@ class GymTask(Task):
                 rewards = list(_rewards(environment, agent, seed))
                 total += sum(rewards)
                 steps += len(rewards)
-                if played >= least and not self.metric.is_solved(total / played):
+                if played >= least and not self.is_solved(total / played):
                     break
         return evaluation_of(total / played)._replace(steps=steps)
 

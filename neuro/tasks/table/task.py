@@ -37,6 +37,11 @@ class TableTask(Task):
         """Whether some rows were set aside for testing."""
         return self.test_rows is not None
 
+    @property
+    def goal(self) -> float | None:
+        """No wrong label, if every row trains. Test rows ask about unseen rows, which no training error can settle."""
+        return 0.0 if self.problem.classifies and not self.has_test else None
+
     def evaluate(self, network: Network) -> Evaluation:
         """Return a network's error on the training rows."""
         rows = self.training_rows

@@ -82,7 +82,8 @@ class Charts:
     def histogram(self, network: Network | None) -> Figure:
         """Return the count of each activation function in one network, or with None in the population."""
         generation = self.snapshot.generation if self.cursor is None else self.cursor
-        counts = (network or curves.at_generation(self.snapshot.population_stats, generation).stats).function_counts
+        counted_at, stats = curves.at_generation(self.snapshot.population_stats, generation)
+        counts = (network or stats).function_counts
         pool = _chosen_functions(self.snapshot.settings)
         codes = sorted({*np.flatnonzero(counts).tolist(), *(pool if len(pool) <= _MAX_LYING_BARS else ())})
         labels = [ACTIVATIONS[code].label for code in codes]
@@ -103,13 +104,17 @@ class Charts:
             "marker": {"color": [ACTIVATIONS[code].colour for code in codes]},
             "hovertemplate": f"%{{{names}}}: %{{{numbers}}} hidden nodes<extra></extra>",
         }
-        layout = {
+        layout: Figure = {
             f"{names}axis": axis(self.theme, type="category", tickvals=labels, showgrid=False, **name_axis),
             f"{numbers}axis": axis(self.theme, **count_axis(counts.max())),
             "margin": {"r": 10, "t": 6, **margin},
             "annotations": [] if counts.any() else [notice(_NO_NODES)],
             "showlegend": False,
         }
+        if network is None and counted_at != generation:
+            noun = self.snapshot.recipe.algorithm_info.generation_noun
+            layout["annotations"].append(notice(f"at {noun} {counted_at:,}", x=1, y=1, yanchor="bottom"))
+            layout["margin"]["t"] = 18
         return figure(self.theme, [bars], layout)
 
     def activations_over_time(self, *, of_population: bool) -> Figure:

@@ -20,8 +20,8 @@ def episode_picture(animation: bytes, size: tuple[float, float]) -> str:
     return svg.document(width, height, image, label="An episode of the champion.")
 
 
-def progress_facts(snapshot: Snapshot, champion: Champion) -> dict[str, str]:
-    """Return what the run has reached and what it has cost, by name."""
+def progress_facts(snapshot: Snapshot, champion: Champion, *, is_past: bool) -> dict[str, str]:
+    """Return what the run has reached and what it has cost, by name. The cost is known only for the present."""
     metric = snapshot.metric
     totals = snapshot.totals
     noun = snapshot.recipe.algorithm_info.generation_noun
@@ -32,6 +32,9 @@ def progress_facts(snapshot: Snapshot, champion: Champion) -> dict[str, str]:
         facts[f"Test {metric.name}"] = _score_text(champion.test_score, snapshot)
     if metric.goal is not None:
         facts["Goal"] = metric.text(metric.goal)
+    if is_past:
+        return facts
+    if metric.goal is not None:
         facts["Reached"] = "not yet" if totals.solved_at is None else f"in {noun} {totals.solved_at:,}"
     facts["Networks scored"] = f"{totals.evaluations:,}"
     if totals.steps:
@@ -40,22 +43,23 @@ def progress_facts(snapshot: Snapshot, champion: Champion) -> dict[str, str]:
     return facts
 
 
-def progress_picture(snapshot: Snapshot, champion: Champion, size: tuple[float, float]) -> str:
+def progress_picture(snapshot: Snapshot, champion: Champion, size: tuple[float, float], *, is_past: bool) -> str:
     """Return the champion's score in large figures, above the run's other facts."""
     width, height = size
-    facts = progress_facts(snapshot, champion)
+    facts = progress_facts(snapshot, champion, is_past=is_past)
     middle = width / 2
     top = (height - _HEAD_HEIGHT - _LINE_HEIGHT * len(facts)) / 2
     score = _score_text(champion.train_score, snapshot)
+    title = f"{snapshot.metric.title} in training"
     texts = [
-        svg.text(f"{snapshot.metric.title} of the champion", middle, top + 10, font_size=15, opacity=0.7),
+        svg.text(title, middle, top + 10, font_size=15, opacity=0.7),
         svg.text(score, middle, top + 54, font_size=46, font_weight=600),
     ]
     for line, (name, value) in enumerate(facts.items()):
         y = top + _HEAD_HEIGHT + _LINE_HEIGHT * line
         texts.append(svg.text(name, middle - _MARGIN, y, "end", font_size=15, opacity=0.7))
         texts.append(svg.text(value, middle + _MARGIN, y, "start", font_size=15, font_weight=600))
-    label = ". ".join(f"{name}: {value}" for name, value in {snapshot.metric.title: score, **facts}.items())
+    label = ". ".join(f"{name}: {value}" for name, value in {title: score, **facts}.items())
     return svg.document(width, height, *texts, label=label)
 
 

@@ -12,7 +12,7 @@ from neuro.runs.run import Run
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.metric import Metric
 from neuro.views.text.naming import node_names
-from neuro.views.text.scores import probability_texts, recall_text, score_texts, scores
+from neuro.views.text.scores import Headline, probability_texts, recall_text, score_texts, scores
 from neuro.words import aligned, counted, listed
 
 _MOST_PRINTED_CLASSES = 12
@@ -47,8 +47,8 @@ def run_label(snapshot: Snapshot) -> str:
     return ", ".join([f"{recipe.algorithm_info.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
 
 
-def pruning_text(pruning: Pruning, errors: tuple[float, float], metric: Metric) -> str:
-    """Return what pruning removed. `errors` are the training scores before and after."""
+def pruning_text(pruning: Pruning, headlines: tuple[Headline, Headline] | None) -> str:
+    """Return what pruning removed, and the headline before and after it if the pruned network could be scored."""
     parts = [
         counted(count, _REMOVED_NODES[reason][0]) + _REMOVED_NODES[reason][1]
         for reason, count in Counter(pruning.reasons.values()).items()
@@ -57,13 +57,13 @@ def pruning_text(pruning: Pruning, errors: tuple[float, float], metric: Metric) 
         parts.append(counted(pruning.removed_connections, "connection"))
     if not parts:
         return "Nothing to prune: every node and connection here can affect an output."
-    before, after = (metric.text(error) for error in errors)
-    outcome = (
-        f"The {metric.name} is unchanged: {after}."
-        if before == after
-        else f"Rounding moved the {metric.name} from {before} to {after}."
-    )
-    return f"Pruned {listed(parts)}. {outcome}"
+    removed = f"Pruned {listed(parts)}."
+    if not headlines:
+        return f"{removed} The outputs are unchanged, apart from rounding."
+    before, after = headlines
+    if before.text == after.text:
+        return f"{removed} The {after.name} is unchanged: {after.text}."
+    return f"{removed} Rounding moved the {after.name} from {before.text} to {after.text}."
 
 
 def removal_reasons(pruning: Pruning, whole: Network) -> list[str]:
@@ -102,7 +102,7 @@ def summary(run: Run) -> dict[str, Any]:
         result |= scores(run, champion.network)
     else:
         result |= {"evaluations": run.totals.evaluations, "steps": run.totals.steps, "solved_at": run.totals.solved_at}
-    gauges = run.population_stats.items[-1].stats.gauges
+    gauges = run.stats_until_now[-1].stats.gauges
     return result | {name.replace(" ", "_"): value for name, value in gauges.items()}
 
 
