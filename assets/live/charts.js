@@ -4,6 +4,7 @@ import { canMoveLines, moveLines, nearestPoint } from "./lines.js";
 
 const CHART_MS = 180;
 const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
+const SMALLEST_SCALE = 0.8;
 const CONFIG = { displayModeBar: false };
 const SLIDE = { width: 480, height: 300 };
 
@@ -20,14 +21,13 @@ export function loadPlotly(base) {
 
 export class Charts {
   constructor(root, base, onReady, onPick) {
+    this.root = root;
     this.charts = [...root.querySelectorAll(".charts .panel")].map((panel) => {
       const chart = { name: panel.dataset.panel, element: panel.querySelector(".plot"), asked: 0, outdated: true };
       new ResizeObserver(([entry]) => {
-        const { width, height } = entry.contentRect;
-        const scale = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT), "presenting" in root.dataset ? 1.25 : 1);
-        chart.element.style.transform = `scale(${scale})`;
-        chart.size = { width: width / scale, height: height / scale };
-        if (chart.figure && width) this.draw(chart);
+        chart.room = entry.contentRect;
+        this.fit(chart);
+        if (chart.figure && chart.room.width) this.draw(chart);
       }).observe(chart.element.parentElement);
       chart.element.onpointerenter = () => chart.figure && this.draw(chart);
       chart.element.addEventListener("pointerdown", (event) => this.pick(chart, event, onPick), { capture: true });
@@ -69,7 +69,17 @@ export class Charts {
     this.waiting = null;
   }
 
+  // Plotly would wrap a legend out of sight, so a chart is never magnified past the width that its legend needs.
+  fit(chart) {
+    const { width, height } = chart.room;
+    const wanted = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT), "presenting" in this.root.dataset ? 1.25 : 1);
+    const scale = chart.figure ? Math.max(Math.min(wanted, width / legendWidth(chart.figure)), SMALLEST_SCALE) : wanted;
+    chart.element.style.transform = `scale(${scale})`;
+    chart.size = { width: width / scale, height: height / scale };
+  }
+
   draw(chart) {
+    this.fit(chart);
     const { data, layout } = chart.figure;
     const frame = JSON.stringify([layout, chart.size, data.map((trace) => [trace.name, trace.hovertemplate])]);
     const onlyLinesMoved = frame === chart.frame && data.every((trace) => trace.mode === "lines");
@@ -98,4 +108,15 @@ export class Charts {
     const figure = { data, layout: { ...layout, title, margin, paper_bgcolor } };
     return this.plotly.toImage(figure, { format, ...SLIDE, scale: format === "png" ? 4 : 1 });
   }
+}
+
+const SWATCH_WIDTH = 46; // With the gaps around it.
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+// The width of a figure's legend in one row.
+function legendWidth({ data, layout }) {
+  if (!layout.legend || layout.showlegend === false) return 1;
+  ruler.font = `${layout.legend.font.size}px ${layout.font.family}`;
+  const listed = data.filter((trace) => trace.showlegend !== false && trace.x.length);
+  return listed.reduce((width, trace) => width + SWATCH_WIDTH + ruler.measureText(trace.name).width, 8);
 }

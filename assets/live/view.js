@@ -6,7 +6,8 @@ import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
 import { IDLE_FRAME_MS, Poller } from "./poller.js";
 
-const PRESENTED_HEIGHT = 290; // A picture that is drawn smaller has larger text once it fills its panel.
+// A picture that is drawn smaller has larger text once it fills its panel.
+const [SMALLEST_HEIGHT, PRESENTED_HEIGHT, PLAIN_HEIGHT] = [270, 290, 360];
 
 export default class LiveView extends Poller {
   constructor(root, base) {
@@ -33,7 +34,7 @@ export default class LiveView extends Poller {
     if (revision >= this.revision) clearTimeout(this.rerunTimer);
     this.tellPage = tellPage;
     this.controls.arrange(hidden, presenting);
-    this.height = presenting ? PRESENTED_HEIGHT : null;
+    this.tallest = presenting ? PRESENTED_HEIGHT : PLAIN_HEIGHT;
     this.open(token);
   }
 
@@ -67,7 +68,7 @@ export default class LiveView extends Poller {
       dark: red + green + blue > 384,
       network_aspect: this.network.aspect,
       prediction_aspect: this.prediction.aspect,
-      height: this.height,
+      height: Math.min(Math.max(this.panel("network").clientHeight, SMALLEST_HEIGHT), this.tallest),
       have: Object.values(this.versions).join(" "),
     };
   }
