@@ -32,9 +32,11 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serve(*options: str, environment: Mapping[str, str] | None = None, command: Sequence[str] = ()) -> Iterator[Served]:
+def serve(
+    *options: str, environment: Mapping[str, str] | None = None, command: Sequence[str] = (), port: int = 0
+) -> Iterator[Served]:
     """`neuro app` on a free port, once it answers. Its stored runs are its own."""
-    port = free_port()
+    port = port or free_port()
     arguments = [*(command or [str(NEURO)]), "app", "--no-browser", "--port", str(port), *options]
     with tempfile.TemporaryDirectory() as home:
         variables = {**os.environ, "NEURO_HOME": home, **(environment or {})}

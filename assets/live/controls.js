@@ -30,6 +30,10 @@ export class Controls {
     this.listenToKeys();
   }
 
+  get isWatching() {
+    return this.root.dataset.hidden.includes("controls");
+  }
+
   arrange(hidden, presenting) {
     this.root.dataset.hidden = hidden.join(" ");
     this.root.toggleAttribute("data-presenting", presenting);
@@ -43,13 +47,18 @@ export class Controls {
       if (!this.root.isConnected) return listening.abort();
       const name = event.key === "Escape" && "presenting" in this.root.dataset ? "present" : KEYS[event.key.toLowerCase()];
       const button = this.root.querySelector(`[data-control="${name}"]`);
-      const takers = event.key === " " ? `${TYPING}, button, a, input, summary` : TYPING;
+      const takers = event.key === " " ? `${TYPING}, button, a, input:not([type="range"]), summary` : TYPING;
       if (!button?.offsetParent || event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(takers)) return;
       event.preventDefault();
       event.stopPropagation();
       button.click();
     };
     document.addEventListener("keydown", press, { capture: true, signal: listening.signal });
+    // A clicked control would keep the focus, and so take Space for itself. One that was reached with Tab may.
+    const dropFocus = ({ target, detail }) => {
+      if (detail || target.dataset.control === "present") setTimeout(() => document.activeElement.closest(".neuro-live :is(button, .switch input)")?.blur());
+    };
+    document.addEventListener("click", dropFocus, { signal: listening.signal });
   }
 
   show(frame, view) {
@@ -71,8 +80,8 @@ export class Controls {
 
   showOffline(isGone) {
     this.root.dataset.status = "offline";
-    const gone = this.root.dataset.hidden.includes("controls") ? "This run is not being shared now." : "This run was closed. Reload, and find it under Runs.";
-    write(this.root.querySelector('[data-text="message"]'), isGone ? gone : "The server does not answer. If it has restarted, reload this page.");
+    const gone = this.isWatching ? "This run is not being shared now." : "Opening the run again. If nothing happens, reload and find it under Runs.";
+    write(this.root.querySelector('[data-text="message"]'), isGone ? gone : "The server does not answer. This page keeps trying.");
   }
 }
 

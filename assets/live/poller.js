@@ -1,5 +1,6 @@
 // Asks for frames one at a time, and sends commands one after another so that the last click wins.
 const RETRY_MS = 1000;
+const RERUN_MS = 4000;
 export const IDLE_FRAME_MS = 250;
 
 export class Poller {
@@ -50,6 +51,13 @@ export class Poller {
       });
     }
     this.polling = null;
+  }
+
+  // A server that has restarted does not know the token. A rerun of the page brings a new one.
+  askForNewToken(tellPage) {
+    if (performance.now() < this.nextAskAt) return;
+    this.nextAskAt = performance.now() + RERUN_MS;
+    tellPage("outdated");
   }
 
   showTrouble(error) {

@@ -36,6 +36,8 @@ export default class LiveView extends Poller {
     this.controls.arrange(hidden, presenting);
     this.tallest = presenting ? PRESENTED_HEIGHT : PLAIN_HEIGHT;
     this.open(token);
+    if (this.run && token !== this.token && !this.controls.isWatching) this.command("recover", { run: this.run });
+    this.token = token;
   }
 
   look(change) {
@@ -97,5 +99,6 @@ export default class LiveView extends Poller {
   showTrouble(error) {
     super.showTrouble(error);
     this.controls.showOffline(error.status === 404);
+    if (error.status === 404 && !this.controls.isWatching) this.askForNewToken(this.tellPage);
   }
 }

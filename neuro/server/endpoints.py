@@ -44,6 +44,7 @@ _COMMANDS: dict[str, Callable[[Session, Request], None]] = {
     "pause": lambda session, _: session.current.pause(),
     "step": lambda session, _: session.current.step(),
     "reset": lambda session, _: session.reset(),
+    "recover": lambda session, request: session.recover(request.query_params.get("run", "")),
     "pace": lambda session, request: session.current.set_pace(_query(request, Pace).pace),
     "stop-when-solved": lambda session, request: session.current.set_stop_when_solved(_query(request, Switch).on),
     "play-race": lambda session, _: session.race.play(),

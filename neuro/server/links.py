@@ -21,6 +21,8 @@ Query = dict[str, list[str]]
 
 HIDEABLE = ("data", "algorithm", "activations", "settings", "seed", "speed", "prune", "charts", "timeline")
 PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson")
+RUN_NUMBER = "run"
+"""The option that tells apart one browser's runs of the same recipe."""
 ENDLESS = "endless"
 _TASK_PREFIX = "task:"
 _LISTS = {"target": "targets", "input": "inputs", "ignore": "ignored"}
@@ -57,9 +59,8 @@ def recipe_of(query: Query, fallback: Recipe, tables: Mapping[str, DataChoice]) 
     recipe = Recipe.create(fallback.data, fallback.algorithm)
     complaints = []
     steps: list[Callable[[Recipe], Recipe]] = [partial(_with_data, query, tables)]
-    names = sorted(
-        query.keys() - {*_DATA_OPTIONS, *PAGE_OPTIONS}, key=lambda name: (name != "algorithm", name == "change", name)
-    )
+    others = query.keys() - {*_DATA_OPTIONS, *PAGE_OPTIONS, RUN_NUMBER}
+    names = sorted(others, key=lambda name: (name != "algorithm", name == "change", name))
     steps += [partial(_with_option, name, value) for name in names for value in query[name]]
     for step in steps:
         try:

@@ -1,5 +1,6 @@
 """The runs that one browser has open: the current one, and the last few before it."""
 
+import threading
 from collections.abc import Collection
 
 from neuro.runs.run import Run
@@ -21,6 +22,20 @@ class OpenRuns:
         self._offered = offered
         self.current = self.make_live(first)
         self.earlier: tuple[EarlierRun, ...] = ()
+        self._revision = 0
+        self._revised_for: object = None
+        self._revising = threading.Lock()
+
+    @property
+    def revision(self) -> int:
+        """A number that goes up when the current run, its recipe or its settings in force are seen to have changed."""
+        with self._revising:
+            snapshot = self.current.snapshot
+            state = (self.current.id, snapshot.recipe, snapshot.settings, len(self.earlier))
+            if state != self._revised_for:
+                self._revised_for = state
+                self._revision += 1
+            return self._revision
 
     @property
     def in_memory(self) -> tuple[LiveRun, ...]:

@@ -1,11 +1,13 @@
-"""The recipes that one browser's choices lead to."""
+"""The recipes that a choice in the sidebar leads to. Each follows from the one on screen."""
 
-from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from neuro.algorithms.catalogue import ALGORITHMS, DEFAULT_ALGORITHM
+from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
+from neuro.runs.snapshot import Snapshot
 from neuro.tasks.choice import TaskChoice
 
 FIRST_DATA = DataChoice("circles")
@@ -13,23 +15,38 @@ FIRST_ALGORITHM = "ha-neat"
 FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
 
 
-class Preferences:
-    """The algorithm that the user picked and the settings that they edited. They hold for the next data too."""
+def suited_algorithm(data: DataChoice | TaskChoice) -> str:
+    """Return the algorithm for someone who has chosen none."""
+    if isinstance(data, TaskChoice) and data.task:
+        return data.task.default_algorithm
+    # Built-in data gets the one to learn from, and a file the most accurate.
+    return FIRST_ALGORITHM if data.built_in else DEFAULT_ALGORITHM
 
-    def __init__(self) -> None:
-        self.algorithm: str | None = None
-        self.edits: dict[str, dict[str, Any]] = defaultdict(dict)
 
-    def algorithm_for(self, data: DataChoice | TaskChoice) -> str:
-        """Return the picked algorithm if it takes this data, or else the one that suits it."""
-        if isinstance(data, TaskChoice) and data.task:
-            if self.algorithm and ALGORITHMS[self.algorithm].takes(data.task.objective):
-                return self.algorithm
-            return data.task.default_algorithm
-        # Built-in data gets the one to learn from, and a file the most accurate.
-        return self.algorithm or (FIRST_ALGORITHM if data.built_in else DEFAULT_ALGORITHM)
+def preset_recipe(data: DataChoice | TaskChoice, algorithm: str, seed: int) -> Recipe:
+    """Return the recipe that the page starts with for this data and algorithm."""
+    preset = data.built_in.presets.get(algorithm, {}) if data.built_in else {}
+    return Recipe.create(data, algorithm, preset, seed)
 
-    def recipe_for(self, data: DataChoice | TaskChoice, algorithm: str, seed: int) -> Recipe:
-        """Return a recipe with the data's own settings, and the user's edits over them."""
-        preset = data.built_in.presets.get(algorithm, {}) if data.built_in else {}
-        return Recipe.create(data, algorithm, {**preset, **self.edits[algorithm]}, seed)
+
+def recipe_on_screen(snapshot: Snapshot, values: Mapping[str, Any] | None = None) -> Recipe:
+    """Return a recipe that starts with a run's settings as they are now, and with these values over them.
+
+    The changes that the run has yet to reach stay in it.
+    """
+    recipe = replace(snapshot.recipe, settings=snapshot.settings.updated(values or {}), changes=())
+    return recipe.with_edits(snapshot.recipe.edits_after(snapshot.generations_begun))
+
+
+def with_data(recipe: Recipe, data: DataChoice | TaskChoice, *, keeps_algorithm: bool) -> Recipe:
+    """Return a recipe for other data. What differs from the old data's preset carries over, and the rest does not."""
+    can_keep = not (isinstance(data, TaskChoice) and data.task) or recipe.algorithm_info.takes(data.task.objective)
+    algorithm = recipe.algorithm if keeps_algorithm and can_keep else suited_algorithm(data)
+    new = preset_recipe(data, algorithm, recipe.seed)
+    if algorithm != recipe.algorithm:
+        return new
+    old = preset_recipe(recipe.data, algorithm, recipe.seed)
+    new = replace(new, settings=new.settings.updated(recipe.settings.changed_from(old.settings)))
+    if recipe.generations != old.generations:
+        new = replace(new, generations=recipe.generations)
+    return new.with_edits(recipe.edits_after(-1))

@@ -2,6 +2,8 @@
 
 import secrets
 import threading
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,15 +14,17 @@ from neuro.runs.run import Run
 from neuro.server.earlier import EarlierRun
 from neuro.server.inspection import Inspection
 from neuro.server.inspector import Inspector
+from neuro.server.links import RUN_NUMBER, Query, link_of, recipe_of
 from neuro.server.live import LiveRun
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
 from neuro.server.race import Race
-from neuro.server.recipes import FIRST_RECIPE, Preferences
+from neuro.server.recipes import FIRST_RECIPE, preset_recipe, recipe_on_screen, suited_algorithm, with_data
 from neuro.server.run_builder import RunBuilder
 from neuro.server.scheduler import Scheduler
 from neuro.server.user_store import UserStore
+from neuro.server.visited import VisitedAddresses
 from neuro.storage.run_file import RunFile
 from neuro.tasks.choice import TaskChoice, make_task
 
@@ -52,11 +56,11 @@ class Session:
         self.watch_link: WatchLink | None = None
         self.token = secrets.token_urlsafe(16)
         """Whoever has it can watch and control the run."""
-        self.revision = 0
-        """It goes up whenever the sidebar would show something else."""
         self.tables = OwnTables(user_store)
         self._lock = threading.RLock()
-        self._preferences = Preferences()
+        self._visited = VisitedAddresses()
+        self._has_chosen_algorithm = False
+        """Until the user, a link or an earlier run names an algorithm, each data gets the one that suits it."""
         self._builder = RunBuilder(user_store, offered, is_public=is_public)
         self._runs = OpenRuns(Run(self.first_recipe), scheduler, user_store, offered)
         self.inspector = Inspector(self._runs, user_store, self._builder)
@@ -81,64 +85,66 @@ class Session:
         """The current run's recipe."""
         return self.current.snapshot.recipe
 
+    @property
+    def revision(self) -> int:
+        """A number that goes up whenever the sidebar would show something else."""
+        return self._runs.revision
+
     def start(self, recipe: Recipe) -> None:
-        """Make a new run of this recipe the current one. A speed that the user chose stays, if it counts the same."""
-        with self._lock:
-            old = self.recipe
-            is_same_task = (recipe.data, recipe.seed, recipe.fold) == (old.data, old.seed, old.fold)
-            task = self.current.run.task if is_same_task else make_task(recipe.data, recipe.seed)
-            pace = self.current.snapshot.pace
-            keeps_pace = pace != old.algorithm_info.pace and recipe.algorithm_info.step == old.algorithm_info.step
-            self._open(self._builder.new(recipe, task), pace if keeps_pace else None)
+        """Make a new run of this recipe the current one."""
+        self._start(recipe)
+        self._has_chosen_algorithm = True
 
     def choose_data(self, data: DataChoice | TaskChoice) -> None:
         """Start a run on a table, or on the server's task."""
-        algorithm = self._preferences.algorithm_for(data)
-        recipe = self._preferences.recipe_for(data, algorithm, self.recipe.seed)
-        if algorithm == self.recipe.algorithm:
-            recipe = replace(recipe, generations=self.recipe.generations)
-        self.start(recipe)
+        with self._lock:
+            recipe = recipe_on_screen(self.current.snapshot)
+            self._start(with_data(recipe, data, keeps_algorithm=self._has_chosen_algorithm))
         if isinstance(data, DataChoice):
             self.tables.prepare(data)
 
     def choose_algorithm(self, algorithm: str) -> None:
         """Start a run with another algorithm."""
-        self.start(self._preferences.recipe_for(self.recipe.data, algorithm, self.recipe.seed))
-        self._preferences.algorithm = algorithm
+        self.start(preset_recipe(self.recipe.data, algorithm, self.recipe.seed))
 
     def choose_seed(self, seed: int) -> None:
         """Start a run with another seed."""
-        self.start(replace(self.recipe.restarted(), seed=seed, start=None, fold=None))
+        self._start(replace(recipe_on_screen(self.current.snapshot), seed=seed, start=None, fold=None))
 
     def reset(self) -> None:
-        """Start the current run again, with its latest settings."""
-        self.start(self.recipe.restarted())
+        """Repeat the current run, with its changes in mid-run."""
+        self._start(self.recipe)
+
+    def start_without_changes(self) -> None:
+        """Start a run that has the settings now in force from beginning to end."""
+        self._start(replace(recipe_on_screen(self.current.snapshot), changes=()))
 
     def change_setting(self, name: str, value: Any) -> None:
         """Change a setting: in mid-run if it allows that, or else by starting a new run."""
         with self._lock:
-            recipe = self.recipe
-            settings = recipe.algorithm_info.settings.parse(dict(recipe.latest_settings) | {name: value})
-            if self.current.snapshot.generation == 0 or settings.fixed_changes(recipe.latest_settings):
-                start = None if name == "hidden" else recipe.start
-                self.start(replace(recipe, settings=settings, changes=(), start=start))
-            else:
+            snapshot = self.current.snapshot
+            settings = snapshot.settings.updated({name: value})
+            if snapshot.generation and not settings.fixed_changes(snapshot.settings):
                 self.current.change(settings)
-                self.revision += 1
-            self._preferences.edits[recipe.algorithm][name] = value
+                return
+            recipe = recipe_on_screen(snapshot, {name: value})
+            if settings.descriptions()[name].fixes_shape:
+                recipe = replace(recipe, start=None)
+            self._start(recipe)
 
     def set_last_generation(self, generation: int | None) -> None:
         """Set the current run's budget."""
         self.current.set_last_generation(generation)
-        self.revision += 1
 
     def play(self) -> None:
         """Play the current run. One that has reached its last generation goes on for another default budget."""
-        snapshot = self.current.snapshot
-        if snapshot.status == "finished" and not snapshot.stalled:
-            more = snapshot.recipe.default_generations
-            self.set_last_generation(min(snapshot.generation + more, GENERATIONS_RANGE[1]) if more else None)
-        self.current.play()
+        # The lock makes it wait for a run that is just being started.
+        with self._lock:
+            snapshot = self.current.snapshot
+            if snapshot.status == "finished" and not snapshot.stalled:
+                more = snapshot.recipe.default_generations
+                self.set_last_generation(min(snapshot.generation + more, GENERATIONS_RANGE[1]) if more else None)
+            self.current.play()
 
     def reopen(self, run_id: str) -> None:
         """Make an earlier or a stored run the current one. Someone else's opens as a copy, and theirs is left alone."""
@@ -149,8 +155,43 @@ class Session:
             else:
                 run = self._builder.resume(self.user_store.open(run_id))
                 self._open(run, run_id=run_id if self.user_store.owns(run_id) else "")
+            self._has_chosen_algorithm = True
             if isinstance(data := self.recipe.data, DataChoice):
                 self.tables.show(data)
+
+    def recover(self, run_id: str) -> None:
+        """Bring back the run that a page showed before the server restarted, unless another has evolved since."""
+        with self._lock:
+            if self.current.snapshot.generation == 0:
+                self._bring_back(run_id)
+
+    def address(self, shown: Query) -> Query:
+        """Return the current run's address, for a page whose address is now `shown`."""
+        with self._lock:
+            return self._visited.assign(self.current.id, link_of(self.recipe), shown)
+
+    def follow(self, address: Query, tables: Mapping[str, DataChoice], *, is_page_load: bool) -> list[str]:
+        """Bring back the run that had this address, or else start its recipe. Return what was wrong with it.
+
+        Back may lead to an address that a run had before a change in mid-run. A link that is opened anew means
+        just what it says.
+        """
+
+        def brings_back(address: Query) -> bool:
+            if is_page_load and self._visited.is_outdated(address):
+                return False
+            run_id = self._visited.run_at(address)
+            return run_id is not None and self._bring_back(run_id)
+
+        with self._lock:
+            if brings_back(address):
+                return []
+            recipe, complaints = recipe_of(address, self.first_recipe, tables)
+            number = {RUN_NUMBER: address[RUN_NUMBER]} if RUN_NUMBER in address else {}
+            if not brings_back(link_of(recipe) | number):
+                self._start(recipe)
+            self._has_chosen_algorithm = "algorithm" in address or recipe.algorithm != suited_algorithm(recipe.data)
+            return complaints
 
     def open_file(self, file: RunFile) -> None:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""
@@ -165,7 +206,8 @@ class Session:
         with self._lock:
             self.user_store.delete_runs(ids)
             if self.current.id in ids:
-                self.start(replace(self.recipe.restarted(), start=None))
+                self._start(replace(recipe_on_screen(self.current.snapshot), start=None))
+            self._visited.forget(ids)
             self._runs.drop_earlier(ids)
             self.inspector.forget(ids)
 
@@ -203,10 +245,30 @@ class Session:
         self.race.clear()
         self._runs.close()
 
-    def _open(self, run: Run, pace: float | None = None, run_id: str = "") -> None:
-        self._switch_to(self._runs.make_live(run, pace, run_id))
+    def _start(self, recipe: Recipe) -> None:
+        """A speed that the user chose stays, if it counts the same."""
+        with self._lock:
+            old = self.recipe
+            is_same_task = (recipe.data, recipe.seed, recipe.fold) == (old.data, old.seed, old.fold)
+            task = self.current.run.task if is_same_task else make_task(recipe.data, recipe.seed)
+            pace = self.current.snapshot.pace
+            keeps_pace = pace != old.algorithm_info.pace and recipe.algorithm_info.step == old.algorithm_info.step
+            self._switch_to(self._runs.make_live(self._builder.new(recipe, task), pace if keeps_pace else None))
+
+    def _bring_back(self, run_id: str) -> bool:
+        """Make a run the current one if it is still there, and return whether it was."""
+        if run_id != self.current.id:
+            with suppress(UserError):
+                self.reopen(run_id)
+        return run_id == self.current.id
+
+    def _open(self, run: Run, run_id: str = "") -> None:
+        self._switch_to(self._runs.make_live(run, run_id=run_id))
+        self._has_chosen_algorithm = True
 
     def _switch_to(self, live: LiveRun) -> None:
         with self._lock:
+            old = self.current
             self._runs.switch_to(live)
-            self.revision += 1
+            if not (old.snapshot.generation or old.snapshot.recipe.start):
+                self._visited.forget([old.id])

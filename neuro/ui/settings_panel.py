@@ -44,6 +44,8 @@ def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
         del descriptions[chips.name]
         if "activations" not in hidden:
             _activation_chips(session, chips)
+    if session.recipe.changes and not {"activations", "settings"} <= set(hidden):
+        _changes(session)
     if "settings" in hidden:
         return
     for switch in [info for info in descriptions.values() if isinstance(info.default, bool)]:
@@ -94,10 +96,21 @@ def earlier_runs(session: Session) -> None:
             )
 
 
+def _changes(session: Session) -> None:
+    """Say when the settings change in mid-run, and offer a run without those changes."""
+    recipe = session.recipe
+    if len(recipe.changes) == 1:
+        when = f"at {recipe.algorithm_info.generation_noun} {recipe.changes[0].generation:,}"
+    else:
+        when = f"{len(recipe.changes)} times"
+    st.caption(f"The settings change {when}. Reset repeats that.")
+    st.button("Start afresh with these settings", on_click=attempting(session.start_without_changes), size="small")
+
+
 def _bound_setting(session: Session, description: Description, shown: Any = lambda value: value) -> dict[str, Any]:
     recipe = session.recipe
     name = description.name
-    value = shown(getattr(recipe.latest_settings, name))
+    value = shown(getattr(session.current.snapshot.settings, name))
     return bound(f"setting-{name}-{recipe.algorithm}", value, partial(session.change_setting, name))
 
 
@@ -108,7 +121,7 @@ def _function_label(name: str) -> str:
 def _activation_chips(session: Session, description: Description) -> None:
     is_pool = isinstance(description.default, tuple)
     # Another setting that names one function overrules the pool.
-    others = (value for name, value in session.recipe.latest_settings if name != description.name)
+    others = (value for name, value in session.current.snapshot.settings if name != description.name)
     fixed = next((value for value in others if isinstance(value, str) and value in CODES), None)
     with st.container(key="chips", gap="xsmall"):
         chosen = st.pills(  # type: ignore[call-overload]

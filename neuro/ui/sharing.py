@@ -6,12 +6,16 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from neuro.data.choice import DataChoice
-from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of, recipe_of
+from neuro.errors import UserError
+from neuro.paths import ASSETS
+from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
 from neuro.ui.shell import my_server
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
 from neuro.views.text.summary import run_label
+
+_THIS_COMPUTER = ("localhost", "127.0.0.1")
 
 
 @dataclass
@@ -21,7 +25,10 @@ class PageOptions:
     hidden: tuple[str, ...] = ()
     is_presenting: bool = False
     address: Query | None = None
-    """As it was last written. Anything else in the address bar is a link that someone followed."""
+    """As it was last written. Anything else in the address bar is a link that someone followed, or Back."""
+    run_id: str = ""
+    """The browser's own run when this tab last looked."""
+    watch_token: str = ""
 
     def options(self) -> Query:
         """Return the part of a link that hides controls."""
@@ -32,39 +39,75 @@ class PageOptions:
         self.is_presenting = not self.is_presenting
 
 
-def follow_address(session: Session) -> PageOptions:
-    """Start the run that the address asks for, and return the tab's options. A reload leaves the open run alone."""
+def tab_options() -> PageOptions:
+    """Return this tab's options."""
     page_options: PageOptions = st.session_state.setdefault("page-options", PageOptions())
-    query = {name: st.query_params.get_all(name) for name in st.query_params}
-    if not query or query == page_options.address:
-        return page_options
-    asked = [name for names in query.get("hide", ()) for name in names.split(",") if name]
-    page_options.hidden = tuple(name for name in HIDEABLE if name in asked)
-    page_options.is_presenting = query.get("present") == ["1"]
-    complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
-    wanted = {name: values for name, values in query.items() if name not in PAGE_OPTIONS}
-    if wanted and wanted != link_of(session.recipe):
-        recipe, more = recipe_of(wanted, session.first_recipe, own_tables(session))
-        complaints += more
-        attempt(session.start, recipe)
-    if complaints:
-        complain(f"Part of this link was not understood, so defaults stand in. {' '.join(complaints[:3])}")
     return page_options
+
+
+def watched_session(session: Session, page_options: PageOptions) -> Session | None:
+    """Return the session that this tab watches. It goes on watching after other pages, unless they started a run."""
+    token = st.query_params.get("watch", "")
+    if not st.query_params and session.current.id == page_options.run_id:
+        token = page_options.watch_token
+    watched = my_server().services.find_watched(token) if token else None
+    page_options.watch_token = token if watched else ""
+    if watched:
+        page_options.run_id = session.current.id
+        page_options.address = {"watch": [token]}
+        _show_address(page_options.address)
+    elif token:
+        complain("That watch link is not being shared now, so this is a run of your own.")
+    return watched
+
+
+def follow_address(session: Session, page_options: PageOptions) -> None:
+    """Show the run that the address asks for. A reload leaves the open run alone."""
+    query = _query()
+    is_page_load = not page_options.run_id
+    # A second click can arrive before the browser has the first one's address. That old address is no link.
+    is_new_run = not is_page_load and session.current.id != page_options.run_id
+    if query and query != page_options.address and not is_new_run:
+        asked = [name for names in query.get("hide", ()) for name in names.split(",") if name]
+        page_options.hidden = tuple(name for name in HIDEABLE if name in asked)
+        page_options.is_presenting = query.get("present") == ["1"]
+        complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
+        try:
+            if wanted := _run_address():
+                complaints += session.follow(wanted, own_tables(session), is_page_load=is_page_load)
+        except UserError as error:
+            complain(str(error))
+        if complaints:
+            complain(f"Part of this link was not understood, so defaults stand in. {' '.join(complaints[:3])}")
+        page_options.address = query
+    page_options.run_id = session.current.id
 
 
 def write_address(session: Session, page_options: PageOptions) -> None:
     """Make the address that of the current run."""
-    page_options.address = link_of(session.recipe) | page_options.options()
+    page_options.address = session.address(_run_address()) | page_options.options()
     if page_options.is_presenting:
         page_options.address["present"] = ["1"]
-    if page_options.address != {name: st.query_params.get_all(name) for name in st.query_params}:
-        st.query_params.from_dict(page_options.address)
+    _show_address(page_options.address)
+
+
+def _query() -> Query:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _run_address() -> Query:
+    return {name: values for name, values in _query().items() if name not in PAGE_OPTIONS}
+
+
+def _show_address(address: Query) -> None:
+    if address != _query():
+        st.query_params.from_dict(address)
 
 
 def _link(query: Query) -> str:
     """A teacher at the server's own keyboard sees it as localhost, which nobody else can reach."""
     here = (st.context.url or "").rstrip("/") + "/"
-    if urlsplit(here).hostname in ("localhost", "127.0.0.1"):
+    if urlsplit(here).hostname in _THIS_COMPUTER:
         here = next(iter(my_server().address.class_urls()), here)
     return f"{here}?{urlencode(query, doseq=True, safe=',:')}"
 
@@ -83,18 +126,33 @@ def share_dialog(session: Session) -> None:
     st.markdown(
         "**A watch link** lets others follow your run live and take a copy, with its table. They cannot change it."
     )
-    if watch := session.watch_link:
+    watch = session.watch_link
+    if watch and session.shared_run:
         st.code(_link({"watch": [watch.token]}), language=None, wrap_lines=True)
         st.caption("It follows you to built-in data, but to no other table of your own.")
-    label = "Stop sharing" if watch else "Make a watch link"
-    st.button(label, on_click=session.stop_sharing if watch else session.share)
+    else:
+        if watch:
+            st.caption(
+                "Your watch link shows nothing now, because you did not make it for this table as it is set up here. "
+                "A new link shares this run and its table, and ends the old link."
+            )
+        st.button("Make a watch link", on_click=session.share)
+    if watch:
+        st.button("Stop sharing", on_click=session.stop_sharing)
+    if urlsplit(_link({})).hostname in _THIS_COMPUTER:
+        st.caption("These links work only on this computer. For a class, start with `neuro app --host 0.0.0.0`.")
 
 
-def watcher_panel(session: Session, watched: Session) -> None:
+def watcher_bar(session: Session, watched: Session, page_options: PageOptions) -> None:
     """Show whose run is being watched, and offer a copy of it."""
-    st.subheader("You are watching", anchor=False)
-    st.markdown(plain(run_label(watched.current.snapshot)))
-    st.caption("Someone else controls this run. You can look around it, or go on with a copy of your own.")
-    if st.button("Take my own copy", type="primary", width="stretch") and attempt(session.copy_from, watched):
-        st.query_params.clear()
+    st.html(ASSETS / "watching.css")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="watching"):
+        st.markdown(f"**You are watching** {plain(run_label(watched.current.snapshot))}.", width="stretch")
+        wants_copy = st.button(
+            "Take my own copy", type="primary", help="Someone else controls this run. A copy is yours to go on with."
+        )
+        wants_to_stop = st.button("Stop watching")
+    if wants_to_stop or (wants_copy and attempt(session.copy_from, watched)):
+        page_options.watch_token = ""
+        write_address(session, page_options)
         st.rerun()
