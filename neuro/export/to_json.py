@@ -5,11 +5,13 @@ from dataclasses import asdict
 
 from neuro.network.activations import ACTIVATIONS, LIMIT
 from neuro.runs.model import Model
+from neuro.views.text.naming import node_names
 
 
 def write(model: Model) -> str:
     """Return the model as JSON text."""
     network, encoder = model.network, model.encoder
+    names = node_names(network)
     document = {
         "bias_id": 0,
         "inputs": [
@@ -22,6 +24,7 @@ def write(model: Model) -> str:
         "nodes": [
             {
                 "id": node.id,
+                "name": names[node.id],
                 "function": ACTIVATIONS[node.function].name,
                 "links": [{"source": source, "weight": weight} for source, weight in node.links],
             }

@@ -11,9 +11,10 @@ from neuro.network.graph import Network, Node
 
 
 def with_nodes(network: Network, nodes: Iterable[Node], n_outputs: int | None = None) -> Network:
-    """Return a network with the same inputs and output rule, and these nodes."""
+    """Return a network with the same inputs, output rule and node numbers, and these nodes."""
     n_outputs = n_outputs or network.n_outputs
-    return Network.from_nodes(nodes, n_inputs=network.n_inputs, n_outputs=n_outputs, rule=network.rule)
+    changed = Network.from_nodes(nodes, n_inputs=network.n_inputs, n_outputs=n_outputs, rule=network.rule)
+    return replace(changed, former_hidden_ids=network.numbered_ids)
 
 
 def with_weight(network: Network, source: int, target: int, weight: float) -> Network:

@@ -1,5 +1,6 @@
 """The one network type, which every algorithm hands out."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,6 +59,8 @@ class Network:
     first_link: np.ndarray
     sources: np.ndarray
     weights: np.ndarray
+    former_hidden_ids: tuple[int, ...] = ()
+    """The hidden nodes of the network that it was edited or pruned from, so that each can keep its name."""
 
     def __post_init__(self) -> None:
         for array in (self.node_ids, self.functions, self.first_link, self.sources, self.weights):
@@ -121,6 +124,17 @@ class Network:
     def slot_ids(self) -> np.ndarray:
         """Per slot, the id of the bias, input or node that it holds."""
         return np.concatenate([np.arange(self.first_node), self.node_ids])
+
+    @property
+    def numbered_ids(self) -> tuple[int, ...]:
+        """The ids of hidden nodes 1, 2 and so on. One that was pruned away leaves its number unused."""
+        return tuple(dict.fromkeys([*self.former_hidden_ids, *self.node_ids[: -self.n_outputs].tolist()]))
+
+    @cached_property
+    def digest(self) -> str:
+        """A short text that is the same for networks with the same nodes, links and weights."""
+        wholes = np.concatenate([self.node_ids, self.functions, self.first_link, self.sources], dtype=np.int64)
+        return hashlib.sha256(wholes.tobytes() + self.weights.tobytes()).hexdigest()[:12]
 
     @property
     def targets(self) -> np.ndarray:

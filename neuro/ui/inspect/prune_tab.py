@@ -58,7 +58,7 @@ def _captioned_diagram(inspection: Inspection, title: str, network: Network) -> 
     if run := inspection.run_with_rows:
         facts += f", {scores_text(run, network)}"
     st.caption(f"**{title}:** {plain(facts)}")
-    marks = Marks(names=node_names(inspection.network))
+    marks = Marks(names=node_names(network))
     still_view(title.lower(), diagram(network, inspection.encoder, _SIZE, marks=marks))
 
 

@@ -6,9 +6,10 @@ from neuro.network.rows import BIAS
 
 
 def node_names(network: Network) -> dict[int, str]:
-    """Return names such as h1 and y1, by id. To keep the names in a pruned network, take them from the whole one."""
+    """Return names such as h1 and y1, by id. A node keeps its name through edits and pruning."""
+    numbers = {node: number for number, node in enumerate(network.numbered_ids, 1)}
     ids = network.node_ids.tolist()
-    names = {node: f"h{place}" for place, node in enumerate(ids[: -network.n_outputs], 1)}
+    names = {node: f"h{numbers[node]}" for node in ids[: -network.n_outputs]}
     return names | {node: f"y{place}" for place, node in enumerate(ids[-network.n_outputs :], 1)}
 
 
