@@ -108,6 +108,7 @@ class Evolution:
 
     def __init__(self, source: "Run | RunFile") -> None:
         self._source = source
+        self._annotations = {} if isinstance(source, Run) else source.annotations
         self._asked: tuple[Run, int] | None = None
         self.interrupted = False
         """Whether Ctrl-C ended the last call of `evolve`."""
@@ -329,7 +330,8 @@ class Evolution:
         from neuro.storage.run_file import portable_file
 
         if isinstance(self._source, Run):
-            return portable_file(self._source.checkpoint(), self._source.task, with_data=with_data)
+            content = portable_file(self._source.checkpoint(), self._source.task, with_data=with_data)
+            return archive.zipped(self._annotations, onto=content)
         left_out = () if with_data else (archive.TABLE, archive.SPLIT)
         return archive.zipped({name: part for name, part in self._source.members.items() if name not in left_out})
 

@@ -18,6 +18,10 @@ MANIFEST = "run.json"
 CHECKSUM = "checksum.txt"
 TABLE = "table.parquet"
 SPLIT = "split.npy"
+NAME = "name.txt"
+EDITS = "edits.json"
+ANNOTATIONS = (NAME, EDITS)
+"""What the user has added to a run. They have no part in its result."""
 
 _MAX_MANIFEST_BYTES = 32 * 2**20
 _MAX_MEMBERS = 1000
@@ -31,12 +35,10 @@ def digest_of(content: bytes) -> str:
 def checksum(members: Mapping[str, bytes]) -> bytes:
     """Return the content of `checksum.txt` for these members.
 
-    The manifest has the digests of the table and the split, so those two can come and go.
+    The manifest has the digests of the table and the split, so those two can come and go. So can the annotations.
     """
-    lines = (
-        f"{digest_of(members[name])}  {name}\n" for name in sorted(members) if name not in (CHECKSUM, TABLE, SPLIT)
-    )
-    return "".join(lines).encode()
+    names = sorted(members.keys() - {CHECKSUM, TABLE, SPLIT, *ANNOTATIONS})
+    return "".join(f"{digest_of(members[name])}  {name}\n" for name in names).encode()
 
 
 def zipped(members: Mapping[str, bytes], onto: bytes = b"") -> bytes:

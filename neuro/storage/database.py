@@ -9,7 +9,7 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -168,12 +168,16 @@ class Database:
                 entry_path(self.home, item_id).unlink(missing_ok=True)
             for table, column in _ITEM_ID_COLUMNS.items():
                 index.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(item_id,) for item_id in allowed])
+        self.remove_unused(held)
+        return allowed
+
+    def remove_unused(self, digests: Iterable[str]) -> None:
+        """Remove those of these data files that nothing uses any more."""
         with self.index(writing=True) as index:
-            for digest in held:
+            for digest in digests:
                 if not index.execute("SELECT 1 FROM holdings WHERE digest = ?", (digest,)).fetchone():
                     with suppress(OSError):
                         self.data.path(digest).unlink()
-        return allowed
 
     def run_path(self, run_id: str) -> Path:
         """Return where a run's file is kept."""

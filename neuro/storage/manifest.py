@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from neuro.algorithms.catalogue import find_algorithm
@@ -16,6 +17,7 @@ from neuro.data.reading.options import ReadOptions
 from neuro.data.roles import MAX_CLASSES, TaskKind
 from neuro.data.split import SplitOrder
 from neuro.errors import UserError
+from neuro.network.activations import CODES
 from neuro.network.graph import Network, OutputRule
 from neuro.network.packing import require
 from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
@@ -168,6 +170,14 @@ def parse_manifest(text: bytes) -> Manifest:
     require(_suits_rule(encoder, manifest.rule) and _is_sound(encoder) and actions_fit(encoder), "encoder")
     require((manifest.rows is None) == isinstance(manifest.data, TaskLabel), "rows")
     return manifest
+
+
+def function_codes(names: list[str]) -> np.ndarray:
+    """Return today's code for each activation function that a file names."""
+    if unknown := [name for name in names if name not in CODES]:
+        raise UserError(f"It is from a Neuro that has another activation function, {unknown[0][:40]!r}.")
+    require(0 < len(names) <= len(CODES), "functions")
+    return np.array([CODES[name] for name in names])
 
 
 def _suits_rule(encoder: Encoder, rule: OutputRule) -> bool:

@@ -9,7 +9,7 @@ from neuro.data.choice import DataChoice, Upload
 from neuro.errors import UserError
 from neuro.runs.checkpoint import Checkpoint
 from neuro.storage import archive
-from neuro.storage.archive import SPLIT, TABLE
+from neuro.storage.archive import ANNOTATIONS, EDITS, NAME, SPLIT, TABLE
 from neuro.storage.database import Database, Visitor, explained
 from neuro.storage.index import write_entry
 from neuro.storage.listing import Listing, tidy_name
@@ -70,36 +70,43 @@ class Store(Database):
         """Store an uploaded run file. One that would not go on is refused here, not when it is opened."""
         if file.has_data:
             file.run()
-        content = archive.zipped({name: member for name, member in file.members.items() if name not in (TABLE, SPLIT)})
+        kept_apart = (TABLE, SPLIT, *ANNOTATIONS)
+        content = archive.zipped({name: member for name, member in file.members.items() if name not in kept_apart})
+        digests = file.digests if file.has_data else {}
+        if file.edited:
+            digests[EDITS] = archive.digest_of(file.members[EDITS])
         listing = Listing.of(
             file.checkpoint,
             run_id=run_id,
             owner=owner,
-            name=file.name.removesuffix(SUFFIX),
+            name=tidy_name(file.run_name) or file.name.removesuffix(SUFFIX),
             created=time.time(),
             has_data=file.has_data,
             size=len(content),
         )
-        self._keep(listing, content, file.digests if file.has_data else {}, file.members.__getitem__)
+        self._keep(listing, content, digests, file.members.__getitem__)
 
     def open(self, visitor: Visitor, run_id: str, *, with_data: bool = True) -> RunFile:
         """Read a stored run. One whose data is lost opens without it."""
         listing = self.find(visitor, run_id)
+        parts = self._annotations_of(listing)
         if not (with_data and listing.has_data):
-            return read_run_file(self.run_path(listing.id), listing.name)
-        file = read_run_file(self.run_path(listing.id), listing.name, self._data_of(listing))
+            return read_run_file(self.run_path(listing.id), listing.name, parts)
+        file = read_run_file(self.run_path(listing.id), listing.name, parts | self._data_of(listing))
         return replace(file, why_no_data=DATA_LOST)
 
     def download(self, visitor: Visitor, run_id: str, *, with_data: bool) -> bytes:
-        """Return a stored run as a portable file."""
+        """Return a stored run as a portable file, with its name and its edits."""
         listing = self.find(visitor, run_id)
-        parts = self._data_of(listing) if with_data else {}
+        parts = self._annotations_of(listing)
+        if with_data:
+            parts |= self._data_of(listing)
         with explained():
             return archive.zipped(parts, self.run_path(listing.id).read_bytes())
 
     def has_lost_data(self, listing: Listing) -> bool:
         """Return whether a run was stored with its data, which is now damaged or missing and cannot be made again."""
-        is_intact = all(map(self.data.is_intact, self.held_digests(listing.id).values()))
+        is_intact = all(map(self.data.is_intact, self._data_digests(listing).values()))
         return not is_intact and not self._data_of(listing)
 
     def rename(self, visitor: Visitor, run_id: str, name: str) -> None:
@@ -108,6 +115,30 @@ class Store(Database):
         with self.index(writing=True) as index:
             index.execute("UPDATE runs SET name = ? WHERE id = ?", (tidy_name(name) or listing.name, listing.id))
             write_entry(index, self.home, "runs", listing.id)
+
+    def edits(self, owner: str, run_id: str) -> bytes:
+        """Return the `edits.json` of an owner's run. It is empty if there is none, or if it is damaged."""
+        digest = self.edits_digests(owner).get(run_id)
+        return (digest and self.data.read(digest)) or b""
+
+    def edits_digests(self, owner: str) -> dict[str, str]:
+        """Return the digest of the edits of each of an owner's runs that has any, by the run's id."""
+        with self.index() as index:
+            query = "SELECT holder, digest FROM holdings WHERE owner = ? AND part = ?"
+            return dict(index.execute(query, (owner, EDITS)))
+
+    def keep_edits(self, owner: str, run_id: str, content: bytes) -> None:
+        """Replace the `edits.json` of an owner's run. It is kept apart, so that saving the run never touches it."""
+        with self.index(writing=True) as index:
+            if not index.execute("SELECT 1 FROM runs WHERE id = ? AND owner = ?", (run_id, owner)).fetchone():
+                raise UserError("That run is no longer here.")
+            query = "DELETE FROM holdings WHERE holder = ? AND part = ? RETURNING digest"
+            replaced = [digest for (digest,) in index.execute(query, (run_id, EDITS))]
+            if content:
+                self.hold(index, "runs", run_id, {EDITS: archive.digest_of(content)}, lambda _: content)
+            else:
+                write_entry(index, self.home, "runs", run_id)
+        self.remove_unused(replaced)
 
     def keep_upload(self, owner: str, data: DataChoice) -> DataChoice:
         """Store an upload with its corrections. Return the same choice, with its content on disk."""
@@ -141,9 +172,18 @@ class Store(Database):
             self.hold(index, "runs", listing.id, digests, make)
             write_atomically(self.run_path(listing.id), content)
 
+    def _annotations_of(self, listing: Listing) -> dict[str, bytes]:
+        annotations = {NAME: listing.name.encode()}
+        if edits := self.edits(listing.owner, listing.id):
+            annotations[EDITS] = edits
+        return annotations
+
+    def _data_digests(self, listing: Listing) -> dict[str, str]:
+        return {part: digest for part, digest in self.held_digests(listing.id).items() if part != EDITS}
+
     def _data_of(self, listing: Listing) -> dict[str, bytes]:
         """Return a run's table and split, or neither."""
-        digests = self.held_digests(listing.id)
+        digests = self._data_digests(listing)
         parts = {part: content for part, digest in digests.items() if (content := self.data.read(digest))}
         if len(parts) == len(digests):
             return parts

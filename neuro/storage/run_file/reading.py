@@ -19,15 +19,17 @@ from neuro.runs.history import Totals
 from neuro.runs.model import Model
 from neuro.runs.run import Run
 from neuro.storage import archive
-from neuro.storage.archive import CHECKSUM, MANIFEST, SPLIT, TABLE
+from neuro.storage.archive import ANNOTATIONS, CHECKSUM, EDITS, MANIFEST, NAME, SPLIT, TABLE
 from neuro.storage.manifest import (
     Manifest,
     StoredRows,
     check_version,
+    function_codes,
     parse_manifest,
 )
 from neuro.storage.migrations import upgraded_member_name
 from neuro.storage.run_file import resuming
+from neuro.storage.run_file.edits import EditedNetwork, unpack_edits
 from neuro.tasks.task import Task
 
 NO_DATA = "It was saved without its data."
@@ -43,6 +45,7 @@ class RunFile:
     stored_rows: StoredRows | None
     """None for a task without rows."""
     members: Mapping[str, bytes]
+    edited: list[EditedNetwork]
     why_no_data: str = NO_DATA
     """What to say if it has no data and is asked to go on."""
 
@@ -50,6 +53,16 @@ class RunFile:
     def has_data(self) -> bool:
         """Whether it holds all that its run needs in order to go on."""
         return self.stored_rows is not None and TABLE in self.members and SPLIT in self.members
+
+    @property
+    def run_name(self) -> str:
+        """The name that its run had in the store, if it came from there."""
+        return self.members.get(NAME, b"").decode(errors="replace")
+
+    @property
+    def annotations(self) -> dict[str, bytes]:
+        """The members that hold its run's name and edits."""
+        return {name: self.members[name] for name in ANNOTATIONS if name in self.members}
 
     @property
     def rows(self) -> StoredRows:
@@ -98,7 +111,7 @@ class RunFile:
 
 
 def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | None = None) -> RunFile:
-    """Read and check a run file of any version. `parts` are the table and the split, where they are kept apart."""
+    """Read and check a run file of any version. `parts` are members that were kept apart from it."""
     with errors_named(name):
         members = archive.unzipped(source) | dict(parts or {})
         version = check_version(members[MANIFEST])
@@ -111,20 +124,18 @@ def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | 
                 raise UserError("Its data has been changed since it was saved.")
         upgraded = {upgraded_member_name(member, version): content for member, content in members.items()}
         checkpoint = _checkpoint(manifest, upgraded)
-        return RunFile(name, checkpoint, manifest.rows, members, NO_DATA if manifest.rows else NO_TASK)
+        edited = unpack_edits(members.get(EDITS, b""), checkpoint.champion.network)
+        return RunFile(name, checkpoint, manifest.rows, members, edited, NO_DATA if manifest.rows else NO_TASK)
 
 
 def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
-    if unknown := [name for name in manifest.functions if name not in CODES]:
-        raise UserError(f"It is from a Neuro that has another activation function, {unknown[0][:40]!r}.")
-    require(0 < len(manifest.functions) <= len(CODES), "functions")
+    codes = function_codes(manifest.functions)
     arrays = {
         name.removesuffix(".npy"): archive.flat_array(content, name)
         for name, content in members.items()
         if name.endswith(".npy") and name != SPLIT
     }
     encoder = manifest.encoder
-    codes = np.array([CODES[name] for name in manifest.functions])
     saved = Unpacker(arrays, codes, len(encoder.input_labels), len(encoder.targets.labels), manifest.rule)
     return Checkpoint(
         recipe=manifest.recipe(saved.within("start").networks(1)[0] if manifest.has_start else None),
