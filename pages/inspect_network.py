@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from neuro.ui.inspect.address import tab_inspection
 from neuro.ui.inspect.heading import heading
 from neuro.ui.inspect.sidebar import edit_list, network_picker, run_picker
 from neuro.ui.inspect.tabs import inspection_tabs
@@ -9,7 +10,7 @@ from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
 
 session = my_session()
-inspection = session.inspector.inspection(on_arrival="inspected-run" not in st.session_state)
+inspection = tab_inspection(session)
 heading(inspection)
 with st.sidebar:
     run_picker(session, inspection)

@@ -1,8 +1,7 @@
 """A run at one generation, as the Inspect page shows it, and the edits made to its networks."""
 
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from neuro.algorithms.protocol import Gene, Individual
 from neuro.data.encoder import Encoder
@@ -13,22 +12,16 @@ from neuro.runs.model import Model
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.server.live import LiveRun
+from neuro.server.run_edits import RunEdits
 from neuro.storage.run_file import RunFile
+from neuro.storage.run_file.edits import Edit, EditedNetwork
 from neuro.tasks.metric import Metric
-
-MAX_EDITS = 200
-
-
-class Edit(NamedTuple):
-    """A change to a network, in words, and the network that it gave."""
-
-    description: str
-    network: Network
+from neuro.words import counted
 
 
 @dataclass(eq=False)
 class Inspection:
-    """A run's networks at one generation, with the one that is picked and the edits to each. The run never changes."""
+    """What one browser tab inspects: a run's networks at one generation, and the one that is picked."""
 
     run_id: str
     recipe: Recipe
@@ -38,19 +31,20 @@ class Inspection:
     found: ReadOptions | None
     """How its table was read, or None if its task has no table."""
     champions: tuple[Champion, ...]
+    run_edits: RunEdits
+    save_edits: Callable[[], None]
     run: Run | None = None
     """None if it was stored without its rows or its task."""
     front: tuple[Network, ...] = ()
     individuals: tuple[Individual, ...] = ()
     base: Network = field(init=False)
     """The network that was picked, before any edits."""
-    _edits: dict[Network, list[Edit]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
         self.base = self.champions[-1].network
 
     @classmethod
-    def of_live(cls, live: LiveRun) -> "Inspection":
+    def of_live(cls, live: LiveRun, run_edits: RunEdits, save_edits: Callable[[], None]) -> "Inspection":
         """Return the inspection of an open run, as it is now."""
         snapshot, individuals = live.population()
         task = live.run.task
@@ -62,16 +56,18 @@ class Inspection:
             metric=task.metric,
             found=task.problem.table.found if task.problem else None,
             champions=snapshot.champions,
+            run_edits=run_edits,
+            save_edits=save_edits,
             run=live.run,
             front=snapshot.front,
             individuals=individuals,
         )
 
     @classmethod
-    def of_file(cls, run_id: str, file: RunFile) -> "Inspection":
+    def of_file(cls, run_id: str, file: RunFile, run_edits: RunEdits, save_edits: Callable[[], None]) -> "Inspection":
         """Return the inspection of a stored run. Without its rows or its task, it has only its champions."""
         if file.has_data:
-            return cls.of_live(LiveRun(file.run(), lambda live: None, run_id=run_id))
+            return cls.of_live(LiveRun(file.run(), lambda live: None, run_id=run_id), run_edits, save_edits)
         checkpoint = file.checkpoint
         return cls(
             run_id=run_id,
@@ -81,6 +77,8 @@ class Inspection:
             metric=checkpoint.metric,
             found=file.found if file.stored_rows else None,
             champions=checkpoint.champions.items,
+            run_edits=run_edits,
+            save_edits=save_edits,
         )
 
     @property
@@ -94,14 +92,9 @@ class Inspection:
         return self.run if self.run and self.run.task.problem else None
 
     @property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> tuple[Edit, ...]:
         """The edits to the picked network. Each network keeps its own, so picking another loses none."""
-        return self._edits[self.base]
-
-    @property
-    def has_edits(self) -> bool:
-        """Whether any of its networks has been edited."""
-        return any(self._edits.values())
+        return self.run_edits.of(self.base)
 
     @property
     def network(self) -> Network:
@@ -117,14 +110,23 @@ class Inspection:
         """Return a network with the scores that the run recorded, if it is one of the kept champions."""
         return next((champion for champion in self.champions if champion.network is network), None)
 
+    def pick(self, digest: str) -> None:
+        """Pick the network with this digest, or the champion if there is none. An edited one outlasts its run's own."""
+        networks = [
+            *(champion.network for champion in reversed(self.champions)),
+            *(individual.network for individual in self.individuals[1:]),
+            *self.front,
+            *(edited.base for edited in self.run_edits.networks.values()),
+        ]
+        self.base = next((network for network in networks if network.digest == digest), networks[0])
+
     def edit(self, description: str, network: Network) -> None:
-        """Show this network in place of the present one, until the edit is undone."""
-        self.edits.append(Edit(description, network))
-        del self.edits[:-MAX_EDITS]
+        """Show this network in place of the present one, until the edit is undone. The run never changes."""
+        self._set_edits((*self.edits, Edit(description, network)))
 
     def undo(self) -> None:
         """Take back the last edit to the picked network."""
-        del self.edits[-1:]
+        self._set_edits(self.edits[:-1])
 
     def genes(self) -> list[Gene]:
         """Return the network's genes. Only members of the population have innovation numbers and disabled genes."""
@@ -134,3 +136,15 @@ class Inspection:
         return [
             Gene(None, source, node.id, weight, True) for node in self.network.nodes() for source, weight in node.links
         ]
+
+    def _set_edits(self, edits: tuple[Edit, ...]) -> None:
+        self.run_edits.replace(EditedNetwork(self._origin(), self.base, edits))
+        self.save_edits()
+
+    def _origin(self) -> str:
+        if edited := self.run_edits.networks.get(self.base.digest):
+            return edited.origin
+        noun = self.recipe.algorithm_info.generation_noun
+        if champion := self.as_champion(self.base):
+            return f"Champion of {noun} {champion.generation:,}"
+        return f"{counted(len(self.base.weights), 'connection')}, {noun} {self.generation:,}"

@@ -30,7 +30,7 @@ class RunBuilder:
 
     def resume(self, file: RunFile, *, trusts_task: bool = False) -> Run:
         """Return a file's run. With `trusts_task`, the server's task may have another label than the file's."""
-        self.check_checkpoint(file.checkpoint)
+        self.check_file(file)
         label = file.checkpoint.recipe.data.label
         if file.stored_rows:
             run = file.run()
@@ -56,6 +56,13 @@ class RunBuilder:
         if isinstance(data, DataChoice) and not data.built_in:
             data = replace(data, upload=None, stored=live.run.problem.table)
         return Run(replace(checkpoint.recipe, data=data), task, checkpoint)
+
+    def check_file(self, file: RunFile) -> None:
+        """Refuse a run file whose run or edited networks are too large for this visitor."""
+        self.check_checkpoint(file.checkpoint)
+        if self._has_limits:
+            for edited in file.edited:
+                check_networks([edited.base, *(edit.network for edit in edited.edits)])
 
     def check_checkpoint(self, checkpoint: Checkpoint) -> None:
         """Refuse a saved run that is too large for this visitor."""

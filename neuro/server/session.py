@@ -25,6 +25,7 @@ from neuro.server.run_builder import RunBuilder
 from neuro.server.scheduler import Scheduler
 from neuro.server.user_store import UserStore
 from neuro.server.visited import VisitedAddresses
+from neuro.storage.archive import CHECKSUM, digest_of
 from neuro.storage.run_file import RunFile
 from neuro.tasks.choice import TaskChoice, make_task
 
@@ -196,10 +197,10 @@ class Session:
     def open_file(self, file: RunFile) -> None:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""
         if not file.has_data:
-            self.inspector.inspect_file("file", file)
+            self.inspector.inspect_file(digest_of(file.members[CHECKSUM])[:16], file)
         if file.has_data or (self.offered_task and not file.stored_rows):
             self._open(self._builder.resume(file, trusts_task=True))
-            self.inspector.inspect(self.current.id)
+            self.inspector.adopt_annotations(self.current, file)
 
     def delete_runs(self, ids: list[str]) -> None:
         """Delete stored runs, and close those that are open."""

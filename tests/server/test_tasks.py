@@ -79,7 +79,7 @@ def test_every_algorithm_draws_before_and_after_scoring_and_never_calls_the_task
                     assert {"network", "prediction", chart} <= content["parts"].keys()
                     assert content["is_scored"] == is_scored
                     assert "nan" not in " ".join(content["texts"].values()).split()
-                assert session.inspector.inspection(on_arrival=True).generation == (4 if is_scored else 0)
+                assert session.inspector.open(session.current.id).generation == (4 if is_scored else 0)
         assert story(session.current.run) == story(uninterrupted(session))
 
 

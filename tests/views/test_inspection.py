@@ -7,6 +7,7 @@ from neuro.runs.history import Champion
 from neuro.runs.model import Model
 from neuro.server.inspection import Inspection
 from neuro.server.live import LiveRun
+from neuro.server.run_edits import RunEdits
 from neuro.tasks.metric import SQUARED_ERROR
 from neuro.views.charts import influence
 from neuro.views.pictures.neuron import received_sums
@@ -40,7 +41,7 @@ def test_the_history_says_what_changed():
 
 def test_the_genome_has_disabled_genes_and_each_species_has_a_best():
     run = finished_run(generations=150)
-    inspection = Inspection.of_live(LiveRun(run, lambda live: None))
+    inspection = Inspection.of_live(LiveRun(run, lambda live: None), RunEdits("run", []), lambda: None)
     genes = genome.connection_genes(inspection.genes(), inspection.network, inspection.encoder)
     assert genes["Innovation"].is_monotonic_increasing
     assert len(genes) > genes["Enabled"].sum() == len(run.champion.network.weights)

@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError, errors_named
-from neuro.network.activations import CODES
-from neuro.network.packing import Unpacker, require
+from neuro.network.packing import Unpacker
 from neuro.runs.checkpoint import (
     Checkpoint,
     unpack_champions,

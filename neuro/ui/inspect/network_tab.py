@@ -5,16 +5,17 @@ from functools import partial
 import streamlit as st
 
 from neuro.network.activations import ACTIVATIONS, CODES, ZERO
-from neuro.network.editing import knocked_out, shared_nodes, subnetwork, with_function, with_weight
+from neuro.network.editing import knocked_out, shared_nodes, subnetwork, with_weight
 from neuro.network.rows import BIAS
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import DIAGRAM_SIZE, scene_of, scores_text
 from neuro.ui.still_view import still_view
-from neuro.ui.widgets import bound, plain
+from neuro.ui.widgets import attempting, bound, plain
 from neuro.views.diagram.drawing import Marks, diagram
 from neuro.views.pictures.neuron import function_picture, small_pictures
 from neuro.views.pictures.node_output import node_picture
 from neuro.views.pictures.prediction import prediction
+from neuro.views.text import named_edits
 from neuro.views.text.naming import node_names, slot_labels
 from neuro.words import counted
 
@@ -96,9 +97,7 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
     is_output = index >= len(network.functions) - network.n_outputs
 
     def swap(function: str) -> None:
-        inspection.edit(
-            f"{name} is {ACTIVATIONS[CODES[function]].label}", with_function(network, node_id, CODES[function])
-        )
+        _set_function(inspection, node_id, function, f"{name} is {ACTIVATIONS[CODES[function]].label}")
 
     function, bias = st.columns(2, gap="xsmall")
     function.selectbox(
@@ -111,6 +110,8 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
     )
     with bias:
         _weight_input(inspection, "Bias", BIAS, node_id)
+    if not is_output and node.function != ZERO:
+        _knock_out_button(inspection, node_id, name)
     if run := inspection.run_with_rows:
         scene = scene_of(run)
         pictures = (
@@ -118,8 +119,6 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
             node_picture(network, index, scene, (_PANEL_WIDTH, 205)),
         )
         still_view("node", *pictures)
-    if not is_output and node.function != ZERO:
-        _knock_out_button(inspection, node_id, name)
 
 
 def _knock_out_button(inspection: Inspection, node_id: int, name: str) -> None:
@@ -128,8 +127,15 @@ def _knock_out_button(inspection: Inspection, node_id: int, name: str) -> None:
     if run := inspection.run_with_rows:
         effect += f", {scores_text(run, without)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(plain(f"Without it: {effect}."), width=280)
-        st.button("Knock out", on_click=inspection.edit, args=(f"{name} is knocked out", without))
+        st.button(
+            "Knock out", on_click=attempting(_set_function, inspection, node_id, "zero", f"{name} is knocked out")
+        )
+        st.caption(plain(f"Without it: {effect}."))
+
+
+def _set_function(inspection: Inspection, node_id: int, function: str, description: str) -> None:
+    # Another tab may have edited the network since this one was drawn, so the edit starts from what it is now.
+    inspection.edit(description, named_edits.with_activation(inspection.model, node_id, function))
 
 
 def _link_panel(inspection: Inspection, source: int, target: int) -> None:
@@ -153,8 +159,6 @@ def _weight_input(inspection: Inspection, label: str, source: int, target: int) 
 
 
 def _set_weight(inspection: Inspection, source: int, target: int, weight: float) -> None:
-    labels = slot_labels(inspection.network, inspection.encoder)
-    inspection.edit(
-        f"{labels[source]} → {labels[target]} weighs {weight:.4g}",
-        with_weight(inspection.network, source, target, weight),
-    )
+    edited = named_edits.with_weight(inspection.model, source, target, weight)
+    labels = slot_labels(edited, inspection.encoder)
+    inspection.edit(f"{labels[source]} → {labels[target]} weighs {weight:.4g}", edited)

@@ -4,6 +4,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
+from neuro.errors import UserError
 from neuro.network.graph import Network
 from neuro.network.lossy_pruning import lossy_pruning_path
 from neuro.network.pruning import prune
@@ -12,7 +13,7 @@ from neuro.runs.run import Run
 from neuro.server.inspection import Inspection
 from neuro.ui.inspect.context import scores_text
 from neuro.ui.still_view import chart, page_theme, still_view
-from neuro.ui.widgets import plain
+from neuro.ui.widgets import attempting, plain
 from neuro.views.charts.front import front_chart
 from neuro.views.diagram.drawing import Marks, diagram
 from neuro.views.text.naming import node_names
@@ -44,13 +45,18 @@ def prune_tab(inspection: Inspection) -> None:
         "Use the pruned network",
         type="primary",
         disabled=not is_smaller,
-        on_click=inspection.edit,
-        args=(f"pruned to {counted(pruned.n_connections, 'connection')}", pruned),
+        on_click=attempting(_use, inspection, network, pruned),
     )
     with before:
         _captioned_diagram(inspection, "Before", network)
     with after:
         _captioned_diagram(inspection, "After", pruned)
+
+
+def _use(inspection: Inspection, whole: Network, pruned: Network) -> None:
+    if inspection.network is not whole:
+        raise UserError("The network has been edited since it was pruned. Look at it again first.")
+    inspection.edit(f"pruned to {counted(pruned.n_connections, 'connection')}", pruned)
 
 
 def _captioned_diagram(inspection: Inspection, title: str, network: Network) -> None:

@@ -10,7 +10,8 @@ from neuro.errors import UserError
 from neuro.network.graph import Network
 from neuro.server.inspection import Inspection
 from neuro.server.session import Session
-from neuro.ui.widgets import attempt, bound, plain
+from neuro.ui.inspect.address import catch_up, show_network, show_run
+from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.words import counted
 
 _LISTED_RUNS, _LISTED_EDITS = 50, 6
@@ -29,19 +30,20 @@ def run_picker(session: Session, inspection: Inspection) -> None:
     recipe, current = inspection.recipe, session.current
     labels = {inspection.run_id: f"{recipe.algorithm_info.label} on {recipe.data.label}"}
     with suppress(UserError):
-        labels |= {run.id: f"{run.name}, seed {run.seed}" for run in session.user_store.runs(_LISTED_RUNS)}
+        edited = session.inspector.edited_runs()
+        for run in session.user_store.runs(_LISTED_RUNS):
+            labels[run.id] = f"{run.name}, seed {run.seed}{', with edits' if run.id in edited else ''}"
     labels[current.id] = "The run on the Evolve page"
     ids = dict(zip(distinct_names(labels.values()), labels, strict=True))
     shown = next(label for label, run_id in ids.items() if run_id == inspection.run_id)
-    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: session.inspector.inspect(ids[label])))
+    st.selectbox("Run", list(ids), **bound("inspected-run", shown, lambda label: show_run(session, ids[label])))
     latest = current.snapshot
     # The first networks get their scores without a new generation.
     has_moved_on = latest.generation != inspection.generation or latest.champions[-1] is not inspection.champions[-1]
     if inspection.run_id == current.id and has_moved_on:
         st.button(
             "Catch up with the run",
-            on_click=session.inspector.inspect,
-            args=(current.id,),
+            on_click=attempting(catch_up, session, current.id),
             icon=":material/refresh:",
             width="stretch",
         )
@@ -55,24 +57,29 @@ def network_picker(inspection: Inspection) -> None:
     # The champion may be on the front too, so the group is remembered rather than looked up.
     holders = [name for name, group in groups.items() if inspection.base in group.networks.values()]
     remembered = st.session_state.get("network-group")
-    name = str(remembered) if remembered in holders else holders[0]
-    title, networks, _ = groups[name]
-
-    def pick_network(label: str) -> None:
-        inspection.base = networks[label]
+    name = str(remembered) if remembered in holders else next(iter(holders), None)
 
     def pick_group(name: str) -> None:
         champion = inspection.champions[-1].network
         members = list(groups[name].networks.values())
-        inspection.base = champion if champion in members else members[groups[name].first_shown]
+        first = champion if champion in members else members[groups[name].first_shown]
+        show_network(inspection, first.digest)
 
-    if len(groups) > 1:
+    # An edited network may be one that the run no longer has.
+    if len(groups) > 1 or name is None:
         st.segmented_control(
             "Network", list(groups), required=True, width="stretch", **bound("network-group", name, pick_group)
         )
-    if len(networks) > 1:
-        shown = next(label for label, network in networks.items() if network is inspection.base)
-        st.select_slider(title, list(networks), **bound(f"network-{name}", shown, pick_network))
+    if name and len(groups[name].networks) > 1:
+        _network_slider(inspection, name, groups[name])
+
+
+def _network_slider(inspection: Inspection, name: str, group: _Group) -> None:
+    def pick(label: str) -> None:
+        show_network(inspection, group.networks[label].digest)
+
+    shown = next(label for label, network in group.networks.items() if network is inspection.base)
+    st.select_slider(group.title, list(group.networks), **bound(f"network-{name}", shown, pick))
 
 
 def _network_groups(inspection: Inspection) -> dict[str, _Group]:
@@ -93,10 +100,12 @@ def edit_list(session: Session, inspection: Inspection) -> None:
     edits = inspection.edits
     lines = [f"{place}. {plain(edit.description)}" for place, edit in enumerate(edits, 1)]
     st.markdown("**Edits**")
+    _edited_picker(inspection)
     if lines:
         st.caption("\n".join(lines[-_LISTED_EDITS:]))
     else:
-        st.caption("None yet. Click a node or a connection to change it. The run itself never changes.")
+        st.caption("This network has none. Click a node or a connection to change it. The run itself never changes.")
+    _storage_note(inspection)
     undo, evolve = st.columns([2, 3], gap="xsmall")
     undo.button("Undo", on_click=inspection.undo, disabled=not edits, width="stretch")
     is_wanted = evolve.button(
@@ -104,3 +113,29 @@ def edit_list(session: Session, inspection: Inspection) -> None:
     )
     if is_wanted and attempt(session.evolve_from, inspection):
         st.switch_page("pages/evolve.py")
+
+
+def _edited_picker(inspection: Inspection) -> None:
+    """Offer the run's edited networks, latest first, if there is any besides the one that is shown."""
+    edited = inspection.run_edits.networks
+    if not edited.keys() - {inspection.base.digest}:
+        return
+    labels = distinct_names(f"{network.origin}: {counted(len(network.edits), 'edit')}" for network in edited.values())
+    digests = dict(zip(reversed(labels), reversed(edited), strict=True))
+    shown = next((label for label, digest in digests.items() if digest == inspection.base.digest), None)
+    st.selectbox(
+        "Edited networks",
+        list(digests),
+        index=None,
+        placeholder=f"Go back to {counted(len(edited), 'edited network')}",
+        label_visibility="collapsed",
+        **bound("edited-network", shown, lambda label: show_network(inspection, digests.get(label, ""))),
+    )
+
+
+def _storage_note(inspection: Inspection) -> None:
+    run_edits = inspection.run_edits
+    if run_edits.why_unsaved:
+        st.warning(plain(f"The edits are not stored yet. {run_edits.why_unsaved} Export keeps the edited network."))
+    elif inspection.edits and run_edits.stored_id != inspection.run_id:
+        st.caption("Your edits are stored with a copy of this run, on the Runs page.")
