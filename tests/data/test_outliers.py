@@ -11,7 +11,7 @@ from neuro.errors import UserError
 from neuro.runs.model import Model
 from neuro.runs.run import Run
 from neuro.tasks.table.task import TableTask
-from neuro.views.text.formula import formula_lines
+from neuro.views.text.formula import formula_pages
 from tests.builders import make_network, make_run, reopened, uploaded
 
 
@@ -91,7 +91,7 @@ def test_the_formula_shows_the_bounds_of_numbers_and_dates():
     days = pd.to_datetime([*pd.date_range("2024-01-01", periods=20), pd.Timestamp("1900-01-01")])
     frame = pd.DataFrame({"x": [*np.arange(20.0), 9999], "day": days, "y": np.arange(21.0)})
     network = make_network({3: ("identity", {1: 1.0, 2: 1.0})})
-    formula = " ".join(formula_lines(Model(network, all_training(frame).encoder), digits=3, width=200))
+    formula = " ".join(formula_pages(Model(network, all_training(frame).encoder), digits=3, width=200, height=9))
     assert r"\operatorname{clip}(\text{x}, - 19, 38)" in formula
     assert r"\text{2024-01-01}), - 19, 38)" in formula
 

@@ -19,7 +19,7 @@ from neuro.export import export
 from neuro.export.spreadsheet import history_csv, to_csv
 from neuro.network.activations import CODES
 from neuro.runs.model import Model
-from neuro.views.text.formula import formula_lines
+from neuro.views.text.formula import equations
 from tests.builders import finished_run, make_network, uploaded
 
 HOSTILE = "\"'''\\ <b>$x_1$</b> %} ü"
@@ -134,7 +134,7 @@ def test_the_formula_computes_the_prediction_from_raw_values():
             fit_encoder(frame, ["y"], classify=False),
         )
         values = {name: column.to_numpy() for name, column in frame.items()} | {"tanh": np.tanh, "cos": np.cos}
-        for line in formula_lines(model, digits=6, width=999):
+        for [line] in equations(model, digits=6, width=999):
             line = re.sub(r" \\cdot 10\^\{(.*?)\}", r"e\1", line).replace(r"\,", "*").replace("&=", "=")
             exec(re.sub(r"\\text|\\operatorname|[{}]", "", line), values)
         assert values["y"] == pytest.approx(model.predict(frame)[:, 0], abs=0.01)

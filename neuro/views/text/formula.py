@@ -1,12 +1,13 @@
 """A network as LaTeX, a line for each node. The scaling is in the weights, so it takes raw values."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, NumberInput
+from neuro.data.encoder import CategoryInput, ClassTarget, Encoder, Input, NumberInput
 from neuro.network.activations import ACTIVATIONS, IDENTITY
 from neuro.network.evaluator import THRESHOLD
 from neuro.network.graph import Node
@@ -27,6 +28,11 @@ _ESCAPES = {character: f"\\{character}" for character in "{}$&#%_"} | {
 }
 _FAR_FROM_ZERO = 5
 _DAY = 86_400
+_ISOLATE, _END_OF_ISOLATE = "\u2068", "\u2069"
+_GOES_ON = r"&\qquad \cdots \text{ (this equation continues on the next page)}"
+
+Equation = list[str]
+"""Its rows in an `aligned` environment."""
 
 
 class _Term(NamedTuple):
@@ -41,17 +47,38 @@ def as_text(words: str) -> str:
     """Return LaTeX that shows these words as they are."""
     one_line = " ".join(printable(words).split())
     escaped = "".join(_ESCAPES.get(character, character) for character in one_line)
+    # Right-to-left letters would otherwise pull the numbers and signs around them into their own order.
+    if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in one_line):
+        escaped = f"{_ISOLATE}{escaped}{_END_OF_ISOLATE}"
     return f"\\text{{{escaped}}}"
 
 
-def formula_lines(model: Model, *, digits: int, width: int) -> list[str]:
-    """Return the rows of an `aligned` environment, for the exactly pruned network. `width` is about in characters."""
+def formula_pages(model: Model, *, digits: int, width: int, height: int) -> list[str]:
+    """Return the body of an `aligned` environment for each page of at most `height` rows.
+
+    Only an equation that is longer than a page is cut, and then both pages say so.
+    """
+    pages: list[list[str]] = []
+    for equation in [*equations(model, digits=digits, width=width), *_gap_fills(model, digits, width)]:
+        if pages and len(pages[-1]) + len(equation) <= height:
+            pages[-1] += equation
+            continue
+        left = equation[0].partition(" &")[0]
+        while len(equation) > height:
+            pages.append([*equation[: height - 1], _GOES_ON])
+            equation = [f"{left} &\\quad \\text{{(continued) }} \\cdots", *equation[height - 1 :]]
+        pages.append(equation)
+    return [" \\\\\n".join(rows) for rows in pages]
+
+
+def equations(model: Model, *, digits: int, width: int) -> list[Equation]:
+    """Return the equations of the exactly pruned network and of its functions. `width` is about in characters."""
     network = prune(model.network).network
     targets = model.encoder.targets
     terms = dict(enumerate(_input_terms(model.encoder), 1))
-    terms |= {node: _Term(f"{name[0]}_{{{name[1:]}}}") for node, name in node_names(model.network).items()}
+    terms |= {node: _Term(f"{name[0]}_{{{name[1:]}}}") for node, name in node_names(network).items()}
     nodes = network.nodes()
-    lines = []
+    written = []
     for place, node in enumerate(nodes, network.n_outputs - len(nodes)):
         left = terms[node.id].tex
         low, span = 0.0, 1.0
@@ -59,11 +86,44 @@ def formula_lines(model: Model, *, digits: int, width: int) -> list[str]:
             scale = targets.columns[place]
             left = as_text(scale.name)
             low, span = scale.low, scale.span
-        lines += _wrapped(left, _right_side(node, terms, low, span, digits), width)
+        written.append(_wrapped(f"{left} &=", _right_side(node, terms, low, span, digits), width))
     if isinstance(targets, ClassTarget):
-        lines += _decision(targets, width)
+        written.append(_decision(targets, width))
     used = [ACTIVATIONS[code] for code in sorted(set(network.functions.tolist()))]
-    return lines + [f"{_call(function.name)}(x) &= {function.tex}" for function in used if function.tex]
+    return written + [[f"{_call(function.name)}(x) &= {function.tex}"] for function in used if function.tex]
+
+
+def _gap_fills(model: Model, digits: int, width: int) -> list[Equation]:
+    """What stands in for a missing cell of each column that the network reads. An observation has no gaps."""
+    if model.encoder.actions:
+        return []
+    fills = [fill for column, _ in model.used_inputs if (fill := _gap_fill(column, digits))]
+    if not fills:
+        return []
+    return [_wrapped(r"\text{if missing:} &\quad", _with_commas(fills), width)]
+
+
+def _gap_fill(column: Input, digits: int) -> str | None:
+    if isinstance(column, CategoryInput):
+        if None in column.levels:
+            return None  # A gap has an input of its own, which the equations show.
+        if column.has_other and None not in column.unmarked:
+            return f"[{as_text(column.labels[-1])}] = 1"
+        return f"[{as_text(column.name)} = \\ldots] = 0"
+    if column.is_date:
+        moment = np.datetime_as_string(np.datetime64(round(column.fill), "s"), "auto")
+        return f"{as_text(column.name)} = {as_text(str(moment).replace('T', ' '))}"
+    fill = _signed(column.fill, _more_digits(digits, column.low, column.span))
+    return f"{as_text(column.name)} = {fill.removeprefix('+ ')}"
+
+
+def _more_digits(digits: int, low: float, span: float) -> int:
+    """A range that lies far from zero needs more digits."""
+    return digits + min(len(str(int(abs(low) / span))) - 1, 9)
+
+
+def _with_commas(pieces: list[str]) -> list[str]:
+    return [*(f"{piece},\\;" for piece in pieces[:-1]), pieces[-1]]
 
 
 def _call(function: str) -> str:
@@ -110,8 +170,7 @@ def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, di
     if is_linear:
         constant += low
     pieces = [f"{_signed(factor * weight * term.slope, digits)}\\,{term.tex}" for term, weight in links]
-    # A target far from zero needs more digits in its constant.
-    more = digits + min(len(str(int(abs(low) / span))) - 1, 9)
+    more = _more_digits(digits, low, span)
     if constant or not pieces:
         pieces.append(_signed(constant, more if is_linear else digits))
     pieces[0] = pieces[0].removeprefix("+ ")
@@ -129,19 +188,18 @@ def _signed(number: float, digits: int) -> str:
     return f"{'-' if number < 0 else '+'} " + re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", size)
 
 
-def _decision(target: ClassTarget, width: int) -> list[str]:
+def _decision(target: ClassTarget, width: int) -> Equation:
     classes = list(map(as_text, target.classes))
     if len(classes) == 2:
         pieces = [classes[1], f"\\text{{ if }} y_{{1}} > {THRESHOLD},", f"\\text{{ else }} {classes[0]}"]
     else:
         options = [f"{name}\\text{{ if }} y_{{{n}}}" for n, name in enumerate(classes, 1)]
-        pieces = [f"{options[0]}\\text{{ is largest}}", *options[1:]]
-        pieces = [*(f"{piece},\\;" for piece in pieces[:-1]), pieces[-1]]
-    return _wrapped(as_text(target.name), pieces, width)
+        pieces = _with_commas([f"{options[0]}\\text{{ is largest}}", *options[1:]])
+    return _wrapped(f"{as_text(target.name)} &=", pieces, width)
 
 
-def _wrapped(left: str, pieces: list[str], width: int) -> list[str]:
-    lines = [f"{left} &="]
+def _wrapped(start: str, pieces: list[str], width: int) -> Equation:
+    lines = [start]
     used = 0
     for piece in pieces:
         length = len(re.sub(r"\\[a-z]+|[{}_^\\,]", "", piece))
