@@ -22,7 +22,10 @@ def inputs_tab(inspection: Inspection) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         share = f"{len(importances):,} of {len(model.encoder.inputs):,}"
-        st.caption(f"It reads {share} columns. A response is a mean over the others.", width="stretch")
+        st.caption(
+            f"It reads {share} columns. A response is a mean over the others, at values that training rows have.",
+            width="stretch",
+        )
         if problem.classifies:
             outputs = list(range(min(model.network.n_outputs, _MOST_CLASSES)))
         else:
@@ -33,4 +36,5 @@ def inputs_tab(inspection: Inspection) -> None:
         influence.importance_chart(importances, problem.classifies, theme),
         influence.response_chart(model, influence.response(model, problem, name), name, outputs, theme),
     ]
-    chart(panels(charts, 2, showlegend=len(outputs) > 1), "How much each input matters, and the response to one", 480)
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    chart(panels(charts, 2, showlegend=True, legend=legend), "Input importance and response", 480)
