@@ -122,7 +122,7 @@ def importance_chart(rises: dict[str, float], classifies: bool, theme: Theme) ->
         "tickformat": ".0%" if metric.scale == "share" else ".2~g",
     }
     y_axis = {
-        "title": {"text": "input"},
+        "title": {"text": "input", "standoff": 12},
         "tickvals": places,
         "ticktext": list(map(plotly_text, names)),
         "range": [max(len(names), 5) - 0.5, -0.5],

@@ -169,7 +169,7 @@ def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, di
     constant = factor * (dict(node.links).get(BIAS, 0) + sum(weight * term.offset for term, weight in links))
     if is_linear:
         constant += low
-    pieces = [f"{_signed(factor * weight * term.slope, digits)}\\,{term.tex}" for term, weight in links]
+    pieces = [_product(_signed(factor * weight * term.slope, digits), term.tex) for term, weight in links]
     more = _more_digits(digits, low, span)
     if constant or not pieces:
         pieces.append(_signed(constant, more if is_linear else digits))
@@ -181,6 +181,13 @@ def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, di
         if low:
             pieces.append(_signed(low, more))
     return pieces
+
+
+def _product(number: str, tex: str) -> str:
+    """A name that may show a digit at its left would seem to be part of the number, so a dot parts them."""
+    if re.match(rf"\\text\{{[\d.{_ISOLATE}]", tex):
+        return f"{number} \\cdot {tex}"
+    return f"{number}\\,{tex}"
 
 
 def _signed(number: float, digits: int) -> str:
