@@ -10,6 +10,7 @@ from neuro.errors import UserError
 from neuro.paths import ASSETS
 from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
+from neuro.ui.inspect.address import INSPECT_PARAMETERS
 from neuro.ui.shell import my_server
 from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
@@ -92,7 +93,8 @@ def write_address(session: Session, page_options: PageOptions) -> None:
 
 
 def _query() -> Query:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
+    # On the way to Inspect, Streamlit may put that page's parameters into this page's entry in the browser's history.
+    return {name: st.query_params.get_all(name) for name in st.query_params if name not in INSPECT_PARAMETERS}
 
 
 def _run_address() -> Query:

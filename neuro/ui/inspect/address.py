@@ -9,11 +9,12 @@ from neuro.server.inspection import Inspection
 from neuro.server.session import Session
 from neuro.ui.widgets import complain
 
+INSPECT_PARAMETERS = ("id", "network")
+
 
 def tab_inspection(session: Session) -> Inspection:
     """Return what this tab inspects: what its address names or, without that, what the visitor came to see."""
-    run_id = st.query_params.get("run")
-    digest = st.query_params.get("network")
+    run_id, digest = map(st.query_params.get, INSPECT_PARAMETERS)
     if not run_id:
         _arrive(session)
     elif not (held := _held()) or held.run_id != run_id:
@@ -78,6 +79,6 @@ def _progress(session: Session) -> tuple[Any, ...]:
 
 
 def _write_address(inspection: Inspection) -> None:
-    address = {"run": inspection.run_id, "network": inspection.base.digest}
+    address = dict(zip(INSPECT_PARAMETERS, (inspection.run_id, inspection.base.digest), strict=True))
     if st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
