@@ -7,6 +7,7 @@ from neuro.data.problem import make_problem
 from neuro.data.table import Table
 from neuro.network.activations import CODES
 from neuro.network.rows import tile_rows
+from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.tasks.table.task import TableTask
 from tests.builders import finished_run, make_run
@@ -30,6 +31,15 @@ def test_it_solves_the_teaching_problems_within_its_default_budget(data):
     champion = finished_run(data, "memetic", 500).champion
     assert champion.train_score <= 0.01
     assert (champion.test_score or 0) <= 0.05
+
+
+@pytest.mark.parametrize("seed", [2, 3, 5])
+def test_it_leaves_the_linear_model_where_no_single_node_helps(seed):
+    run = Run(
+        Recipe.create(DataChoice("spirals"), "memetic", {"pool": "sigmoid,gaussian,relu"}, seed).with_budget(100, None)
+    )
+    run.finish()
+    assert run.champion.test_score <= 0.1
 
 
 @pytest.mark.parametrize("limit", [1, 2, 12])

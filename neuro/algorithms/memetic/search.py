@@ -2,8 +2,6 @@
 
 import copy
 import math
-from bisect import bisect
-from itertools import accumulate
 
 import numpy as np
 from numpy.random import Generator
@@ -11,37 +9,29 @@ from numpy.random import Generator
 from neuro.algorithms.memetic import moves
 from neuro.algorithms.memetic.fitting import NO_CUTOFF, Cutoff, Fitted, Fitter, Prior
 from neuro.algorithms.memetic.genome import Genome
+from neuro.algorithms.memetic.limits import MAX_LINEAR_LINKS, automatic_limit, linear_links
 from neuro.algorithms.memetic.moves import MAX_NEW_LINKS
+from neuro.algorithms.memetic.mutation import apply_move, draw_move
 from neuro.algorithms.memetic.parent import Parent
 from neuro.algorithms.memetic.settings import MAX_HIDDEN, MemeticSettings
+from neuro.algorithms.memetic.truth_table import repeated_if_truth_table
 from neuro.errors import UserError
 from neuro.jit.vector_math import LANES
-from neuro.network.activations import CODES
 from neuro.network.gradients import empty_tape
-from neuro.network.rows import BIAS, Rows, first_rows, tile_rows, untile
+from neuro.network.rows import BIAS, Rows, first_rows
 from neuro.network.work import CALL_WORK, Work
 
 FIRST_ROWS = 4096
 """On a longer table the search starts on this many rows, and takes four times as many whenever it outgrows them."""
 
 _ROWS_PER_LINK = 50
-_MAX_LINEAR_LINKS = 700
 _PRIOR_FITS = 3
-_TRUTH_TABLE_ROWS = 256
-_MOVE_ODDS = {
-    "add node": 0.35,
-    "add links": 0.15,
-    "change function": 0.15,
-    "replace node": 0.12,
-    "drop link": 0.1,
-    "drop node": 0.08,
-    "perturb node": 0.05,
-}
-_MOVES = tuple(_MOVE_ODDS)
-_MOVE_THRESHOLDS = tuple(accumulate(_MOVE_ODDS.values()))
 _FRONT_SHARE = 0.08
 _SMALLER_RESTART_SHARE = 0.6
 _FREE_GROWTH_SHARE = 0.5
+_FEW_NODES = 6
+"""While the best network has fewer hidden nodes than this, free growth adds the difference too."""
+_LINKS_PER_NODE = 5
 _PATIENCE = 40
 _TEMPERATURE_PER_ROW = 0.004
 _REFIT_NOISE_RATIO = 0.6
@@ -55,11 +45,11 @@ class Search:
     """The whole state of a memetic search, and the moves that advance it."""
 
     def __init__(self, rows: Rows, settings: MemeticSettings, random: Generator) -> None:
-        rows = _repeated_if_truth_table(rows)
+        rows = repeated_if_truth_table(rows)
         self.all_rows = rows
         self.random = random
-        self.limit = settings.max_connections or _automatic_limit(rows)
-        max_links = max(self.limit, _linear_links(rows) + rows.n_outputs) + 2 * MAX_NEW_LINKS
+        self.limit = settings.max_connections or automatic_limit(rows)
+        max_links = max(self.limit, linear_links(rows) + rows.n_outputs) + 2 * MAX_NEW_LINKS
         tape = empty_tape(rows.n_inputs, rows.n_outputs, MAX_HIDDEN + rows.n_outputs, max_links)
         self.fitter = Fitter(first_rows(rows, FIRST_ROWS), tape, settings)
         self.front: dict[int, Fitted] = {}
@@ -149,7 +139,7 @@ class Search:
         step = self.linear_steps or 0
         genome: Genome | None = current.genome  # Fitting it again narrows down its prior.
         if step == 0:
-            genome = moves.add_links(current, _MAX_LINEAR_LINKS, self.random, noise=0)
+            genome = moves.add_links(current, MAX_LINEAR_LINKS, self.random, noise=0)
         elif step > _PRIOR_FITS:
             count = 1 + size // 6
             if size > self.limit:
@@ -163,7 +153,7 @@ class Search:
             self.linear_steps = step + 1
         else:
             self.linear_steps = None
-            self.free_nodes = 3
+            self._plan_free_growth(3)
             yield from self._anneal_from(self.best)
 
     def _anneal(self) -> Work[None]:
@@ -186,8 +176,18 @@ class Search:
         if self.random.random() < _SMALLER_RESTART_SHARE:
             start = self.front[sizes[self.random.integers(len(sizes))]]
         yield from self._anneal_from(start)
-        if self.random.random() < _FREE_GROWTH_SHARE:
-            self.free_nodes = int(self.random.integers(2, 7))
+        if self.random.random() < _FREE_GROWTH_SHARE or not self.best.genome.n_hidden:
+            self._plan_free_growth(int(self.random.integers(2, 7)))
+
+    def _plan_free_growth(self, n_nodes: int) -> None:
+        """Plan to add this many nodes, and more if the best network is small and the limit leaves room.
+
+        Where no single node helps, the score gets worse with each of the first several. If growth stops among those,
+        the annealing only prunes its way back.
+        """
+        best = self.best.genome
+        room = (self.limit - best.size) // _LINKS_PER_NODE
+        self.free_nodes = max(n_nodes, min(n_nodes + _FEW_NODES - best.n_hidden, room))
 
     def _grow_freely(self) -> Work[None]:
         """Add a node whether or not it pays, because some patterns reward only several nodes together."""
@@ -228,7 +228,7 @@ class Search:
 
     def _child(self, parent: Parent, leeway: float) -> Work[Parent | None]:
         """Make one structural change, fit it, and drop the connections that do not pay their price."""
-        move = _MOVES[bisect(_MOVE_THRESHOLDS[:-1], self.random.random())]
+        move = draw_move(self.random)
         prior = parent.fitted.prior
         start = parent
         if move == "replace node" and parent.genome.n_hidden:
@@ -248,23 +248,11 @@ class Search:
         return (yield from self._trim(child, rounds=2))
 
     def _change(self, parent: Parent, move: str) -> Genome | None:
-        """Apply the named move, or add a node if that move does not apply to this parent."""
-        random = self.random
-        n_hidden = parent.genome.n_hidden
-        pool = np.array([CODES[name] for name in self.settings.pool], np.uint32)
-        if move == "drop link" and parent.genome.size > 1:
-            return moves.drop_links(parent, 1, 1, random)
-        if move == "drop node" and n_hidden:
-            return moves.drop_node(parent, random)
-        if move == "change function" and n_hidden:
-            return moves.change_function(parent, pool, random)
-        if move == "perturb node" and n_hidden:
-            return moves.perturb_node(parent, random)
-        if move == "add links" or n_hidden == MAX_HIDDEN:
-            count = 1 + int(random.exponential(1 + parent.genome.size / 30))
-            return moves.add_links(parent, min(count, MAX_NEW_LINKS), random)
-        self.next_id += 1
-        return moves.add_node(parent, pool, self.next_id, random)
+        """Apply the named move, and take note of any new node's id."""
+        genome = apply_move(move, parent, self.settings.pool, self.next_id + 1, self.random)
+        if genome is not None:
+            self.next_id = max(self.next_id, int(genome.ids.max()))
+        return genome
 
     def _trim(self, child: Parent, rounds: int) -> Work[Parent | None]:
         """Drop connections down to the limit, and then for as long as that improves the score."""
@@ -303,27 +291,3 @@ class Search:
                 self.best = fitted
             self.front[size] = fitted
         return Parent(fitted, posterior, self.fitter)
-
-
-def _automatic_limit(rows: Rows) -> int:
-    """Return 100 connections, or more where a long table can support them or a linear model would need them."""
-    return max(100, min(rows.n_rows // 20, 300), _linear_links(rows) + 30)
-
-
-def _linear_links(rows: Rows) -> int:
-    return min((rows.n_inputs + 1) * rows.n_outputs, _MAX_LINEAR_LINKS)
-
-
-def _repeated_if_truth_table(rows: Rows) -> Rows:
-    """Return the rows, repeated many times if they are a truth table.
-
-    Four rows of XOR would be no evidence of anything, but they are not a sample: they are every case there is.
-    """
-    if not rows.are_classes or rows.n_rows != 2**rows.n_inputs or rows.n_rows >= _TRUTH_TABLE_ROWS:
-        return rows
-    inputs = untile(rows.inputs, rows.n_rows)[:, 1:]
-    targets = untile(rows.targets, rows.n_rows)
-    if len(np.unique(inputs, axis=0)) < rows.n_rows or any(len(np.unique(column)) > 2 for column in inputs.T):
-        return rows
-    repeats = (_TRUTH_TABLE_ROWS // rows.n_rows, 1)
-    return tile_rows(np.tile(inputs, repeats), np.tile(targets, repeats), are_classes=True)
