@@ -19,7 +19,6 @@ base_path = st.get_option("server.baseUrlPath")
 
 def main() -> None:
     """Draw the page that the browser asks for."""
-    open_page(server)
     pages = [
         st.Page("pages/evolve.py", title="Evolve"),
         st.Page("pages/data.py", title="Data"),
@@ -29,7 +28,10 @@ def main() -> None:
         st.Page("pages/runs.py", title="Runs"),
         st.Page("pages/reference.py", title="Reference"),
     ]
-    st.navigation(pages, position="top").run()
+    # This comes first, or a link that is opened while the engine compiles would lose its page.
+    page = st.navigation(pages, position="top")
+    open_page(server)
+    page.run()
 
 
 @asynccontextmanager
