@@ -1,7 +1,7 @@
 // The toolbar, the timeline and the texts.
+import { listenToKeys } from "./keys.js";
+
 const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
-const KEYS = { " ": "play", k: "play", s: "step", r: "reset", p: "present" };
-const TYPING = 'input:not([type="range"], [type="checkbox"]), textarea, select, [role="dialog"]';
 
 export class Controls {
   constructor(root, command, look, tellPage) {
@@ -27,7 +27,7 @@ export class Controls {
     this.stop.onchange = () => command("stop-when-solved", { on: this.stop.checked });
     control("activations").onchange = (event) => look({ activations: event.target.value });
     for (const name of ["present", "share"]) control(name).onclick = () => tellPage(name);
-    this.listenToKeys();
+    listenToKeys(root);
   }
 
   get isWatching() {
@@ -38,27 +38,6 @@ export class Controls {
     this.root.dataset.hidden = hidden.join(" ");
     this.root.toggleAttribute("data-presenting", presenting);
     write(this.root.querySelector('[data-control="present"]'), presenting ? "Leave" : "Present");
-  }
-
-  // A key presses its button, unless it is meant for whatever has the focus.
-  listenToKeys() {
-    const listening = new AbortController();
-    const press = (event) => {
-      if (!this.root.isConnected) return listening.abort();
-      const name = event.key === "Escape" && "presenting" in this.root.dataset ? "present" : KEYS[event.key.toLowerCase()];
-      const button = this.root.querySelector(`[data-control="${name}"]`);
-      const takers = event.key === " " ? `${TYPING}, button, a, input:not([type="range"]), summary` : TYPING;
-      if (!button?.offsetParent || event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(takers)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      button.click();
-    };
-    document.addEventListener("keydown", press, { capture: true, signal: listening.signal });
-    // A clicked control would keep the focus, and so take Space for itself. One that was reached with Tab may.
-    const dropFocus = ({ target, detail }) => {
-      if (detail || target.dataset.control === "present") setTimeout(() => document.activeElement.closest(".neuro-live :is(button, .switch input)")?.blur());
-    };
-    document.addEventListener("click", dropFocus, { signal: listening.signal });
   }
 
   show(frame, view) {
