@@ -1,21 +1,40 @@
 // A lesson's runs, side by side.
+import { listenToKeys } from "./keys.js";
 import { Picture } from "./picture.js";
 import { IDLE_FRAME_MS, Poller } from "./poller.js";
 
 const SHORTEST_FRAME_MS = 60;
+const TROUBLES = {
+  404: "The server has restarted. Opening this lesson again. If nothing happens, reload the page.",
+  410: "This race was closed, to make room for the lessons that you opened since. Play starts it again.",
+};
 
 export default class RaceView extends Poller {
   constructor(root, base) {
     super(base);
     this.root = root;
-    this.play = root.querySelector('[data-control="play"]');
-    this.play.onclick = () => this.command(root.dataset.status === "playing" ? "pause-race" : "play-race");
-    root.querySelector('[data-control="reset"]').onclick = () => this.command("reset-race");
+    const control = (name) => root.querySelector(`[data-control="${name}"]`);
+    this.playLabel = control("play").querySelector("[data-label]");
+    control("play").onclick = () => this.commandRace(root.dataset.status === "playing" ? "pause" : "play");
+    for (const name of ["step", "reset"]) control(name).onclick = () => this.commandRace(name);
+    listenToKeys(root);
   }
 
-  connect({ token, entrants }) {
-    if (this.described !== JSON.stringify(entrants)) {
-      this.described = JSON.stringify(entrants);
+  // If the server has lost the race, a rerun of the page makes a new one, and the command waits for that.
+  commandRace(name) {
+    if (this.root.dataset.status === "offline") {
+      this.waitingCommand = name;
+      this.tellPage("outdated");
+    } else {
+      this.command(`${name}-race`, { race: this.race });
+    }
+  }
+
+  connect({ token, race, entrants, presenting }, tellPage) {
+    this.tellPage = tellPage;
+    this.root.toggleAttribute("data-presenting", presenting);
+    if (this.race !== race) {
+      this.race = race;
       const panels = entrants.map(() => this.root.querySelector("template").content.firstElementChild.cloneNode(true));
       this.root.querySelector(".entrants").replaceChildren(...panels);
       this.entrants = entrants.map(({ label, prune }, index) => {
@@ -33,7 +52,10 @@ export default class RaceView extends Poller {
     const frames = await Promise.all(this.entrants.map((entrant, index) => this.drawEntrant(entrant, index, urgent)));
     const statuses = frames.map((frame) => frame.status);
     this.root.dataset.status = ["playing", "paused"].find((status) => statuses.includes(status)) ?? "finished";
-    this.play.querySelector("[data-label]").textContent = statuses.includes("playing") ? "Pause" : "Play";
+    this.playLabel.textContent = statuses.includes("playing") ? "Pause" : "Play";
+    this.say(frames[0].outcome);
+    if (this.waitingCommand) this.commandRace(this.waitingCommand);
+    this.waitingCommand = null;
     const busy = statuses.includes("playing") || frames.some((frame) => frame.behind);
     return busy ? Math.max(frames.length * frames[0].period, SHORTEST_FRAME_MS) : IDLE_FRAME_MS;
   }
@@ -41,12 +63,26 @@ export default class RaceView extends Poller {
   async drawEntrant({ panel, prune, versions, ...pictures }, entrant, urgent) {
     const aspects = { network_aspect: pictures.network.aspect, prediction_aspect: pictures.prediction.aspect };
     const height = Math.min(Math.max(pictures.network.container.clientHeight, 150), 300);
-    const frame = await this.fetchFrame({ entrant, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
+    const frame = await this.fetchFrame({ race: this.race, entrant, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
     for (const [name, { version, content }] of Object.entries(frame.parts)) {
       await pictures[name]?.show(content);
       versions[name] = version;
     }
     for (const element of panel.querySelectorAll("[data-text]")) element.textContent = frame.texts[element.dataset.text];
     return frame;
+  }
+
+  showTrouble(error) {
+    super.showTrouble(error);
+    this.root.dataset.status = "offline";
+    this.playLabel.textContent = "Play";
+    this.say(TROUBLES[error.status] ?? "The server does not answer. This page keeps trying.");
+    if (error.status === 404) this.askForNewToken(this.tellPage);
+  }
+
+  // A screen reader would read the same words again each time that they were written.
+  say(words) {
+    const outcome = this.root.querySelector(".outcome");
+    if (outcome.textContent !== words) outcome.textContent = words;
   }
 }

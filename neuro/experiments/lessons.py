@@ -1,11 +1,13 @@
 """The lessons in order. Most are a race: a few runs side by side on one problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from neuro.data.choice import DataChoice
+from neuro.experiments import lesson_claims as claims
 from neuro.paths import ASSETS
+from neuro.runs.history import Champion
 from neuro.runs.recipe import Recipe
 
 
@@ -20,12 +22,12 @@ class Entrant(NamedTuple):
 
 
 class Control(NamedTuple):
-    """A choice that a lesson offers."""
+    """A choice that a lesson offers. Its name is the one in the page's address."""
 
     name: str
     label: str
-    options: tuple[Any, ...]
-    """The first is the default."""
+    default: Any
+    options: Sequence[Any]
 
 
 class Text(NamedTuple):
@@ -42,15 +44,41 @@ class Lesson:
 
     name: str
     title: str
+    controls: tuple[Control, ...]
     entrants: Callable[..., list[Entrant]] | None = None
-    """It takes the seed and the controls' values."""
-    controls: tuple[Control, ...] = ()
+    """The runs of its race, if it has one. It takes the controls' values."""
+    check: Callable[..., claims.Outcome] | None = None
+    """Its claim. It takes the finished entrants' champions, and the values of the controls other than the seed."""
 
     @property
     def text(self) -> Text:
         """The file's paragraphs: the question, the explanation, and something to try."""
         question, *explanation, task = (ASSETS / "lessons" / f"{self.name}.md").read_text("utf-8").strip().split("\n\n")
         return Text(question.removeprefix("# "), "\n\n".join(explanation), task)
+
+
+@dataclass(frozen=True)
+class LessonChoice:
+    """A lesson, with a value for each of its controls."""
+
+    lesson: Lesson
+    values: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, name: str, **values: Any) -> "LessonChoice":
+        """Return a lesson with these values, and with defaults for its other controls."""
+        lesson = LESSONS[name]
+        return cls(lesson, {control.name: values.get(control.name, control.default) for control in lesson.controls})
+
+    def entrants(self) -> list[Entrant]:
+        """Return the runs of the lesson's race."""
+        return self.lesson.entrants(**self.values) if self.lesson.entrants else []
+
+    def outcome(self, champions: Sequence[Champion]) -> claims.Outcome:
+        """Return whether the claim held in a finished race, given each entrant's champion."""
+        assert self.lesson.check
+        values = {name: value for name, value in self.values.items() if name != SEED.name}
+        return self.lesson.check(*champions, **values)
 
 
 def _recipe(data: DataChoice, algorithm: str, seed: int, generations: int | None, **settings: Any) -> Recipe:
@@ -66,25 +94,26 @@ def _with_neurons(label: str, data: str, pool: str, neurons: int, seed: int, gen
     )
 
 
-def _shapes(seed: int, target: str = "gaussian", neurons: int = 1) -> list[Entrant]:
+def _shapes(seed: int, target: str, neurons: int) -> list[Entrant]:
     return [
         _with_neurons(f"{name.capitalize()} neurons", target, name, neurons, seed) for name in ("sigmoid", "gaussian")
     ]
 
 
-def _mixing(seed: int, neurons: int = 2) -> list[Entrant]:
+def _mixing(seed: int, neurons: int) -> list[Entrant]:
     pools = {"Mixed": "sigmoid,gaussian", "Sigmoids only": "sigmoid", "Gaussians only": "gaussian"}
-    # With no room to spare, the search needs many restarts.
-    generations = 750 if neurons == 2 else 200
-    return [_with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations) for label, pool in pools.items()]
+    # With little room to spare, the search needs many restarts.
+    return [
+        _with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations=750) for label, pool in pools.items()
+    ]
 
 
-def _xor(seed: int, hidden: int = 2) -> list[Entrant]:
+def _xor(seed: int, hidden: int) -> list[Entrant]:
     recipe = _recipe(DataChoice("xor"), "vafnn", seed, None, hidden=hidden, prefer_zero=True, patience=2_000_000)
     return [Entrant("As it evolves", recipe, 3), Entrant("Pruned", recipe, 3, is_pruned=True)]
 
 
-def _sharing(seed: int, functions: str = "with sine") -> list[Entrant]:
+def _sharing(seed: int, functions: str) -> list[Entrant]:
     pool = "tanh,logistic,sin" if functions == "with sine" else "tanh,logistic"
     return [
         Entrant(
@@ -95,7 +124,7 @@ def _sharing(seed: int, functions: str = "with sine") -> list[Entrant]:
     ]
 
 
-def _overfitting(seed: int, rows: int = 20) -> list[Entrant]:
+def _overfitting(seed: int, rows: int) -> list[Entrant]:
     data = DataChoice("sine", size=10 * rows, noise=0.3, test_share=0.9)
     growing = {
         "add_node": 0.2,
@@ -110,7 +139,7 @@ def _overfitting(seed: int, rows: int = 20) -> list[Entrant]:
     ]
 
 
-def _gradients(seed: int, data: str = "gaussian-sigmoid") -> list[Entrant]:
+def _gradients(seed: int, data: str) -> list[Entrant]:
     pool = {"pool": "sigmoid,gaussian,relu"}
     return [
         Entrant("Weights by chance (HA-NEAT)", _recipe(DataChoice(data), "ha-neat", seed, 1000, **pool), 120),
@@ -118,28 +147,68 @@ def _gradients(seed: int, data: str = "gaussian-sigmoid") -> list[Entrant]:
     ]
 
 
+SEED = Control("seed", "Seed", 0, range(10_000))
+_TENTHS = tuple(tenths / 10 for tenths in range(-40, 41))
+_STEPS = ("Weights", "New connection", "New node", "New function", "Crossover", "Species")
+
 LESSONS = {
     lesson.name: lesson
     for lesson in (
-        Lesson("functions", "The 25 functions"),
+        Lesson(
+            "functions",
+            "The 25 functions",
+            (Control("weight", "Weight", 1.0, _TENTHS), Control("bias", "Bias", 0.0, _TENTHS)),
+        ),
         Lesson(
             "shapes",
             "Why the function matters",
+            (
+                Control("target", "Target", "gaussian", ("gaussian", "sigmoid")),
+                Control("neurons", "Room for neurons", 1, (1, 2, 3)),
+                SEED,
+            ),
             _shapes,
-            (Control("target", "Target", ("gaussian", "sigmoid")), Control("neurons", "Room for neurons", (1, 2, 3))),
+            claims.shapes,
         ),
-        Lesson("mixing", "Mixing pays", _mixing, (Control("neurons", "Room for neurons", (2, 3, 5)),)),
-        Lesson("generation", "Inside one generation"),
-        Lesson("xor", "XOR with two neurons", _xor, (Control("hidden", "Hidden neurons", (2, 3, 1)),)),
-        Lesson("sharing", "Shared parts", _sharing, (Control("functions", "Functions", ("with sine", "without")),)),
         Lesson(
-            "overfitting", "Overfitting and parsimony", _overfitting, (Control("rows", "Training rows", (20, 200)),)
+            "mixing",
+            "Mixing pays",
+            (Control("neurons", "Room for neurons", 2, (2, 3, 5)), SEED),
+            _mixing,
+            claims.mixing,
+        ),
+        Lesson(
+            "generation",
+            "Inside one generation",
+            (Control("step", "Step", "New node", _STEPS), Control("child", "Child", 1, range(1, 1000)), SEED),
+        ),
+        Lesson(
+            "xor",
+            "XOR with two neurons",
+            (Control("hidden", "Hidden neurons", 2, (1, 2, 3)), SEED),
+            _xor,
+            claims.xor,
+        ),
+        Lesson(
+            "sharing",
+            "Shared parts",
+            (Control("functions", "Functions", "with sine", ("with sine", "without")), SEED),
+            _sharing,
+            claims.sharing,
+        ),
+        Lesson(
+            "overfitting",
+            "Overfitting and parsimony",
+            (Control("rows", "Training rows", 20, (20, 200)), SEED),
+            _overfitting,
+            claims.overfitting,
         ),
         Lesson(
             "gradients",
             "With and without gradients",
+            (Control("data", "Data", "gaussian-sigmoid", ("gaussian-sigmoid", "spirals")), SEED),
             _gradients,
-            (Control("data", "Data", ("gaussian-sigmoid", "spirals")),),
+            claims.gradients,
         ),
     )
 }

@@ -20,6 +20,7 @@ from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
 from neuro.server.addresses import CACHED
 from neuro.server.frames import View, ViewedRun, frame
+from neuro.server.race import Race
 from neuro.server.services import Services
 from neuro.server.session import Session
 from neuro.views.diagram.icons import activation_icon, thumbnail
@@ -47,9 +48,10 @@ _COMMANDS: dict[str, Callable[[Session, Request], None]] = {
     "recover": lambda session, request: session.recover(request.query_params.get("run", "")),
     "pace": lambda session, request: session.current.set_pace(_query(request, Pace).pace),
     "stop-when-solved": lambda session, request: session.current.set_stop_when_solved(_query(request, Switch).on),
-    "play-race": lambda session, _: session.race.play(),
-    "pause-race": lambda session, _: session.race.pause(),
-    "reset-race": lambda session, _: session.race.reset(),
+    "play-race": lambda session, request: _race(session, request).play(),
+    "pause-race": lambda session, request: _race(session, request).pause(),
+    "step-race": lambda session, request: _race(session, request).step(),
+    "reset-race": lambda session, request: _race(session, request).reset(),
 }
 
 
@@ -63,7 +65,7 @@ class Endpoints:
         """Answer with the viewer's next frame."""
         view = _query(request, View)
         token = request.path_params["token"]
-        viewed = self._viewed_run(token, view)
+        viewed, outcome = self._viewed_run(token, view, request)
         viewed.live.last_watched = time.monotonic()
         viewer = f"{token} {view.viewer} {view.entrant}"
         pacer = self._services.pacer
@@ -76,7 +78,7 @@ class Endpoints:
             parts = pacer.collect(viewer, (viewed.live, view.at, view.node), lambda: draw()["parts"])
             # A frame without pictures is so cheap that handing it to a thread would cost more.
             content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}
-        body = to_json(content | {"period": pacer.frame_ms}, inf_nan_mode="null")
+        body = to_json(content | {"period": pacer.frame_ms, "outcome": outcome}, inf_nan_mode="null")
         return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
     async def handle_command(self, request: Request) -> Response:
@@ -97,17 +99,26 @@ class Endpoints:
             return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
         raise HTTPException(404)
 
-    def _viewed_run(self, token: str, view: View) -> ViewedRun:
+    def _viewed_run(self, token: str, view: View, request: Request) -> tuple[ViewedRun, str]:
+        """The run that a frame shows and, for an entrant of a finished race, the race's outcome."""
         if session := self._services.find_session(token):
-            entrants = session.race.entrants
             if view.entrant is None:
-                return ViewedRun.of(session)
-            if view.entrant < len(entrants):
-                session.current.last_watched = time.monotonic()
-                return ViewedRun(entrants[view.entrant][1])
+                return ViewedRun.of(session), ""
+            race = _race(session, request)
+            if view.entrant < len(race.runs):
+                session.current.last_watched = race.last_watched = time.monotonic()
+                return ViewedRun(race.runs[view.entrant]), race.outcome
         elif (watched := self._services.find_watched(token)) and (live := watched.shared_run):
-            return ViewedRun(live, watched.revision, is_watched=True)
+            return ViewedRun(live, watched.revision, is_watched=True), ""
         raise HTTPException(404)
+
+
+def _race(session: Session, request: Request) -> Race:
+    """The race that a request names. One that has made room for others is gone, though the token is still good."""
+    race = session.races.find(request.query_params.get("race", ""))
+    if race is None:
+        raise HTTPException(410)
+    return race
 
 
 def _query(request: Request, model: type[Query]) -> Query:

@@ -19,7 +19,7 @@ from neuro.server.live import LiveRun
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
-from neuro.server.race import Race
+from neuro.server.race import Races
 from neuro.server.recipes import FIRST_RECIPE, preset_recipe, recipe_on_screen, suited_algorithm, with_data
 from neuro.server.run_builder import RunBuilder
 from neuro.server.scheduler import Scheduler
@@ -53,7 +53,7 @@ class Session:
         self.is_public = is_public
         self.offered_task = offered.choice if offered else None
         self.first_recipe = offered.first_recipe if offered else FIRST_RECIPE
-        self.race = Race(scheduler)
+        self.races = Races(scheduler)
         self.watch_link: WatchLink | None = None
         self.token = secrets.token_urlsafe(16)
         """Whoever has it can watch and control the run."""
@@ -243,7 +243,7 @@ class Session:
 
     def close(self) -> None:
         """Stop every run, and let go of each once it is saved."""
-        self.race.clear()
+        self.races.close()
         self._runs.close()
 
     def _start(self, recipe: Recipe) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from neuro.paths import ASSETS
+from neuro.server.race import Race
 from neuro.server.routes import PREFIX
 from neuro.server.session import Session
 from neuro.ui.assets import live_asset
@@ -39,7 +40,15 @@ def watched_view(token: str, revision: int) -> None:
     _mount("view", {"token": token, "revision": revision, "hidden": ["controls", "speed"], "presenting": False})
 
 
-def race_view(session: Session) -> None:
+def race_view(session: Session, race: Race, *, is_presenting: bool) -> None:
     """Show a lesson's runs side by side."""
-    entrants = [{"label": entrant.label, "prune": entrant.is_pruned} for entrant, _ in session.race.entrants]
-    _mount("race", {"token": session.token, "entrants": entrants})
+    entrants = [{"label": entrant.label, "prune": entrant.is_pruned} for entrant in race.entrants]
+    _mount("race", {"token": session.token, "race": race.id, "entrants": entrants, "presenting": is_presenting})
+
+
+def present_button(toggle_presenting: Callable[[], None], *, is_presenting: bool) -> None:
+    """Show the button that enters and leaves the presentation, on a page without the Evolve page's view."""
+    if is_presenting:
+        st.html(ASSETS / "presenting.css")
+    with st.container(width=100):
+        _mount("present", {"presenting": is_presenting}, toggle_presenting)

@@ -1,5 +1,7 @@
 """Inside one generation: real genomes from a short run, and what the engine's operators make of them."""
 
+import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,10 +10,13 @@ import numpy as np
 
 from neuro.algorithms.neat import operators
 from neuro.algorithms.neat.algorithm import Neat
-from neuro.algorithms.protocol import Gene, Individual
+from neuro.algorithms.protocol import Individual
 from neuro.data.choice import DataChoice
+from neuro.network.pruning import prune
+from neuro.network.rows import BIAS
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
+from neuro.views.text.gene_rows import gene_kinds
 
 MUTATIONS = {
     "Weights": operators.WEIGHTS,
@@ -21,6 +26,12 @@ MUTATIONS = {
 }
 GENERATIONS = 60
 CHILDREN = 100
+_CANDIDATES = 30
+_VISIBLE_DIFFERENCE = 1.0
+_MOST_COLUMNS = 13
+"""So many genes fit side by side on a small screen."""
+
+Edges = dict[tuple[int, int], float]
 
 
 class Species(NamedTuple):
@@ -38,8 +49,9 @@ class Generation(NamedTuple):
     parent: Individual
     weaker: Individual
     mutants: dict[str, list[Individual]]
-    """By mutation, children that differ from the parent."""
+    """By mutation, children that differ from the parent. Those whose diagram differs most come first."""
     crossed: list[Individual]
+    """Children that took something from the weaker parent, in the same order."""
     species: list[Species]
 
     def score(self, individual: Individual) -> float:
@@ -57,9 +69,10 @@ class Generation(NamedTuple):
 def one_generation(seed: int) -> Generation:
     """Return the examples from a short run with this seed.
 
-    The parent is the fittest network on which every mutation shows. Its mate is its closest unequal relative.
+    The parents are chosen so that every step has something to show.
     """
-    settings = {"add_node": 0.04, "add_connection": 0.1, "threshold": 4}
+    # Genomes stay small, so that all of their genes fit on the page.
+    settings = {"add_node": 0.01, "add_connection": 0.05, "threshold": 3, "max_added_connections": 12}
     recipe = Recipe.create(DataChoice("gaussian-sigmoid"), "ha-neat", settings, seed)
     run = Run(replace(recipe, generations=GENERATIONS))
     run.finish()
@@ -67,13 +80,13 @@ def one_generation(seed: int) -> Generation:
     assert isinstance(neat, Neat)
     losses = neat.state.genomes.members["loss"]
     members = {index: neat.individual(index) for index in sorted(neat.state.ranking.tolist(), key=losses.__getitem__)}
-    parent = max(members, key=lambda index: _suitability(neat, index))
-    weaker = _mate(parent, members, losses)
+    parent, weaker = _parents(neat, members)
     mutants = {}
     for name, operator in MUTATIONS.items():
         children = (operators.child_of(neat, operator, parent) for _ in range(CHILDREN))
-        mutants[name] = [child for child in children if _differs(child, members[parent])]
-    crossed = [operators.child_of(neat, operators.CROSSOVER, parent, weaker) for _ in range(CHILDREN)]
+        mutants[name] = _most_changed_first(children, members[parent])
+    children = (operators.child_of(neat, operators.CROSSOVER, parent, weaker) for _ in range(CHILDREN))
+    crossed = _most_changed_first(children, members[parent])
     species = []
     for record in neat.state.species[: neat.state.context.counters["n_species"]]:
         best = members[neat.state.ranking[record["first_rank"]]]
@@ -81,23 +94,56 @@ def one_generation(seed: int) -> Generation:
     return Generation(run, members[parent], members[weaker], mutants, crossed, species)
 
 
-def _suitability(neat: Neat, index: int) -> tuple[bool, bool, bool]:
-    """What makes a parent a good example, most important first."""
+def _parents(neat: Neat, members: dict[int, Individual]) -> tuple[int, int]:
+    """The fitter and the weaker parent. Of equally good examples, the fittest come first in `members` and win."""
+    losses = neat.state.genomes.members["loss"]
+    suitability = {index: _parent_suitability(neat, index) for index in members}
+    candidates = sorted(members, key=suitability.__getitem__, reverse=True)[:_CANDIDATES]
+
+    def pair_suitability(pair: tuple[int, int]) -> tuple[int, ...]:
+        fitter, weaker = pair
+        is_weaker = losses[weaker] > losses[fitter]
+        return is_weaker, *suitability[fitter], *_crossover_suitability(members[fitter], members[weaker])
+
+    return max(itertools.product(candidates, members), key=pair_suitability)
+
+
+def _parent_suitability(neat: Neat, index: int) -> tuple[bool, bool, bool]:
+    """What makes a parent a good example for the mutations, most important first."""
     parent = neat.individual(index)
     network = parent.network
-    has_room = _differs(operators.child_of(neat, operators.NEW_CONNECTION, index), parent)
-    has_no_dead_ends = network.n_hidden == len(network.functions) - network.n_outputs
-    return network.n_hidden > 0, has_room, has_no_dead_ends
+    growths = (operators.NEW_CONNECTION, operators.NEW_NODE)
+    has_room = all(_differs(operators.child_of(neat, growth, index), parent) for growth in growths)
+    has_no_idle_nodes = not prune(network).reasons
+    return network.n_hidden > 0, has_room, has_no_idle_nodes
 
 
-def _mate(parent: int, members: dict[int, Individual], losses: np.ndarray) -> int:
-    """The member that is weaker than the parent and has other genes, but shares as many as possible."""
-    numbers = {index: {gene.innovation for gene in member.genes} for index, member in members.items()}
+def _crossover_suitability(fitter: Individual, weaker: Individual) -> tuple[bool, int, bool]:
+    """Whether a child can look unlike the fitter parent, how many kinds of gene there are, and whether they fit."""
+    kinds = gene_kinds(fitter.genes, weaker.genes)
+    shows = _weight_difference(_edges(fitter), _edges(weaker)) > _VISIBLE_DIFFERENCE
+    return shows, len(set(kinds.values())), len(kinds) <= _MOST_COLUMNS
 
-    def suitability(index: int) -> tuple[bool, bool, int]:
-        return losses[index] > losses[parent], numbers[index] != numbers[parent], len(numbers[index] & numbers[parent])
 
-    return max(members, key=suitability)
+def _most_changed_first(children: Iterable[Individual], parent: Individual) -> list[Individual]:
+    """The children that differ from the parent, by how many edges come or go, and then by how far weights move."""
+    parent_edges = _edges(parent)
+
+    def change(child: Individual) -> tuple[int, float]:
+        edges = _edges(child)
+        return len(edges.keys() ^ parent_edges.keys()), _weight_difference(edges, parent_edges)
+
+    return sorted((child for child in children if _differs(child, parent)), key=change, reverse=True)
+
+
+def _edges(individual: Individual) -> Edges:
+    """The weights that a diagram draws as lines, by their ends. A bias is only a dot."""
+    drawn = (gene for gene in individual.genes if gene.enabled and gene.source != BIAS)
+    return {(gene.source, gene.target): gene.weight for gene in drawn}
+
+
+def _weight_difference(edges: Edges, others: Edges) -> float:
+    return sum(abs(edges[ends] - others[ends]) for ends in edges.keys() & others.keys())
 
 
 def _differs(child: Individual, parent: Individual) -> bool:
@@ -108,7 +154,8 @@ def _differs(child: Individual, parent: Individual) -> bool:
     return not np.array_equal(child.network.functions, parent.network.functions)
 
 
-def lined_up(*individuals: Individual) -> list[list[Gene | None]]:
-    """Return a row for each genome, with a column for each innovation number that any of them has."""
-    by_number = [{gene.innovation or 0: gene for gene in individual.genes} for individual in individuals]
-    return [[genes.get(number) for number in sorted(set().union(*by_number))] for genes in by_number]
+def hidden_names(*individuals: Individual) -> dict[int, str]:
+    """Return names such as h1 by id, so that a node has the same name in every one of these networks."""
+    networks = [individual.network for individual in individuals]
+    ids = dict.fromkeys(node for network in networks for node in network.node_ids[: -network.n_outputs].tolist())
+    return {node: f"h{place}" for place, node in enumerate(ids, 1)}

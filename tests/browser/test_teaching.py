@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import choose, free_port, generation, go_to, new_run, open_app, press, upload, wait_for
-from neuro.experiments.lessons import LESSONS
+from neuro.experiments.lessons import LESSONS, LessonChoice
 from neuro.paths import WEB
 
 
@@ -22,7 +22,8 @@ def test_every_lesson_shows_its_experiment(page):
         page.get_by_text(lesson.title).click()
         expect(page.get_by_role("heading", name=lesson.text.question)).to_be_visible()
         if lesson.entrants:
-            expect(page.locator(".entrant h2")).to_have_text([entrant.label for entrant in lesson.entrants(0)])
+            labels = [entrant.label for entrant in LessonChoice.of(lesson.name).entrants()]
+            expect(page.locator(".entrant h2")).to_have_text(labels)
             press(page, "Play")
             expect(page.locator('.entrant [data-text="generation"]').last).to_have_text(re.compile(r" [1-9]"))
         expect(page.locator(".drawing svg").first).to_be_visible(timeout=60_000)

@@ -1,26 +1,68 @@
-"""What each lesson's text says really happens, on more than one seed."""
+"""What each lesson's text says really happens, for every choice of its controls."""
+
+import re
 
 import numpy as np
 import pytest
 
-from neuro.experiments.lessons import LESSONS
+from benchmarks.lessons import RACES, every_setup, finished_race
+from neuro.algorithms.protocol import Gene
+from neuro.experiments.lessons import LESSONS, LessonChoice
 from neuro.network.activations import ACTIVATIONS, CODES
-from neuro.network.editing import shared_nodes
-from neuro.network.pruning import prune
-from neuro.runs.run import Run
-from neuro.views.generation_lesson import one_generation
+from neuro.network.graph import Network, Node
+from neuro.runs.history import Champion
+from neuro.views.diagram.drawing import diagram
+from neuro.views.generation_lesson import MUTATIONS, one_generation
 from neuro.views.pictures.functions import neuron_curve
+from neuro.views.text.gene_rows import gene_kinds, gene_table
 
-pytestmark = pytest.mark.parametrize("seed", range(2))
-
-
-def race(name, seed, **controls):
-    runs = [Run(entrant.recipe) for entrant in LESSONS[name].entrants(seed, **controls) if not entrant.is_pruned]
-    for run in runs:
-        run.finish()
-    return [run.champion for run in runs]
+SETUPS = [
+    pytest.param(lesson.name, values, id="-".join(map(str, [lesson.name, *values.values()])))
+    for lesson in RACES
+    for values in every_setup(lesson)
+]
 
 
+def champion(train_score, test_score, *functions):
+    """A champion with one hidden neuron for each function, side by side."""
+    hidden = [Node(3 + place, CODES[name], [(1, 1.0)]) for place, name in enumerate(functions)]
+    output = Node(2, CODES["identity"], [(node.id, 1.0) for node in hidden])
+    return Champion(
+        0, Network.from_nodes([*hidden, output], n_inputs=1, n_outputs=1, rule="value"), train_score, test_score
+    )
+
+
+@pytest.mark.parametrize(("name", "values"), SETUPS)
+def test_the_claim_holds_on_the_seed_that_the_page_opens_with(name, values):
+    outcome = finished_race(LessonChoice.of(name, **values))
+    assert outcome.holds, outcome.text
+
+
+def test_a_race_that_goes_otherwise_says_so_with_its_figures():
+    worse, better = champion(0.1, 0.25, "sigmoid"), champion(0.01, 0.05, "sigmoid", "gaussian")
+    spirals = LessonChoice.of("gradients", data="spirals")
+    assert spirals.outcome([worse, better]).text.startswith("As expected, gradients end with less than half")
+    assert spirals.outcome([better, worse]).text.startswith(
+        "This seed is an exception. The test error is 25.0% with gradients, and 5.0% by chance."
+    )
+
+
+@pytest.mark.parametrize(("name", "values"), SETUPS)
+def test_no_claim_holds_for_networks_that_have_learnt_nothing(name, values):
+    choice = LessonChoice.of(name, **values)
+    holds = choice.outcome([champion(0.25, 0.5, "sigmoid")] * len(choice.entrants())).holds
+    # That one claim is that the search fails.
+    assert holds == (values == {"functions": "without"})
+
+
+def test_the_outcome_tells_a_chain_from_neurons_side_by_side():
+    choice = LessonChoice.of("shapes", neurons=2)
+    assert "2 sigmoids, of which one feeds another" in finished_race(choice).text
+    pair = champion(1e-5, 1e-5, "sigmoid", "sigmoid")
+    assert "2 sigmoids side by side" in choice.outcome([pair, champion(0, 0, "gaussian")]).text
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_weights_squeeze_and_mirror_and_the_bias_slides(seed):
     bias = 0.05 * (seed + 1)
     for activation in ACTIVATIONS:
@@ -31,23 +73,7 @@ def test_weights_squeeze_and_mirror_and_the_bias_slides(seed):
         assert np.ptp(neuron_curve(activation, 0, bias)) == 0
 
 
-def test_one_neuron_fits_only_its_own_shape_and_two_sigmoids_come_close_to_a_bump(seed):
-    sigmoid, gaussian = race("shapes", seed)
-    assert gaussian.test_score < 1e-6 < 0.01 < sigmoid.test_score
-    assert race("shapes", seed, neurons=2)[0].test_score < 0.001
-    sigmoid, gaussian = race("shapes", seed, target="sigmoid")
-    assert sigmoid.test_score < 1e-6 < 1e-4 < gaussian.test_score
-
-
-def test_mixing_pays_and_uniform_networks_catch_up_only_with_more_neurons(seed):
-    mixed, *uniform = race("mixing", seed)
-    assert mixed.test_score < 1e-6
-    assert np.flatnonzero(mixed.network.function_counts).tolist() == [CODES["sigmoid"], CODES["gaussian"]]
-    for small, large in zip(uniform, race("mixing", seed, neurons=5)[1:], strict=True):
-        assert small.test_score > max(100 * mixed.test_score, 5 * large.test_score)
-        assert large.network.n_hidden > 2
-
-
+@pytest.mark.parametrize("seed", range(2))
 def test_the_operators_do_what_the_lesson_says(seed):
     found = one_generation(seed)
 
@@ -70,31 +96,29 @@ def test_the_operators_do_what_the_lesson_says(seed):
     )
 
 
-def test_xor_ends_with_a_zero_node_and_prunes_to_two_neurons(seed):
-    [champion] = race("xor", seed)
-    pruning = prune(champion.network)
-    assert (champion.train_score, list(pruning.reasons.values()), len(pruning.network.functions)) == (0, ["zero"], 2)
-    assert pruning.network.functions[0] != CODES["heaviside"]
+@pytest.mark.parametrize("seed", range(2))
+def test_the_first_child_of_every_step_is_drawn_unlike_its_parent(seed):
+    found = one_generation(seed)
+
+    def drawn(individual):
+        picture = diagram(individual.network, found.run.task.encoder, (400, 200))
+        return re.findall(r'data-function="\w+"|stroke-width="[\d.]+"', picture)
+
+    for children in (*found.mutants.values(), found.crossed):
+        assert drawn(children[0]) != drawn(found.parent)
+    assert set(gene_kinds(found.parent.genes, found.weaker.genes).values()) == {"matching", "disjoint", "excess"}
+    assert set(LESSONS["generation"].controls[0].options) == {*MUTATIONS, "Crossover", "Species"}
 
 
-def test_one_sine_neuron_serves_both_outputs(seed):
-    [champion], [without] = race("sharing", seed), race("sharing", seed, functions="without")
-    network = champion.network
-    assert set(network.node_ids[network.functions == CODES["sin"]]) & shared_nodes(network)
-    assert without.test_score > 5 * champion.test_score
+def test_genes_are_labelled_as_in_the_neat_paper_and_show_their_ends():
+    first, second = ([Gene(number, 1, 2, 0.5, True) for number in numbers] for numbers in ([1, 2, 5, 8], [1, 2, 6, 9]))
+    kinds = gene_kinds(first, second)
+    assert kinds == {1: "matching", 2: "matching", 5: "disjoint", 6: "disjoint", 8: "disjoint", 9: "excess"}
+    assert gene_kinds(second, first) == kinds
+    table = gene_table({"Fitter": first, "Weaker": second}, {1: "<x>", 2: "y"}, kinds)
+    assert (table.count("&lt;x&gt;→y"), table.count(">disjoint<"), table.count(">excess<")) == (6, 3, 1)
 
 
-def test_the_network_that_fits_the_noise_does_worse_on_new_rows(seed):
-    grown, frugal = race("overfitting", seed)
-    assert grown.train_score < frugal.train_score
-    assert grown.test_score > frugal.test_score
-    assert grown.network.n_connections > 3 * frugal.network.n_connections
-    informed = race("overfitting", seed, rows=200)[0]
-    assert informed.test_score / informed.train_score < grown.test_score / grown.train_score / 2
-
-
-def test_gradients_reach_a_tenth_of_the_error_in_a_tenth_of_the_generations(seed):
-    guessed, fitted = LESSONS["gradients"].entrants(seed)
+def test_gradients_get_a_tenth_of_the_generations():
+    guessed, fitted = LessonChoice.of("gradients").entrants()
     assert guessed.recipe.generations == 10 * fitted.recipe.generations
-    by_chance, by_gradients = race("gradients", seed)
-    assert by_gradients.test_score < by_chance.test_score / 10

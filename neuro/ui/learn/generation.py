@@ -5,24 +5,24 @@ import streamlit as st
 from neuro.algorithms.protocol import Individual
 from neuro.ui.still_view import still_view
 from neuro.views.diagram.drawing import diagram
-from neuro.views.generation_lesson import GENERATIONS, MUTATIONS, Generation, lined_up, one_generation
-from neuro.views.text.gene_rows import gene_table
+from neuro.views.diagram.marks import Marks
+from neuro.views.generation_lesson import GENERATIONS, Generation, hidden_names, one_generation
+from neuro.views.text.gene_rows import GeneKind, gene_kinds, gene_table
+from neuro.views.text.naming import slot_labels
 
-_DIAGRAMS_WIDTH, _DIAGRAM_HEIGHT = 1000, 210
+_DIAGRAMS_WIDTH = 1000
+_DIAGRAM_HEIGHT = 185
 
 
-def generation_steps(seed: int, child_index: int) -> None:
-    """Show the choice of a step, and what that step did in this seed's generation."""
+def generation_step(seed: int, step: str, child_index: int) -> None:
+    """Show what one step did in this seed's generation."""
     generation = one_generation(seed)
-    step = st.segmented_control(
-        "Step", [*MUTATIONS, "Crossover", "Species"], default="New node", required=True, label_visibility="collapsed"
-    )
     if step == "Crossover":
         _crossover(generation, child_index)
     elif step == "Species":
         _species(generation)
     else:
-        _mutation(generation, str(step), child_index)
+        _mutation(generation, step, child_index)
 
 
 def _mutation(generation: Generation, name: str, child_index: int) -> None:
@@ -30,17 +30,26 @@ def _mutation(generation: Generation, name: str, child_index: int) -> None:
     if not children:
         st.info("This parent has no room for that mutation. Try another seed.")
         return
-    _side_by_side(generation, Parent=generation.parent, Child=children[child_index % len(children)])
+    _side_by_side(generation, {"Parent": generation.parent, "Child": children[child_index % len(children)]})
     st.caption(
-        f"A real genome from generation {GENERATIONS}. "
+        f"The parent is a real genome from generation {GENERATIONS}. "
+        "An orange gene is new or changed, and a struck one is disabled. "
         f"{generation.n_worse(name)} of {len(children)} such children are worse than it."
     )
 
 
 def _crossover(generation: Generation, child_index: int) -> None:
+    if not generation.crossed:
+        st.info("These parents' matching genes are all equal, so a child is a copy of the fitter. Try another seed.")
+        return
     child = generation.crossed[child_index % len(generation.crossed)]
-    _side_by_side(generation, Fitter=generation.parent, Weaker=generation.weaker, Child=child)
-    st.caption("The child has exactly the fitter parent's genes. Where both have a gene, it may come from either.")
+    kinds = gene_kinds(generation.parent.genes, generation.weaker.genes)
+    _side_by_side(generation, {"Fitter": generation.parent, "Weaker": generation.weaker, "Child": child}, kinds)
+    st.caption(
+        "Both parents have the **matching** genes, and the child takes each from either. Its orange ones are the "
+        "weaker parent's. Any other gene is **excess** if it is newer than all of the other parent's, and "
+        "**disjoint** if not. The child gets only the fitter parent's, and so has that parent's nodes."
+    )
 
 
 def _species(generation: Generation) -> None:
@@ -59,14 +68,19 @@ def _species(generation: Generation) -> None:
         }
         for species in sorted(generation.species, key=lambda species: metric.loss(species.best_score))
     ]
-    st.table(rows, width=480, height=330)
+    st.table(rows, width="content", height=300)
 
 
-def _side_by_side(generation: Generation, **individuals: Individual) -> None:
+def _side_by_side(
+    generation: Generation, individuals: dict[str, Individual], kinds: dict[int, GeneKind] | None = None
+) -> None:
     task = generation.run.task
     size = (_DIAGRAMS_WIDTH / len(individuals), _DIAGRAM_HEIGHT)
+    hidden = hidden_names(*individuals.values())
+    marks = Marks(names=hidden)
     for column, (name, individual) in zip(st.columns(len(individuals)), individuals.items(), strict=True):
         with column:
             st.caption(f"**{name}**, {task.metric.name} {task.metric.text(generation.score(individual))}")
-            still_view(f"genome-{name}", diagram(individual.network, task.encoder, size))
-    st.html(gene_table(dict(zip(individuals, lined_up(*individuals.values()), strict=True))))
+            still_view(f"genome-{name}", diagram(individual.network, task.encoder, size, marks=marks))
+    names = slot_labels(generation.parent.network, task.encoder) | hidden
+    st.html(gene_table({name: individual.genes for name, individual in individuals.items()}, names, kinds))

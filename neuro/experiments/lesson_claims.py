@@ -1,0 +1,153 @@
+"""What each lesson claims, as a check on its finished race. The page, the tests and a benchmark all use these."""
+
+from typing import NamedTuple
+
+from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.network.editing import shared_nodes
+from neuro.network.graph import Network
+from neuro.network.pruning import prune
+from neuro.runs.history import Champion
+from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
+from neuro.words import counted, listed
+
+ALMOST_EXACT = 1e-6
+"""Below this test error, a network fits its target "almost exactly"."""
+INEXACT = 1e-4
+"""Above this one it clearly does not."""
+CLOSE = 1e-3
+"""Below this one it "comes close"."""
+
+
+class Outcome(NamedTuple):
+    """A claim, whether it held in one race, and that race's figures as a sentence."""
+
+    claim: str
+    holds: bool
+    figures: str
+
+    @property
+    def text(self) -> str:
+        """What happened this time, as the page says it."""
+        if self.holds:
+            return f"As expected, {self.claim}. {self.figures}"
+        return f"This seed is an exception. {self.figures} On most seeds, {self.claim}."
+
+
+def shapes(sigmoids: Champion, gaussians: Champion, *, target: str, neurons: int) -> Outcome:
+    """Check that one neuron fits only its own shape, and that several of the other kind can imitate it."""
+    if target == "gaussian":
+        suited, suited_name = gaussians, "Gaussian"
+        other, other_name = sigmoids, "sigmoid"
+    else:
+        suited, suited_name = sigmoids, "sigmoid"
+        other, other_name = gaussians, "Gaussian"
+    figures = (
+        f"The test error is {_error(suited)} with {counted(suited.network.n_hidden, suited_name)}, "
+        f"and {_error(other)} with {counted(other.network.n_hidden, other_name)}{_arrangement(other.network)}."
+    )
+    is_exact = suited.judged_score < ALMOST_EXACT
+    if neurons == 1:
+        claim = f"only the {suited_name} fits almost exactly"
+        return Outcome(claim, is_exact and other.judged_score > INEXACT, figures)
+    claim = f"the {suited_name} network fits almost exactly, and several {other_name}s come close"
+    return Outcome(claim, is_exact and other.judged_score < CLOSE and other.network.n_hidden > 1, figures)
+
+
+def mixing(mixed: Champion, sigmoids: Champion, gaussians: Champion, *, neurons: int) -> Outcome:
+    """Check that two neurons suffice only if they differ, and that uniform networks come close with more."""
+    uniform = (sigmoids, gaussians)
+    figures = (
+        f"The test error is {_error(mixed)} for the mixed network ({_functions(mixed.network)}), "
+        f"{_error(sigmoids)} with {counted(sigmoids.network.n_hidden, 'sigmoid')} "
+        f"and {_error(gaussians)} with {counted(gaussians.network.n_hidden, 'Gaussian')}."
+    )
+    if neurons == 2:
+        counts = mixed.network.function_counts
+        has_one_of_each = counts[CODES["sigmoid"]] == counts[CODES["gaussian"]] == 1
+        are_behind = all(champion.judged_score > INEXACT for champion in uniform)
+        holds = has_one_of_each and mixed.judged_score < ALMOST_EXACT and are_behind
+        return Outcome("only the mixed network fits almost exactly, with a neuron of each kind", bool(holds), figures)
+    holds = all(champion.judged_score < CLOSE and champion.network.n_hidden > 2 for champion in uniform)
+    return Outcome("both uniform networks come close, with more than two neurons", holds, figures)
+
+
+def xor(champion: Champion, _pruned: Champion, *, hidden: int) -> Outcome:
+    """Check that XOR is solved with one hidden neuron, and that any others end with the zero function."""
+    pruning = prune(champion.network)
+    n_zero = list(pruning.reasons.values()).count("zero")
+    figures = (
+        f"It gets {round(4 * (1 - champion.train_score))} of the 4 rows right. Pruning removes "
+        f"{counted(len(pruning.reasons), 'neuron')}, and the hidden layer keeps {_functions(pruning.network)}."
+    )
+    holds = champion.train_score == 0 and pruning.network.n_hidden == 1 and n_zero == hidden - 1
+    return Outcome("one hidden neuron and the output solve XOR", holds, figures)
+
+
+def sharing(champion: Champion, *, functions: str) -> Outcome:
+    """Check that one sine neuron serves both outputs, and that no network of this size does as well without it."""
+    network = champion.network
+    figures = f"The test error is {_error(champion)}, with {_functions(network)}."
+    if functions == "without":
+        claim = f"without a sine the test error stays above {INEXACT:g}"
+        return Outcome(claim, champion.judged_score > INEXACT, figures)
+    sines = network.node_ids[network.functions == CODES["sin"]].tolist()
+    shares_a_sine = not shared_nodes(network).isdisjoint(sines)
+    claim = f"a sine neuron serves both outputs, and the test error falls below {INEXACT:g}"
+    if not shares_a_sine:
+        figures += " No sine neuron is shared."
+    return Outcome(claim, shares_a_sine and champion.judged_score < INEXACT, figures)
+
+
+def overfitting(grown: Champion, frugal: Champion, *, rows: int) -> Outcome:
+    """Check that on few rows the larger network fits the noise, and that many rows close the gap."""
+    figures = f"The left one has {_size_and_errors(grown)}. The right one has {_size_and_errors(frugal)}."
+    if rows > 20:
+        holds = all(champion.judged_score < 2 * champion.train_score for champion in (grown, frugal))
+        return Outcome("neither test error is as much as twice the training error", holds, figures)
+    is_far_larger = grown.network.n_connections > 3 * frugal.network.n_connections
+    holds = is_far_larger and grown.train_score < frugal.train_score and grown.judged_score > frugal.judged_score
+    return Outcome("the left network is far larger, better on the training rows and worse on new ones", holds, figures)
+
+
+def gradients(guessed: Champion, fitted: Champion, *, data: str) -> Outcome:
+    """Check that fitting the weights ends with a far lower error than guessing them."""
+    if data == "spirals":
+        metric = WRONG_LABELS
+        claim = "gradients end with less than half as many wrong labels"
+        holds = fitted.judged_score < guessed.judged_score / 2
+    else:
+        metric = SQUARED_ERROR
+        claim = "gradients end with less than a tenth of the error"
+        holds = fitted.judged_score < guessed.judged_score / 10
+    figures = (
+        f"The test error is {metric.text(fitted.judged_score)} with gradients, "
+        f"and {metric.text(guessed.judged_score)} by chance."
+    )
+    return Outcome(claim, holds, figures)
+
+
+def _error(champion: Champion) -> str:
+    return SQUARED_ERROR.text(champion.judged_score)
+
+
+def _size_and_errors(champion: Champion) -> str:
+    connections = counted(champion.network.n_connections, "connection")
+    return f"{connections}, training error {SQUARED_ERROR.text(champion.train_score)} and test error {_error(champion)}"
+
+
+def _functions(network: Network) -> str:
+    """The hidden neurons, as in "1 Sigmoid neuron and 2 Gaussian neurons"."""
+    counts = zip(ACTIVATIONS, network.function_counts.tolist(), strict=True)
+    kinds = [counted(count, f"{activation.label} neuron") for activation, count in counts if count]
+    return listed(kinds) or "no hidden neuron"
+
+
+def _arrangement(network: Network) -> str:
+    """How the hidden neurons are joined, as the end of a sentence."""
+    hidden = prune(network).network.nodes()[: -network.n_outputs]
+    if len(hidden) < 2:
+        return ""
+    ids = {node.id for node in hidden}
+    if any(source in ids for node in hidden for source, _ in node.links):
+        return ", of which one feeds another"
+    return " side by side"
