@@ -98,7 +98,7 @@ def _message(live: LiveRun, snapshot: Snapshot, generation: int) -> str:
     if snapshot.status == "failed" and live.can_go_on:
         return "The task failed. Nothing is lost, and Play tries again."
     if snapshot.status == "failed":
-        return f"The run failed: {snapshot.failure}. This is its best network so far. Reset starts again."
+        return f"The run failed: {snapshot.failure}. Its best network so far is kept. Reset starts again."
     if generation < snapshot.generation:
         return f"The champion of {noun} {generation:,}. Drag to the right end for the latest."
     if snapshot.stalled:

@@ -181,6 +181,8 @@ class _Frame:
             caption = f"The champion of {snapshot.recipe.algorithm_info.generation_noun} {generation:,}"
             if math.isnan(episode.champion.train_score):
                 caption = "One of the first networks"
+            if episode.champion.network is not self.champion.network:
+                caption += ", until the network shown is rendered"
         else:
             # The totals change with every generation, and once a second is calm enough to read.
             totals = int(time.monotonic()) if snapshot.status == "playing" else snapshot.totals.evaluations

@@ -87,10 +87,12 @@ class LiveRun:
 
     @property
     def stops_when_solved(self) -> bool:
-        """Whether it pauses at the goal. By default it does, unless the algorithm is after a measure of its own."""
+        """Whether it pauses at the goal. By default it does, unless the algorithm has more to do than reach it."""
         if self.stop_choice is not None:
             return self.stop_choice
-        return not (self.run.task.problem and self.run.recipe.algorithm_info.own_measure)
+        seeks_smaller_networks = bool(self.snapshot.front)
+        has_own_measure = self.run.task.problem and self.run.recipe.algorithm_info.own_measure
+        return not (seeks_smaller_networks or has_own_measure)
 
     def measured_front(self, snapshot: Snapshot) -> list[Champion]:
         """Return the front with its scores. On a long table a call measures only a few, and later calls the rest."""

@@ -129,7 +129,7 @@ def test_a_past_champion_is_not_shown_with_the_present_cost():
     assert "Networks scored" not in shown(live, at=0)["parts"]["prediction"]["content"]
 
 
-@pytest.mark.parametrize("algorithm", ["ha-neat", "neat", "cma-es", "memetic"])
+@pytest.mark.parametrize("algorithm", ["ha-neat", "neat", "cma-es"])
 def test_xor_stops_at_the_first_champion_without_a_wrong_label_and_play_goes_further(algorithm):
     whole = finished_run("xor", algorithm, 120)
     solved_at = next(kept.generation for kept in whole.champions.items if kept.train_score == 0)
@@ -142,9 +142,10 @@ def test_xor_stops_at_the_first_champion_without_a_wrong_label_and_play_goes_fur
     assert shown(live)["texts"]["solved"] == f"Solved at generation {solved_at}"
 
 
-def test_vafnn_goes_on_to_its_own_end_unless_it_is_told_to_stop():
-    assert play(live_run(make_run("xor", "vafnn", 20_000))).snapshot.status == "finished"
-    live = live_run(make_run("xor", "vafnn", 20_000))
+@pytest.mark.parametrize(("algorithm", "generations"), [("vafnn", 20_000), ("memetic", 30)])
+def test_an_algorithm_with_more_to_do_goes_on_unless_it_is_told_to_stop(algorithm, generations):
+    assert play(live_run(make_run("xor", algorithm, generations))).snapshot.status == "finished"
+    live = live_run(make_run("xor", algorithm, generations))
     live.set_stop_when_solved(True)
     assert play(live).snapshot.generation == live.snapshot.totals.solved_at
 
