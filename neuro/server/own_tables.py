@@ -36,8 +36,8 @@ class OwnTables:
         return dict(sorted(tables.items(), key=lambda item: item[0].casefold()))
 
     def latest(self, data: DataChoice) -> DataChoice:
-        """Return the same file with its latest corrections, or `data` itself if it is not one of these tables."""
-        return next((other for other in self.by_label().values() if is_same_file(data, other)), data)
+        """Return the same file with its latest corrections, or `data` itself if none are kept."""
+        return next((other for other in self._kept if is_same_file(data, other)), data)
 
     def add_upload(self, name: str, upload: Upload) -> None:
         """Put an uploaded table on the Data page. One that was here before has its corrections."""
@@ -79,8 +79,10 @@ class OwnTables:
 
     def corrected_since(self, data: DataChoice) -> DataChoice | None:
         """Return a run's table with its latest corrections, if the run has others."""
-        # A stored run has its own copy of the table, and only the name tells which file that was.
-        latest = self.by_label().get(data.label, data) if data.stored else self.latest(data)
+        latest = self.latest(data)
+        if data.stored:
+            # A stored run has its own copy of the table, and only the name tells which file that was.
+            latest = next((other for other in self._kept if other.label == data.label), data)
         is_same = replace(latest, source=data.source, upload=data.upload, stored=data.stored) == data
         return None if is_same else latest
 
@@ -100,6 +102,10 @@ class OwnTables:
         self.user_store.delete_upload(data)
         if self.draft.upload == data.upload:
             self.draft = FIRST_DATA
+
+    @property
+    def _kept(self) -> list[DataChoice]:
+        return [*self._folder_choices.values(), *self.user_store.uploads]
 
     def _uploaded(self, data: DataChoice) -> DataChoice:
         """Return an upload with the corrections that it already has, under a name that no other table has."""

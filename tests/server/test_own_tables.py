@@ -58,6 +58,14 @@ def test_a_stored_copy_of_a_table_is_offered_the_corrections_of_its_name(session
     assert session.tables.corrected_since(stored) == corrected
 
 
+def test_a_linked_run_on_a_folder_table_keeps_the_links_options(session, tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text(TEXT)
+    monkeypatch.setenv(DATA_DIR_VARIABLE, str(tmp_path))
+    linked = DataChoice(str(tmp_path / "t.csv"), ignored=("kind",))
+    assert session.tables.corrected_since(linked) is None
+    assert session.tables.predicting(linked, ["a"]) == replace(linked, targets=("a",))
+
+
 def test_the_same_content_keeps_its_corrections_under_any_name(session):
     upload(session.tables, TEXT)
     corrected = correct(session.tables)

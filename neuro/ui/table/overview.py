@@ -51,7 +51,7 @@ def refusal(session: Session, error: UserError) -> None:
 
 def _offer_earlier_corrections(session: Session) -> None:
     if offered := session.tables.offered_corrections():
-        text = "You corrected an earlier file of this name, and some or all of those corrections fit this one."
+        text = "An earlier file of this name has corrections that fit this one."
         _doubt(text, "Apply them", attempting(session.tables.prepare, offered))
 
 
@@ -123,6 +123,6 @@ def _has_copies_or_far_values(session: Session, shown: Preview) -> bool:
 
 
 def _doubt(text: str, remedy: str, callback: Callable[[], None]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{abs(hash(text))}"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"doubt-{abs(hash(text))}"):
         st.markdown(f":material/warning: {plain(text)}", width="stretch")
         st.button(remedy, key=f"remedy-{abs(hash(text))}", on_click=callback, size="small")

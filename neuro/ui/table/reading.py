@@ -16,7 +16,7 @@ _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac-roman", "gbk", "big5",
 def ask(question: Question, read_with: Callable[[ReadOptions], None]) -> None:
     """Show a question with a button for each answer, which hands that answer's options to `read_with`."""
     key = abs(hash(question.cause))
-    with st.container(horizontal=True, vertical_alignment="center", key=f"doubt-{key}"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"doubt-{key}"):
         st.markdown(f":material/help: {plain(question.cause)}.", width="stretch")
         for words, read_options in question.answers.items():
             st.button(words, key=f"answer-{key}-{words}", on_click=attempting(read_with, read_options), size="small")
