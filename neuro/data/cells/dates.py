@@ -130,7 +130,7 @@ def _split(cell: str) -> tuple[str, str]:
     return day, time
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def _parts(day: str) -> dict[str, str]:
     for spelling in _SPELLINGS:
         if found := spelling.fullmatch(day):

@@ -11,7 +11,7 @@ from neuro.data.cells.dates import likely_orders, read_dates
 from neuro.data.cells.format import CellError, CellFormat
 from neuro.data.reading.columns.raw import RawColumn, distinct_cells
 
-_DAY_AND_TIME = r"(?s)^(?P<day>.*?)(?:,? (?:at )?(?P<time>\d\d?:\d\d(?::\d\d)?(?: [AP]M)?))?$"
+_TIME = r"\d\d?:\d\d(?::\d\d)?(?: [AP]M)?"
 
 
 def as_plain_dates(column: RawColumn) -> RawColumn:
@@ -28,13 +28,17 @@ def read_date_column(column: RawColumn, format: CellFormat) -> np.ndarray:
     if not column.is_text:
         return column.cells.to_numpy()
     # Days and times each recur far more often than whole cells, so they are read apart.
-    parts = pc.extract_regex(column.cells, _DAY_AND_TIME)
-    times = pc.binary_join_element_wise("1970-01-01", pc.struct_field(parts, "time"), " ")
+    times = pc.struct_field(pc.extract_regex(column.cells, f" (?P<time>{_TIME})$"), "time")
+    times = pc.binary_join_element_wise("1970-01-01", times.fill_null(""), " ")
     try:
-        seconds = _seconds(pc.struct_field(parts, "day"), format) + _seconds(times, format)
+        seconds = _seconds(_days(column), format) + _seconds(times, format)
     except CellError:
         seconds = _seconds(column.cells, format)  # The message must quote the whole cell.
     return np.datetime64(0, "us") + (seconds * 1e6).round().astype("timedelta64[us]")
+
+
+def _days(column: RawColumn) -> pa.ChunkedArray:
+    return pc.replace_substring_regex(column.cells, f",? (?:at )?{_TIME}$", "")
 
 
 def _seconds(cells: pa.ChunkedArray, format: CellFormat) -> np.ndarray:
@@ -44,7 +48,7 @@ def _seconds(cells: pa.ChunkedArray, format: CellFormat) -> np.ndarray:
 
 def distinct_days(column: RawColumn) -> list[str]:
     """Return a column's different dates, without their times of day where those are plain."""
-    return distinct_cells(pc.struct_field(pc.extract_regex(column.cells, _DAY_AND_TIME), "day"))[0]
+    return distinct_cells(_days(column))[0]
 
 
 def telling_cell(column: RawColumn) -> str:

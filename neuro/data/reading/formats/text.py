@@ -18,6 +18,9 @@ from neuro.data.reading.spelling import is_value
 from neuro.errors import UserError
 
 _BLOCK_CHARACTERS = 2**21
+_WIDE_BLOCK_CHARACTERS = 2**23
+_LINES_OF_WIDE_BLOCK = range(20, 400)
+"""How many lines of a wide table fit in a block. With fewer, a line may be past the limit."""
 _MAX_LINE_CHARACTERS = 2**20
 _SAMPLED_LINES = 60
 
@@ -75,8 +78,11 @@ def _pieces(text: str, line: int) -> Iterator[_Piece]:
     """Yield runs of whole lines that end outside quotes."""
     start = 0
     has_quotes = '"' in text
+    # Each piece costs some time for every column, so long lines make longer pieces.
+    is_wide = text.count("\n", 0, _BLOCK_CHARACTERS) in _LINES_OF_WIDE_BLOCK
+    size = _WIDE_BLOCK_CHARACTERS if is_wide else _BLOCK_CHARACTERS
     while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        end = text.find("\n", start + size) + 1 or len(text)
         quotes = text.count('"', start, end) if has_quotes else 0
         latest_end = min(len(text), end + _MAX_LINE_CHARACTERS // 8)
         while quotes % 2 and end < latest_end:
@@ -84,7 +90,7 @@ def _pieces(text: str, line: int) -> Iterator[_Piece]:
             end = text.find("\n", last) + 1
             quotes += text.count('"', last, end)
         n_lines = text.count("\n", start, end)
-        if end - start > _BLOCK_CHARACTERS + 2 * _MAX_LINE_CHARACTERS:
+        if end - start > size + 2 * _MAX_LINE_CHARACTERS:
             raise UserError(f"Line {line + n_lines - 1:,} is longer than the limit of 2 MB.")
         yield _Piece(slice(start, end), range(line, line + n_lines), bool(quotes % 2))
         start = end

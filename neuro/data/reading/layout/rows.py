@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from neuro.data.cells.format import is_gap
-from neuro.data.reading.grid import Grid
+from neuro.data.reading.grid import Grid, cell_names
 from neuro.data.reading.spelling import is_value
 
 Row = Sequence[str]
@@ -22,8 +23,8 @@ def cells_of(grid: Grid, rows: np.ndarray) -> list[Row]:
         return []
     first = int(rows[0])
     count = int(rows[-1] - rows[0]) + 1
-    columns = (column.slice(first, count).take(rows - first).to_pylist() for column in grid.columns)
-    return list(zip(*columns, strict=True))
+    block = pa.table(grid.columns, cell_names(len(grid.columns))).slice(first, count).take(rows - first)
+    return list(zip(*(column.to_pylist() for column in block.columns), strict=True))
 
 
 def sample_rows(grid: Grid, rows: np.ndarray) -> list[Row]:
