@@ -271,5 +271,8 @@ class Session:
         with self._lock:
             old = self.current
             self._runs.switch_to(live)
+            data = self.recipe.data
+            if isinstance(data, DataChoice) and data != old.snapshot.recipe.data:
+                self.tables.show(data)
             if not (old.snapshot.generation or old.snapshot.recipe.start):
                 self._visited.forget([old.id])
