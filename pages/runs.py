@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from neuro.ui.runs.listing import actions, overlay, run_table, stored_runs, unsaved_warnings
+from neuro.ui.runs.listing import run_list, stored_runs, unsaved_warnings
 from neuro.ui.runs.storage_panel import storage_panel
 from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
@@ -14,11 +14,7 @@ unsaved_warnings(session)
 runs = stored_runs(user_store)
 
 if runs:
-    bar = st.container()
-    chosen = run_table(user_store, runs)
-    with bar:
-        actions(session, chosen)
-    overlay(user_store, chosen)
+    run_list(session, runs)
 else:
     st.subheader("No runs yet", anchor=False)
     st.markdown("Every run saves itself as it goes, and is listed here. You can also upload a run file.")

@@ -22,6 +22,8 @@ NAME = "name.txt"
 EDITS = "edits.json"
 ANNOTATIONS = (NAME, EDITS)
 """What the user has added to a run. They have no part in its result."""
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
+"""What reading a damaged archive can raise."""
 
 _MAX_MANIFEST_BYTES = 32 * 2**20
 _MAX_MEMBERS = 1000
@@ -55,23 +57,29 @@ def unzipped(source: bytes | Path) -> dict[str, bytes]:
     """Return a run file's members by name. One that is too large or damaged is refused."""
     try:
         size = len(source) if isinstance(source, bytes) else source.stat().st_size
-        _check_size(size, MAX_UNPACKED_BYTES)
+        check_size(size, MAX_UNPACKED_BYTES)
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
             members = archive.infolist()
-            _check_size(sum(member.file_size for member in members), MAX_UNPACKED_BYTES)
-            _check_size(archive.getinfo(MANIFEST).file_size, _MAX_MANIFEST_BYTES)
-            is_plain = all(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members)
-            require(is_plain and len(members) <= _MAX_MEMBERS, "its list of members")
-            return {member.filename: archive.open(member).read(member.file_size + 1) for member in members}
+            check_size(sum(member.file_size for member in members), MAX_UNPACKED_BYTES)
+            check_size(archive.getinfo(MANIFEST).file_size, _MAX_MANIFEST_BYTES)
+            require(len(members) <= _MAX_MEMBERS, "its list of members")
+            return {member.filename: read_member(archive, member) for member in members}
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise UserError(f"It cannot be read: {error.strerror}.") from None
     except UserError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError):
+    except ZIP_ERRORS:
         raise UserError("It is not a run file, or it is cut short or damaged.") from None
 
 
-def _check_size(size: int, limit: int) -> None:
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Return one member of an archive. It never unpacks to more than the size that it states."""
+    require(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "its kind of compression")
+    return archive.open(member).read(member.file_size + 1)
+
+
+def check_size(size: int, limit: int) -> None:
+    """Refuse a number of bytes that is over the limit."""
     if size > limit:
         raise UserError(f"It holds {size / 2**20:,.0f} MB, and the limit is {limit // 2**20} MB.")
 

@@ -16,14 +16,14 @@ from neuro.storage.archive import zipped
 from neuro.storage.listing import MAX_NAME_LENGTH, UNKNOWN_OWNER, Listing
 from neuro.storage.run_file import SUFFIX
 from neuro.storage.store import DATA_LOST
-from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
 from neuro.ui.still_view import chart, page_theme
-from neuro.ui.widgets import attempt, plain
+from neuro.ui.widgets import attempt, plain, show_refusal
 from neuro.views.charts.overlay import overlay_chart
 from neuro.words import counted
 
 _MOST_OVERLAID, _MOST_NAMED = 8, 8
 _ROW_HEIGHT, _MOST_ROWS = 35, 8
+_TABLE_KEY = "run-table"
 
 
 def unsaved_warnings(session: Session) -> None:
@@ -44,28 +44,49 @@ def stored_runs(user_store: UserStore) -> list[Listing]:
         return []
 
 
-def run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
-    """Show the runs, and return the ticked ones.
+@st.fragment
+def run_list(session: Session, runs: list[Listing]) -> None:
+    """Show the runs with their buttons and charts. A tick reruns only this, so the rows stay put under the pointer."""
+    bar = st.container()
+    chosen = _run_table(session.user_store, runs)
+    with bar:
+        _actions(session, chosen)
+    _overlay(session.user_store, chosen)
+    show_refusal()
 
-    The table is new whenever its rows are, so that a tick never lands on another run.
-    """
+
+def _run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
+    """Show the runs, and return the ticked ones."""
     rows = [_row(run) for run in runs]
     if user_store.visitor.sees_all:
         for row, run in zip(rows, runs, strict=True):
             row["Whose"] = _whose(run, user_store)
     scores = st.column_config.NumberColumn(format="%.4g")
+    settings = st.column_config.TextColumn(width="medium", help="Those that differ from the algorithm's defaults")
+    _move_ticks_with_runs(runs)
     ticked = st.dataframe(
         pd.DataFrame(rows).astype({"Test": float}),
         hide_index=True,
         height=_ROW_HEIGHT * (1 + min(len(runs), _MOST_ROWS)) + 3,
-        column_config={"Training": scores, "Test": scores},
+        column_config={"Training": scores, "Test": scores, "Settings": settings},
         placeholder="",
         on_select="rerun",
         selection_mode="multi-row",
-        key=f"runs-{hash(tuple(run.id for run in runs)):x}",
+        key=_TABLE_KEY,
         alt="Stored runs",
     )
     return [runs[row] for row in ticked.selection.rows if row < len(runs)]
+
+
+def _move_ticks_with_runs(runs: list[Listing]) -> None:
+    """Tick the same runs again if the rows have changed. The table itself leaves a tick at its place on screen."""
+    before = st.session_state.get("listed-runs", [])
+    st.session_state["listed-runs"] = runs
+    if runs != before and _TABLE_KEY in st.session_state:
+        ticked = {before[row].id for row in st.session_state[_TABLE_KEY]["selection"]["rows"] if row < len(before)}
+        st.session_state[_TABLE_KEY] = {
+            "selection": {"rows": [row for row, run in enumerate(runs) if run.id in ticked]}
+        }
 
 
 def _row(run: Listing) -> dict[str, object]:
@@ -74,9 +95,7 @@ def _row(run: Listing) -> dict[str, object]:
     factor = 100 if is_share else 1
     return {
         "Name": run.name,
-        "Started": datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M"),
-        "Algorithm": ALGORITHMS[run.algorithm].label if run.algorithm in ALGORITHMS else run.algorithm,
-        "Task": f"{run.data} (without its rows)" if _lacks_its_rows(run) else run.data,
+        "Settings": run.settings,
         "Seed": run.seed,
         "Generation": run.generation,
         "Metric": f"{metric.title}, %" if is_share else metric.title,
@@ -84,12 +103,10 @@ def _row(run: Listing) -> dict[str, object]:
         "Test": None if run.test_score is None else factor * run.test_score,
         "Nodes": run.hidden_nodes,
         "Connections": run.connections,
+        "Started": datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M"),
+        "Algorithm": ALGORITHMS[run.algorithm].label if run.algorithm in ALGORITHMS else run.algorithm,
+        "Task": f"{run.data} (without its rows)" if run.lacks_its_rows else run.data,
     }
-
-
-def _lacks_its_rows(run: Listing) -> bool:
-    """Return whether a run had rows and was saved without them. Only the metric tells the index that it had any."""
-    return not run.has_data and run.metric in (WRONG_LABELS, SQUARED_ERROR)
 
 
 def _whose(run: Listing, user_store: UserStore) -> str:
@@ -98,11 +115,11 @@ def _whose(run: Listing, user_store: UserStore) -> str:
     return "yours" if run.owner == user_store.visitor.id else f"visitor {run.owner[:4]}"
 
 
-def actions(session: Session, chosen: list[Listing]) -> None:
+def _actions(session: Session, chosen: list[Listing]) -> None:
     """Show the buttons that act on the ticked runs."""
     one = chosen[0] if len(chosen) == 1 else None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        can_open = one is not None and not _lacks_its_rows(one)
+        can_open = one is not None and not one.lacks_its_rows
         if st.button("Open", type="primary", disabled=not can_open) and one and attempt(session.reopen, one.id):
             st.switch_page("pages/evolve.py")
         if st.button("Inspect", disabled=not one) and one and attempt(session.inspector.inspect, one.id):
@@ -122,20 +139,26 @@ def actions(session: Session, chosen: list[Listing]) -> None:
         )
 
 
-def overlay(user_store: UserStore, chosen: list[Listing]) -> None:
-    """Draw the ticked runs' scores, in a chart for each metric, and say which of the runs are damaged."""
+def _overlay(user_store: UserStore, chosen: list[Listing]) -> None:
+    """Draw the ticked runs' scores, in a chart for each metric, with their settings in full and any damage."""
+    drawn = chosen[:_MOST_OVERLAID]
+    names = distinct_names(run.name for run in drawn)
     runs = []
-    for run in chosen[:_MOST_OVERLAID]:
+    for name, run in zip(names, drawn, strict=True):
         try:
-            runs.append((run.name, user_store.open(run.id, with_data=False).checkpoint))
+            runs.append((name, user_store.open(run.id, with_data=False).checkpoint))
             if user_store.store.has_lost_data(run):
                 st.warning(plain(f"{run.name}: {DATA_LOST}"))
         except UserError as error:
             st.error(plain(str(error)))
-    for place, metric in enumerate(dict.fromkeys(checkpoint.metric for _, checkpoint in runs), 1):
+    metrics = list(dict.fromkeys(checkpoint.metric for _, checkpoint in runs))
+    descriptions = distinct_names(f"{metric.title} of the ticked runs" for metric in metrics)
+    for metric, description in zip(metrics, descriptions, strict=True):
         alike = [(name, checkpoint) for name, checkpoint in runs if checkpoint.metric == metric]
-        description = f"Chart {place}: the ticked runs' {metric.title.lower()} over their generations"
         chart(overlay_chart(alike, metric, page_theme()), description, 270)
+    if drawn:
+        lines = (f"**{plain(name)}**: {plain(run.settings)}" for name, run in zip(names, drawn, strict=True))
+        st.caption("  \n".join(lines))
     if len(chosen) > _MOST_OVERLAID:
         st.caption(f"The first {_MOST_OVERLAID} are drawn.")
 

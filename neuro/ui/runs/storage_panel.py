@@ -6,18 +6,21 @@ import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
+from neuro.server.run_uploads import UploadReport, add_runs
 from neuro.server.session import Session
 from neuro.server.user_store import UserStore, is_unsaved
 from neuro.storage.database import Visitor
 from neuro.storage.listing import UNKNOWN_OWNER
 from neuro.ui.widgets import attempt, file_receiver, plain
+from neuro.words import counted
+
+_MOST_UNSCROLLED, _REFUSALS_HEIGHT = 2, 220
 
 
 def storage_panel(session: Session) -> None:
     """Show the sidebar."""
     user_store = session.user_store
-    st.markdown("**Upload run files**")
-    file_receiver("run-files", "Run files", user_store.add_run_file, many=True)
+    _uploader(user_store)
     with suppress(UserError):
         used = user_store.store.usage(user_store.visitor.id)
         quota = user_store.store.quota
@@ -37,6 +40,25 @@ def storage_panel(session: Session) -> None:
             st.caption(plain(_upload_label(user_store, data)), width="stretch")
             if st.button("Remove", key=f"remove-{place}", size="small"):
                 _confirm_removal(session, data)
+
+
+def _uploader(user_store: UserStore) -> None:
+    """Show the uploader, and what became of the files that it has just been given."""
+
+    def receive(name: str, content: bytes) -> None:
+        add_runs(user_store, st.session_state.setdefault("upload-report", UploadReport()), name, content)
+
+    st.markdown("**Upload run files, or a zip of them**")
+    file_receiver("run-files", "Run files", receive, many=True)
+    report = st.session_state.pop("upload-report", UploadReport())
+    if report.n_added:
+        st.success(f"Added {counted(report.n_added, 'run')}.")
+    if report.refusals:
+        with st.container(
+            height=_REFUSALS_HEIGHT if len(report.refusals) > _MOST_UNSCROLLED else "content", border=False
+        ):
+            heading = f"Refused {counted(len(report.refusals), 'file')}."
+            st.error("\n\n".join([heading, *map(plain, report.refusals)]))
 
 
 def _upload_label(user_store: UserStore, data: DataChoice) -> str:
