@@ -6,18 +6,21 @@ from neuro.ui.compare.bar import experiment_bar
 from neuro.ui.compare.papers import paper_cards
 from neuro.ui.compare.results import live_results
 from neuro.ui.compare.setup import experiment_setup
+from neuro.ui.compare.state import my_compare_state, shown_experiment
 from neuro.ui.visitor import my_experiment_session, my_session
 from neuro.ui.widgets import show_refusal
 
 session = my_session()
 experiment_session = my_experiment_session()
+state = my_compare_state(experiment_session)
 with st.sidebar:
-    experiment_setup(session, experiment_session)
-experiment_bar(session, experiment_session)
+    experiment_setup(session, experiment_session, state)
+experiment = shown_experiment(experiment_session, state)
+experiment_bar(session, experiment_session, state, experiment)
 with st.container():
     show_refusal()
-if experiment_session.shown:
-    live_results(experiment_session.shown)
+if experiment:
+    live_results(experiment, state)
 else:
     st.subheader("One run proves nothing", anchor=False)
     st.markdown(
@@ -27,4 +30,4 @@ else:
         width=760,
     )
     with st.container(key="papers"):
-        paper_cards(session, experiment_session)
+        paper_cards(session, experiment_session, state)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from neuro.data.choice import DataChoice
 from neuro.data.table import Table
-from neuro.experiments.plan import Contestant, Plan, make_plan
+from neuro.experiments.plan import BASELINES, Contestant, Plan, make_plan
 from neuro.experiments.statistics import Quartiles
 from neuro.network.activations import ACTIVATIONS, CODES, HA_NEAT_POOL, VAFNN_POOL
 
@@ -37,6 +37,16 @@ class Preset:
     published: Mapping[str, Quartiles] = field(default_factory=dict)
     """Test errors, by contestant."""
 
+    @property
+    def has_baselines(self) -> bool:
+        """Whether the linear model and the boosted trees take part. A truth table has no test rows for them."""
+        return not DataChoice(self.table).is_truth_table
+
+    def n_runs(self, size: Size) -> int:
+        """Return how many runs it takes at this size. The baselines' count too, as they do in its progress."""
+        n_baselines = len(BASELINES) if self.has_baselines else 0
+        return size.folds * size.repeats * (len(self.contestants) + n_baselines)
+
     def find_table(self, tables: Iterable[DataChoice]) -> DataChoice | None:
         """Return the paper's table, if it is built in or among these, without the user's choices about it."""
         if self.table not in TARGETS:
@@ -64,23 +74,25 @@ class Preset:
         )
 
 
-def _table_2(table: str, sizes: tuple[int, int, int, int], *published: tuple[float, float, float]) -> Preset:
+def _table_2(
+    table: str, accuracy: str, sizes: tuple[int, int, int, int], *published: tuple[float, float, float]
+) -> Preset:
     homogeneous = [Contestant.of("neat", {"activation": name}, ACTIVATIONS[CODES[name]].label) for name in HA_NEAT_POOL]
     contestants = (Contestant.of("ha-neat"), *homogeneous)
     return Preset(
         f"HA-NEAT, Table 2: {table}",
-        "HA-NEAT against four homogeneous variants. It also gives Figures 7, 9, 10 and 11.",
+        "HA-NEAT against four homogeneous variants. The charts follow Figures 7 and 9 to 11.",
         table,
         contestants,
         quick=Size(5, 1, 600),
         full=Size(5, 10, 3000),
-        claim="The paper finds mixed networks about as accurate as the best homogeneous ones, and smaller: "
-        "{} nodes and {} connections, against {} and {}, counting every node and enabled gene.".format(*sizes),
+        claim=f"The paper finds {accuracy}. Its mixed networks are smaller than its homogeneous ones: "
+        "{} nodes and {} connections in all, against {} and {}.".format(*sizes),
         published={entry.label: Quartiles(*figures) for entry, figures in zip(contestants, published, strict=True)},
     )
 
 
-def _xor(figure: int, hidden: int) -> Preset:
+def _xor(figure: int, hidden: int, claim: str) -> Preset:
     fixed = [
         Contestant.of("vafnn", {"hidden": hidden, "activation": name}, ACTIVATIONS[CODES[name]].label)
         for name in VAFNN_POOL
@@ -92,22 +104,25 @@ def _xor(figure: int, hidden: int) -> Preset:
         (Contestant.of("vafnn", {"hidden": hidden}, "Variable"), *fixed),
         quick=Size(1, 3, 200_000),
         full=Size(1, 10, None),
-        claim="The paper finds that variable functions reach a fitness of 1, and beat all 22 fixed ones on 2-3-1.",
+        claim=claim,
     )
 
 
 # fmt: off
 PRESETS = {
     "table2-cancer": _table_2(
-        "cancer", (20, 116, 29, 197), (0.0292, 0.0366, 0.0438), (0.0292, 0.0365, 0.0441),
+        "cancer", "sigmoids the most accurate, and HA-NEAT not far off", (20, 116, 29, 197),
+        (0.0292, 0.0366, 0.0438), (0.0292, 0.0365, 0.0441),
         (0.0292, 0.0403, 0.0511), (0.0219, 0.0294, 0.0511), (0.0292, 0.0438, 0.0511),
     ),
     "table2-engine": _table_2(
-        "engine", (10, 35, 16, 170), (0.0041, 0.0048, 0.0055), (0.0083, 0.0091, 0.0103),
+        "engine", "HA-NEAT as accurate as the best variants, ReLU and Gaussian", (10, 35, 16, 170),
+        (0.0041, 0.0048, 0.0055), (0.0083, 0.0091, 0.0103),
         (0.0043, 0.0047, 0.0054), (0.0047, 0.0053, 0.0061), (0.0042, 0.0048, 0.0058),
     ),
     "table2-cholesterol": _table_2(
-        "cholesterol", (32, 124, 51, 225), (0.0173, 0.0197, 0.0248), (0.0181, 0.0199, 0.0237),
+        "cholesterol", "similar errors for HA-NEAT, though sigmoids are the most accurate", (32, 124, 51, 225),
+        (0.0173, 0.0197, 0.0248), (0.0181, 0.0199, 0.0237),
         (0.0167, 0.0198, 0.0251), (0.0138, 0.0163, 0.0197), (0.0149, 0.0170, 0.0214),
     ),
     "figure8": Preset(
@@ -122,8 +137,14 @@ PRESETS = {
         full=Size(5, 10, 3000),
         claim="The paper finds 0% quickest at first, and every other rate ahead of it after 500 to 750 generations.",
     ),
-    "vafnn-figure4": _xor(4, hidden=3),
-    "vafnn-figure5": _xor(5, hidden=2),
+    "vafnn-figure4": _xor(
+        4, hidden=3,
+        claim="The paper finds that variable functions beat all 22 fixed ones, and at best reach a fitness of 1.",
+    ),
+    "vafnn-figure5": _xor(
+        5, hidden=2,
+        claim="The paper finds that a few functions reach a higher fitness than on 2-3-1, despite the smaller network.",
+    ),
 }
 # fmt: on
 
@@ -139,7 +160,7 @@ def preset_plan(name: str, data: DataChoice, *, quick: bool, seed: int = 0) -> t
         repeats=repeats,
         generations=generations,
         seed=seed,
-        baselines=not data.is_truth_table,
+        baselines=preset.has_baselines,
         title=f"{preset.title} (quick)" if quick else preset.title,
         preset=name,
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -113,8 +113,11 @@ class Results:
     @cached_property
     def leader(self) -> Standing | None:
         """The network contestant with the best median, or among equals the best mean."""
-        losses = {standing: list(self.losses(standing).values()) for standing in self.networks if standing.outcomes}
-        return min(losses, key=lambda standing: (np.median(losses[standing]), np.mean(losses[standing])), default=None)
+
+        def rank(standing: Standing) -> tuple[float, float]:
+            return self._median_loss(standing), fmean(self.losses(standing).values())
+
+        return min((standing for standing in self.networks if standing.outcomes), key=rank, default=None)
 
     @property
     def tied_with_leader(self) -> list[Standing]:
@@ -163,7 +166,11 @@ class Results:
         corrected = min(uncorrected * n_pairs, 1.0)
         if corrected >= SIGNIFICANCE:
             return Verdict(other, "noise", corrected)
-        is_better = sum(theirs[number] - ours[number] for number in ours if number in theirs) > 0
+        if self.plan.has_test_rows:
+            is_better = sum(theirs[number] - ours[number] for number in ours if number in theirs) > 0
+        else:
+            # That test is one of ranks, and a single stuck run can turn the means the other way.
+            is_better = self._median_loss(leader) < self._median_loss(other)
         return Verdict(other, "better" if is_better else "worse", corrected)
 
     def _are_practically_equal(self, first: Standing, second: Standing) -> bool:
@@ -172,6 +179,9 @@ class Results:
             return math.isclose(*medians, abs_tol=_NEGLIGIBLE_SHARE)
         negligible = _NEGLIGIBLE_SHARE if self.metric.scale == "share" else _NEGLIGIBLE_SCORE
         return math.isclose(*medians, rel_tol=_NEGLIGIBLE_RATIO, abs_tol=negligible)
+
+    def _median_loss(self, standing: Standing) -> float:
+        return self.metric.loss(self._median(standing))
 
     def _median(self, standing: Standing) -> float:
         return median(standing.values(self.measure).values())

@@ -12,6 +12,7 @@ from neuro.experiments.experiment import Experiment
 from neuro.experiments.plan import Key
 from neuro.experiments.statistics import Results
 from neuro.export.spreadsheet import to_csv
+from neuro.server.compare_state import CompareState
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
 from neuro.storage.tables import unpack_frame
@@ -19,9 +20,10 @@ from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.views.text.standings import replicate_table
 
 
-def experiment_bar(session: Session, experiment_session: ExperimentSession) -> None:
+def experiment_bar(
+    session: Session, experiment_session: ExperimentSession, state: CompareState, experiment: Experiment | None
+) -> None:
     """Show the choice of stored experiments, and the buttons for the shown one."""
-    experiment = experiment_session.shown
     labels = {}
     with suppress(UserError):
         for listing in experiment_session.listings():
@@ -30,12 +32,14 @@ def experiment_bar(session: Session, experiment_session: ExperimentSession) -> N
         labels.setdefault(experiment.id, experiment.plan.title)
     if not labels:
         return
-    labels = dict(zip(labels, distinct_names(labels.values()), strict=True))
+    # The oldest of a name keeps it, so that a new experiment never takes over a label that another tab shows.
+    oldest_first = list(reversed(labels))
+    labels.update(zip(oldest_first, distinct_names(map(labels.__getitem__, oldest_first)), strict=True))
     ids = {label: experiment_id for experiment_id, label in labels.items()}
 
     def show(label: str | None) -> None:
-        if label:
-            experiment_session.show(ids[label])
+        if label in ids:
+            state.experiment_id = ids[label]
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.selectbox(
@@ -47,14 +51,16 @@ def experiment_bar(session: Session, experiment_session: ExperimentSession) -> N
             **bound("experiment", labels[experiment.id] if experiment else None, show),
         )
         if experiment:
-            _buttons(session, experiment_session, experiment)
+            _buttons(session, experiment_session, state, experiment)
 
 
-def _buttons(session: Session, experiment_session: ExperimentSession, experiment: Experiment) -> None:
+def _buttons(
+    session: Session, experiment_session: ExperimentSession, state: CompareState, experiment: Experiment
+) -> None:
     if experiment.is_running:
         st.button("Cancel", on_click=experiment_session.runner.stop, args=(experiment.id,))
     elif experiment.pending:
-        st.button("Resume", type="primary", on_click=attempting(experiment_session.resume, experiment))
+        st.button("Resume", type="primary", on_click=attempting(experiment_session.resume, experiment.id))
     if st.button("Open a replicate", disabled=not experiment.outcomes and not experiment.is_running):
         _open_replicate(session, experiment_session, experiment)
     st.download_button(
@@ -65,7 +71,7 @@ def _buttons(session: Session, experiment_session: ExperimentSession, experiment
         on_click="ignore",
     )
     if st.button("Delete"):
-        _confirm_deletion(experiment_session, experiment)
+        _confirm_deletion(experiment_session, state, experiment)
 
 
 @st.dialog("Open a replicate")
@@ -75,11 +81,12 @@ def _open_replicate(session: Session, experiment_session: ExperimentSession, exp
     standings = {standing.contestant.label: standing for standing in results.networks}
     standing = standings[st.selectbox("Contestant", list(standings))]
     values, losses = standing.values(results.measure), results.losses(standing)
-    replicates = {
-        f"repeat {number // plan.folds + 1}, fold {number % plan.folds + 1}: {values[number]:.4g}": number
-        for number in sorted(losses, key=losses.__getitem__)
-    }
-    chosen = st.selectbox("Replicate, best first", list(replicates))
+    replicates = {}
+    for number in sorted(losses, key=losses.__getitem__):
+        repeat, fold = divmod(number, plan.folds)
+        replicates[f"repeat {repeat + 1}, fold {fold + 1}: {results.metric.text(values[number])}"] = number
+    # With a key, the choice stays when more replicates have finished.
+    chosen = st.selectbox("Replicate, best first", list(replicates), key=f"replicate-{experiment.id}-{standing.place}")
     key = Key(standing.place, replicates[chosen] if chosen else 0)
 
     def inspect() -> None:
@@ -103,8 +110,9 @@ def _open_replicate(session: Session, experiment_session: ExperimentSession, exp
 
 
 @st.dialog("Delete for good?")
-def _confirm_deletion(experiment_session: ExperimentSession, experiment: Experiment) -> None:
+def _confirm_deletion(experiment_session: ExperimentSession, state: CompareState, experiment: Experiment) -> None:
     st.markdown(plain(f"{experiment.plan.title}, with all its replicates."))
     if st.button("Delete the experiment", type="primary"):
-        attempt(experiment_session.delete, experiment)
+        if attempt(experiment_session.delete, experiment.id):
+            state.experiment_id = None
         st.rerun()

@@ -4,33 +4,36 @@ import streamlit as st
 
 from neuro.data.choice import DataChoice
 from neuro.experiments.presets import PRESETS, preset_plan
+from neuro.server.compare_state import CompareState
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
-from neuro.ui.table.sources import own_tables
+from neuro.ui.compare.state import bound_field
 from neuro.ui.widgets import attempting, picture, plain
 
 
-def paper_picker(session: Session, experiment_session: ExperimentSession) -> None:
+def paper_picker(session: Session, experiment_session: ExperimentSession, state: CompareState) -> None:
     """Show the choice of a published experiment, with buttons that start its quick or its full version."""
-    name = st.radio("Experiment", list(PRESETS), format_func=lambda name: PRESETS[name].title)
+    name = st.radio(
+        "Experiment", list(PRESETS), format_func=lambda name: PRESETS[name].title, **bound_field(state, "preset")
+    )
     preset = PRESETS[name]
     st.caption(preset.sentence)
-    data = preset.find_table(own_tables(session).values())
+    data = preset.find_table(session.tables.by_label().values())
     if not data:
         st.info(plain(preset.how_to_supply))
         return
     for label, size in (("Quick", preset.quick), ("Full", preset.full)):
         st.button(
-            f"{label}: {size.folds * size.repeats * len(preset.contestants)} runs",
+            f"{label}: {preset.n_runs(size)} runs",
             type="primary" if label == "Quick" else "secondary",
             width="stretch",
-            on_click=attempting(_start_preset, experiment_session, name, data, label == "Quick"),
+            on_click=attempting(_start_preset, experiment_session, state, name, data, label == "Quick"),
         )
 
 
-def paper_cards(session: Session, experiment_session: ExperimentSession) -> None:
+def paper_cards(session: Session, experiment_session: ExperimentSession, state: CompareState) -> None:
     """Show a card for each published experiment whose table is at hand."""
-    tables = own_tables(session).values()
+    tables = session.tables.by_label().values()
     grid = st.grid(min_column_width=300, border=True)
     for name, preset in PRESETS.items():
         if data := preset.find_table(tables):
@@ -39,9 +42,11 @@ def paper_cards(session: Session, experiment_session: ExperimentSession) -> None
                 st.markdown(f"{icon} **{preset.title}**  \n{preset.sentence}")
                 st.caption(preset.claim)
                 st.space("stretch")
-                start = attempting(_start_preset, experiment_session, name, data, True)
+                start = attempting(_start_preset, experiment_session, state, name, data, True)
                 st.button("Run the quick version", key=f"try-{name}", icon=":material/play_arrow:", on_click=start)
 
 
-def _start_preset(experiment_session: ExperimentSession, name: str, data: DataChoice, is_quick: bool) -> None:
-    experiment_session.start(*preset_plan(name, data, quick=is_quick))
+def _start_preset(
+    experiment_session: ExperimentSession, state: CompareState, name: str, data: DataChoice, is_quick: bool
+) -> None:
+    state.experiment_id = experiment_session.start(*preset_plan(name, data, quick=is_quick))

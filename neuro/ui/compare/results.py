@@ -5,9 +5,12 @@ import streamlit as st
 from neuro.experiments.experiment import Experiment
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.statistics import Results
+from neuro.server.compare_state import CompareState
+from neuro.ui.compare.state import bound_field
 from neuro.ui.still_view import chart, page_theme
 from neuro.ui.widgets import plain
 from neuro.views.charts import comparison
+from neuro.views.charts.contestant_names import ContestantNames
 from neuro.views.text.standings import failure_sentences, summary_html, verdict_sentences
 from neuro.words import duration_text
 
@@ -15,24 +18,24 @@ _REFRESH_SECONDS = 1.0
 _CHART_HEIGHT = 490
 _MOST_FAILURES = 3
 _CHARTS = {
-    "Curves": (comparison.curves_chart, "Median errors and sizes over the generations, with quartile bands"),
-    "Box plots": (comparison.boxes_chart, "Each contestant's spread of errors and sizes"),
-    "Error against size": (comparison.size_chart, "Every replicate's error against its connections"),
-    "Activations": (comparison.activations_chart, "The share of each function among hidden nodes"),
-    "Heat map": (comparison.heat_map, "The median at each pair of settings"),
+    "Curves": (comparison.curves_chart, "Median errors and sizes by generation"),
+    "Box plots": (comparison.boxes_chart, "Box plots of errors and sizes"),
+    "Error against size": (comparison.size_chart, "Error against connections"),
+    "Activations": (comparison.activations_chart, "Shares of activation functions"),
+    "Heat map": (comparison.heat_map, "Heat map of median errors"),
 }
 
 
-def live_results(experiment: Experiment) -> None:
+def live_results(experiment: Experiment, state: CompareState) -> None:
     """Show the results, and refresh them while the experiment runs.
 
     Call this last on the page, because a rerun while a fragment ticks can drop whatever follows it.
     """
     fragment = st.fragment(_results, run_every=_REFRESH_SECONDS if experiment.is_running else None)
-    fragment(experiment, experiment.is_running)
+    fragment(experiment, state, experiment.is_running)
 
 
-def _results(experiment: Experiment, was_running: bool) -> None:
+def _results(experiment: Experiment, state: CompareState, was_running: bool) -> None:
     if was_running and not experiment.is_running:
         st.rerun()
     results = Results.of(experiment.plan, experiment.outcomes)
@@ -44,7 +47,9 @@ def _results(experiment: Experiment, was_running: bool) -> None:
         for sentence in failure_sentences(results)[:_MOST_FAILURES]:
             st.warning(plain(sentence))
     names = ["Summary", *(name for name in _CHARTS if name != "Heat map" or comparison.has_heat_map(results))]
-    for name, tab in zip(names, st.tabs(names, key="compare-tab", on_change="rerun"), strict=True):
+    if state.results_tab not in names:
+        state.results_tab = names[0]
+    for name, tab in zip(names, st.tabs(names, **bound_field(state, "results_tab")), strict=True):
         if not tab.open:
             continue
         with tab:
@@ -52,7 +57,8 @@ def _results(experiment: Experiment, was_running: bool) -> None:
                 _summary(results)
             else:
                 make, description = _CHARTS[name]
-                chart(make(results, page_theme()), description, max(_CHART_HEIGHT, 20 * len(results.standings)))
+                height = max(_CHART_HEIGHT, ContestantNames.of(results).height)
+                chart(make(results, page_theme()), f"{description}: {results.plan.title}", height)
 
 
 def _progress_text(experiment: Experiment, n_done: int) -> str:
@@ -66,8 +72,8 @@ def _progress_text(experiment: Experiment, n_done: int) -> str:
     if experiment.pending:
         return f"Stopped after {count}."
     if plan.has_test_rows and plan.folds > 1:
-        return f"Finished: {plan.folds} folds × {plan.repeats} for each contestant."
-    return f"Finished: {plan.n_replicates} seeds for each contestant."
+        return f"Finished: {plan.folds} folds × {plan.repeats} for each contestant, {count}."
+    return f"Finished: {plan.n_replicates} seeds for each contestant, {count}."
 
 
 def _summary(results: Results) -> None:

@@ -1,6 +1,8 @@
 """The Compare page's sidebar: lining up contestants, sweeping settings, or taking a paper's experiment."""
 
 from collections.abc import Callable
+from functools import partial
+from operator import setitem
 
 import streamlit as st
 
@@ -9,105 +11,129 @@ from neuro.algorithms.settings import Description, as_typed
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
+from neuro.server.compare_state import WAYS, CompareState, table_identity
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
 from neuro.ui.compare.papers import paper_picker
-from neuro.ui.table.sources import own_tables
+from neuro.ui.compare.state import bound_field
 from neuro.ui.widgets import attempt, attempting, bound
 
 Entrants = Callable[[], tuple[list[Contestant], dict[str, list[str]]]]
 """A function that returns the contestants, and the values of each setting that is swept."""
 
 
-def experiment_setup(session: Session, experiment_session: ExperimentSession) -> None:
+def experiment_setup(session: Session, experiment_session: ExperimentSession, state: CompareState) -> None:
     """Show the controls that start a new experiment."""
-    ways = ("Contestants", "Sweep", "Papers")
-    way = st.segmented_control(
-        "New experiment",
-        ways,
-        default=ways[0],
-        required=True,
-        width="stretch",
-        key="compare-way",
-        persist_state="session",
-    )
-    if way == "Papers":
-        paper_picker(session, experiment_session)
+    st.segmented_control("New experiment", WAYS, required=True, width="stretch", **bound_field(state, "way"))
+    if state.way == "Papers":
+        paper_picker(session, experiment_session, state)
         return
-    data = _table(session)
-    entrants = _contestants(session, experiment_session) if way == "Contestants" else _sweep()
+    data = _table(session, state)
+    entrants = _contestants(session, state) if state.way == "Contestants" else _sweep(state)
     left, right = st.columns(2)
-    folds = left.number_input(
+    left.number_input(
         "Folds",
         *FOLDS_RANGE,
-        5,
         help="With 1, each repeat is a single split. With ordered or grouped rows, a verdict takes 3 or more.",
+        **bound_field(state, "folds"),
     )
-    repeats = right.number_input("Repeats", *REPEATS_RANGE, 2)
-    generations = left.number_input("Generations", 0, value=None, step=100, placeholder="default")
-    seed = right.number_input("Seed", 0, step=1)
+    right.number_input("Repeats", *REPEATS_RANGE, **bound_field(state, "repeats"))
+    left.number_input(
+        "Generations", 0, value=None, step=100, placeholder="default", **bound_field(state, "generations")
+    )
+    right.number_input("Seed", 0, step=1, **bound_field(state, "seed"))
 
     def start() -> None:
         contestants, sweep = entrants()
-        experiment_session.start(
-            *make_plan(data, contestants, sweep=sweep, folds=folds, repeats=repeats, seed=seed, generations=generations)
+        plan, table = make_plan(
+            data,
+            contestants,
+            sweep=sweep,
+            folds=state.folds,
+            repeats=state.repeats,
+            seed=state.seed,
+            generations=state.generations,
         )
+        state.experiment_id = experiment_session.start(plan, table)
 
     if st.button("Start", type="primary", width="stretch"):
         attempt(start)
 
 
-def _table(session: Session) -> DataChoice:
-    """Show the choice of table, and return it. The Data page's comes first, with its corrections."""
-    tables = {f"{session.tables.draft.label}, as on the Data page": session.tables.draft} | own_tables(session)
-    tables |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
-    return tables[st.selectbox("Table", list(tables))]
+def _table(session: Session, state: CompareState) -> DataChoice:
+    """Show the choice of table, and return it. The loaded one comes first, with its corrections."""
+    loaded = session.tables.draft
+    state.follow(loaded)
+    loaded_label = f"{loaded.label}, as on the Data page"
+    others = session.tables.by_label() | {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
+    identities = {label: table_identity(table) for label, table in others.items()}
+    label = next((label for label in others if identities[label] == state.picked_table), loaded_label)
+
+    def pick(label: str) -> None:
+        state.picked_table = identities.get(label)
+
+    st.selectbox("Table", [loaded_label, *others], **bound("compare-table", label, pick))
+    return others.get(label, loaded)
 
 
-def _contestants(session: Session, experiment_session: ExperimentSession) -> Entrants:
-    labels = [contestant.label for contestant in experiment_session.contestants]
+def _contestants(session: Session, state: CompareState) -> Entrants:
+    labels = [contestant.label for contestant in state.contestants]
     st.multiselect(
         "Contestants",
         labels,
         select_all=False,
         wrap=True,
         placeholder="Add some below",
-        **bound("contestants", labels, experiment_session.keep_only),
+        **bound("contestants", labels, state.keep_only),
     )
+
+    def add_typed() -> None:
+        state.add(Contestant.parse(f"{state.added_algorithm} {state.added_settings}"))
+
     with st.popover("Add a contestant", width="stretch"):
-        algorithm = st.segmented_control(
-            "Algorithm",
-            list(ALGORITHMS),
-            default=next(iter(ALGORITHMS)),
-            required=True,
-            format_func=lambda name: ALGORITHMS[name].label,
+        st.segmented_control(
+            "Algorithm", list(ALGORITHMS), required=True, format_func=_label, **bound_field(state, "added_algorithm")
         )
-        settings = st.text_input(
-            "Settings", placeholder="pool=relu,sin population=50", help="The Reference page lists them."
+        st.text_input(
+            "Settings",
+            placeholder="pool=relu,sin population=50",
+            help="The Reference page lists them.",
+            **bound_field(state, "added_settings"),
         )
-        if st.button("Add", type="primary") and attempt(
-            lambda: experiment_session.add(Contestant.parse(f"{algorithm} {settings}"))
-        ):
+        if st.button("Add", type="primary") and attempt(add_typed):
             st.rerun()
         recipe = session.recipe
         tuned = Contestant.of(recipe.algorithm, recipe.latest_settings.changed_from(recipe.algorithm_info.settings()))
-        st.button("Add the Evolve page's settings", on_click=attempting(experiment_session.add, tuned))
-    return lambda: (experiment_session.contestants, {})
+        st.button("Add the Evolve page's settings", on_click=attempting(state.add, tuned))
+    return lambda: (state.contestants, {})
 
 
-def _sweep() -> Entrants:
-    algorithm = st.selectbox("Algorithm", list(ALGORITHMS), format_func=lambda name: ALGORITHMS[name].label)
-    descriptions = ALGORITHMS[algorithm].settings.descriptions()
+def _label(algorithm: str) -> str:
+    return ALGORITHMS[algorithm].label
+
+
+def _sweep(state: CompareState) -> Entrants:
+    st.selectbox("Algorithm", list(ALGORITHMS), format_func=_label, **bound_field(state, "swept_algorithm"))
+    algorithm = state.swept_algorithm
+    unswept = {setting.title: setting for setting in ALGORITHMS[algorithm].settings.descriptions().values()}
     sweep = {}
     for place, label in enumerate(("Setting", "Second setting")):
         left, right = st.columns(2)
-        titles = {setting.title: setting for setting in descriptions.values() if setting.name not in sweep}
-        if title := left.selectbox(label, list(titles), index=None if place else 0, placeholder="none"):
-            setting = titles[title]
-            text = right.text_input(
+        title = state.swept_settings.get((algorithm, place))
+        if title not in unswept:
+            title = None if place else next(iter(unswept))
+        choose = partial(setitem, state.swept_settings, (algorithm, place))
+        index = None if place else 0
+        left.selectbox(label, list(unswept), index, placeholder="none", **bound(f"swept-{place}", title, choose))
+        if title:
+            setting = unswept.pop(title)
+            text = state.swept_values.get((algorithm, title), _suggested(setting))
+            right.text_input(
                 f"Values of {title.lower()}",
-                _suggested(setting),
                 help=f"{setting.sentence} Put commas between values, or semicolons if they have commas.",
+                **bound(
+                    f"swept-{algorithm}-{setting.name}", text, partial(setitem, state.swept_values, (algorithm, title))
+                ),
             )
             sweep[setting.name] = sweep_values(text)
     return lambda: ([Contestant.of(algorithm)], sweep)

@@ -1,12 +1,15 @@
 """An experiment's charts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from neuro.experiments.replicate import curve_measures
 from neuro.experiments.statistics import Quartiles, Results, Standing
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.tasks.metric import Scale
-from neuro.views.charts.figures import Figure, panels, plotly_text, still_figure
+from neuro.views.charts.contestant_names import ContestantNames, wrapped
+from neuro.views.charts.figures import Figure, legend, panels, still_figure
 from neuro.views.palette import BLUE, GREY, Theme, channels, series_colour
 from neuro.views.text.standings import is_score, measure_name, published
 
@@ -19,6 +22,11 @@ _SCORE_AXES: dict[Scale, Figure] = {
     "ratio": {"type": "log", "tickformat": ".2~g", "nticks": 6},
     "plain": {"tickformat": ".4~g"},
 }
+
+
+class _Style(NamedTuple):
+    name: str
+    colour: str
 
 
 def median_curves(standing: Standing, *, logarithmic: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -36,6 +44,7 @@ def median_curves(standing: Standing, *, logarithmic: bool) -> tuple[np.ndarray,
 def curves_chart(results: Results, theme: Theme) -> Figure:
     """Return the median scores and sizes over the generations, with bands between their quartiles."""
     metric = results.plan.metric
+    styles = _styles(results)
     standings = [standing for standing in results.networks if standing.outcomes]
     ends = [max(standing.values("generations").values()) for standing in standings]
     logarithmic = max(ends, default=0) > 20 * min([*ends, 1000])
@@ -50,18 +59,21 @@ def curves_chart(results: Results, theme: Theme) -> Figure:
             continue
         traces = []
         for standing, (generations, quartiles) in curves.items():
+            style = styles[standing.place]
             low, middle, high = quartiles[:, :, column].tolist()
             if len(standings) <= _MOST_BANDS:
-                traces.append(_band(standing, generations.tolist(), low, high))
-            traces.append(_median_line(standing, generations.tolist(), middle, in_legend=measure == metric.train_key))
+                traces.append(_band(standing, style, generations.tolist(), low, high))
+            traces.append(
+                _median_line(standing, style, generations.tolist(), middle, in_legend=measure == metric.train_key)
+            )
         if measure == metric.test_key and standings:
             traces += _baseline_lines(results, [1 if logarithmic else 0, max(ends)], theme)
         charts.append(still_figure(theme, traces, x_axis, _measure_axis(results, measure)))
-    return panels(charts, 2, showlegend=True)
+    return panels(charts, 2, showlegend=True, legend=_contestant_key(results))
 
 
-def _band(standing: Standing, generations: list[float], low: list[float], high: list[float]) -> Figure:
-    red, green, blue = channels(_colour(standing))
+def _band(standing: Standing, style: _Style, generations: list[float], low: list[float], high: list[float]) -> Figure:
+    red, green, blue = channels(style.colour)
     return {
         "type": "scatter",
         "mode": "lines",
@@ -76,7 +88,9 @@ def _band(standing: Standing, generations: list[float], low: list[float], high: 
     }
 
 
-def _median_line(standing: Standing, generations: list[float], medians: list[float], *, in_legend: bool) -> Figure:
+def _median_line(
+    standing: Standing, style: _Style, generations: list[float], medians: list[float], *, in_legend: bool
+) -> Figure:
     dash = _DASHES[standing.place // _MOST_BANDS % len(_DASHES)]
     return {
         "type": "scatter",
@@ -84,8 +98,8 @@ def _median_line(standing: Standing, generations: list[float], medians: list[flo
         "legendgroup": str(standing.place),
         "x": generations,
         "y": medians,
-        "name": _name(standing),
-        "line": {"color": _colour(standing), "width": 2, "dash": dash},
+        "name": style.name,
+        "line": {"color": style.colour, "width": 2, "dash": dash},
         "showlegend": in_legend,
     }
 
@@ -99,7 +113,7 @@ def _baseline_lines(results: Results, span: list[float], theme: Theme) -> list[F
             "line": {"color": theme.strong, "width": 1, "dash": dash},
             "x": span,
             "y": [quartiles.median, quartiles.median],
-            "name": _name(standing),
+            "name": standing.contestant.label,
         }
         for standing, dash in zip(baselines, ("dot", "dash"), strict=False)
         if (quartiles := standing.quartiles(results.plan.metric.test_key))
@@ -108,38 +122,38 @@ def _baseline_lines(results: Results, span: list[float], theme: Theme) -> list[F
 
 def boxes_chart(results: Results, theme: Theme) -> Figure:
     """Return box plots of the scores and the sizes, with the paper's median and quartiles where it gives them."""
-    scores = [_box(standing, results.measure) for standing in results.standings]
-    sizes = [_box(standing, "connections") for standing in results.standings]
+    styles = _styles(results)
+    scores = [_box(standing, results.measure, styles[standing.place].colour) for standing in results.standings]
+    sizes = [_box(standing, "connections", styles[standing.place].colour) for standing in results.standings]
+    scores.append({"type": "box", "x": [None], "name": "median, quartiles and range", "line": {"color": GREY}})
     papers = list(published(results).values())
     if papers and results.plan.has_test_rows:
         scores.append(_paper_marks(papers, theme))
-    names = _contestant_axis(results.standings, len(results.standings))
+    names = _contestant_axis(results, results.standings, len(results.standings))
     charts = [
-        still_figure(theme, scores, _measure_axis(results, results.measure), names | {"showticklabels": True}),
-        still_figure(theme, sizes, _measure_axis(results, "connections"), names | {"showticklabels": False}),
+        still_figure(theme, scores, _measure_axis(results, results.measure), names),
+        still_figure(
+            theme, sizes, _measure_axis(results, "connections"), names | {"showticklabels": False, "title": {}}
+        ),
     ]
-    return panels(charts, 2, showlegend=bool(papers))
+    return panels(charts, 2, showlegend=True, legend=legend() | {"font": {"size": 12}})
 
 
-def _box(standing: Standing, measure: str) -> Figure:
-    return {
-        "type": "box",
-        "x": list(standing.values(measure).values()),
-        "y0": standing.place,
-        "name": _name(standing),
-        "width": 0.5,
-        "marker": {"color": _colour(standing), "size": 4},
-        "line": {"width": 1.5},
-        "showlegend": False,
-        "hoverinfo": "x",
-    }
+def _box(standing: Standing, measure: str, colour: str) -> Figure:
+    """Return a box with whiskers to the ends. It is given the table's quartiles, as Plotly computes others."""
+    box = {"type": "box", "orientation": "h", "width": 0.5, "line": {"color": colour, "width": 1.5}}
+    if quartiles := standing.quartiles(measure):
+        values = standing.values(measure).values()
+        box |= {"y": [standing.place], "q1": [quartiles.q25], "median": [quartiles.median], "q3": [quartiles.q75]}
+        box |= {"lowerfence": [min(values)], "upperfence": [max(values)]}
+    return box | {"showlegend": False, "hoverinfo": "x"}
 
 
 def _paper_marks(papers: list[Quartiles], theme: Theme) -> Figure:
     return {
         "type": "scatter",
         "mode": "markers",
-        "name": "the paper",
+        "name": "the paper's median and quartiles",
         "x": [paper.median for paper in papers],
         "y": [place + 0.38 for place in range(len(papers))],
         "marker": {"color": theme.strong, "symbol": "diamond"},
@@ -156,6 +170,7 @@ def _paper_marks(papers: list[Quartiles], theme: Theme) -> Figure:
 
 def size_chart(results: Results, theme: Theme) -> Figure:
     """Return each replicate's score against its number of connections."""
+    styles = _styles(results)
     traces = []
     for standing in results.networks:
         symbol = _SYMBOLS[standing.place % len(_SYMBOLS)]
@@ -163,15 +178,14 @@ def size_chart(results: Results, theme: Theme) -> Figure:
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": _name(standing),
+                "name": styles[standing.place].name,
                 "x": list(standing.values("connections").values()),
                 "y": list(standing.values(results.measure).values()),
-                "marker": {"color": _colour(standing), "size": 7, "opacity": 0.75, "symbol": symbol},
+                "marker": {"color": styles[standing.place].colour, "size": 7, "opacity": 0.75, "symbol": symbol},
             }
         )
-    return still_figure(
-        theme, traces, _measure_axis(results, "connections"), _measure_axis(results, results.measure), showlegend=True
-    )
+    axes = _measure_axis(results, "connections"), _measure_axis(results, results.measure)
+    return still_figure(theme, traces, *axes, showlegend=True, legend=_contestant_key(results))
 
 
 def activations_chart(results: Results, theme: Theme) -> Figure:
@@ -196,7 +210,7 @@ def activations_chart(results: Results, theme: Theme) -> Figure:
         if any(count[activation.name] for count in counts)
     ]
     x_axis = {"title": {"text": "share of the champions' hidden nodes"}, "tickformat": ".0%", "range": [0, 1]}
-    y_axis = _contestant_axis(standings, max(len(standings), 4))
+    y_axis = _contestant_axis(results, standings, max(len(standings), 4))
     hidden_if_small = {"minsize": 11, "mode": "hide"}
     return still_figure(theme, traces, x_axis, y_axis, showlegend=True, barmode="stack", uniformtext=hidden_if_small)
 
@@ -233,20 +247,25 @@ def heat_map(results: Results, theme: Theme) -> Figure:
     return still_figure(theme, [cells], _setting_axis(across, columns), _setting_axis(down, rows))
 
 
-def _colour(standing: Standing) -> str:
-    """A contestant with one function has that function's colour."""
-    if standing.contestant.is_baseline:
-        return GREY
-    function = standing.contestant.settings.get("activation", "")
-    if function in CODES:
-        return ACTIVATIONS[CODES[function]].colour
-    if standing.place < 2:
-        return series_colour(1 - standing.place)  # Blue comes first here, and orange second.
-    return series_colour(standing.place)
+def _styles(results: Results) -> list[_Style]:
+    """Return each contestant's style, by its place. The only one with some function has that function's colour."""
+    functions = [standing.contestant.settings.get("activation", "") for standing in results.standings]
+    styles = []
+    for standing, name, function in zip(results.standings, ContestantNames.of(results).names, functions, strict=True):
+        if standing.contestant.is_baseline:
+            colour = GREY
+        elif function in CODES and functions.count(function) == 1:
+            colour = ACTIVATIONS[CODES[function]].colour
+        elif standing.place < 2:
+            colour = series_colour(1 - standing.place)  # Blue comes first here, and orange second.
+        else:
+            colour = series_colour(standing.place)
+        styles.append(_Style(name, colour))
+    return styles
 
 
-def _name(standing: Standing) -> str:
-    return plotly_text(standing.contestant.label, 44)
+def _contestant_key(results: Results) -> Figure:
+    return {"title": {"text": ContestantNames.of(results).shared}}
 
 
 def _measure_axis(results: Results, measure: str) -> Figure:
@@ -257,10 +276,12 @@ def _measure_axis(results: Results, measure: str) -> Figure:
     return title | _SCORE_AXES[metric.scale]
 
 
-def _contestant_axis(standings: list[Standing], n_rows: int) -> Figure:
+def _contestant_axis(results: Results, standings: list[Standing], n_rows: int) -> Figure:
+    names, shared = ContestantNames.of(results)
     return {
+        "title": {"text": shared or "contestant", "standoff": 8},
         "tickvals": [standing.place for standing in standings],
-        "ticktext": list(map(_name, standings)),
+        "ticktext": [names[standing.place] for standing in standings],
         "range": [n_rows - 0.5, -0.5],
         "showgrid": False,
     }
@@ -270,6 +291,6 @@ def _setting_axis(name: str, values: list[str]) -> Figure:
     return {
         "title": {"text": name},
         "tickvals": list(range(len(values))),
-        "ticktext": list(map(plotly_text, values)),
+        "ticktext": list(map(wrapped, values)),
         "showgrid": False,
     }

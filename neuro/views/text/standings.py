@@ -150,7 +150,8 @@ def verdict_sentences(results: Results) -> list[str]:
         tied = [standing.contestant.label for standing in results.tied_with_leader]
         sentences.append(f"{best}, tied with {listed(tied)}." if tied else f"{best}.")
     if not results.why_no_verdict:
-        sentences += _finding_sentences(leader, results.verdicts())
+        untied = [verdict for verdict in results.verdicts() if verdict.other not in results.tied_with_leader]
+        sentences += _finding_sentences(leader, untied)
     elif len(results.standings) > 1:
         sentences.append(f"No verdict. {results.why_no_verdict}")
     if commonest := results.leader.quartiles("commonest_class_error"):
