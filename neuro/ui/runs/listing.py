@@ -68,7 +68,12 @@ def _run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
         pd.DataFrame(rows).astype({"Test": float}),
         hide_index=True,
         height=_ROW_HEIGHT * (1 + min(len(runs), _MOST_ROWS)) + 3,
-        column_config={"Training": scores, "Test": scores, "Settings": settings},
+        column_config={
+            "Name": st.column_config.TextColumn(width=190),
+            "Training": scores,
+            "Test": scores,
+            "Settings": settings,
+        },
         placeholder="",
         on_select="rerun",
         selection_mode="multi-row",
