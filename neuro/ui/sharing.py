@@ -12,7 +12,6 @@ from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
 from neuro.ui.inspect.address import INSPECT_PARAMETERS
 from neuro.ui.shell import my_server
-from neuro.ui.table.sources import own_tables
 from neuro.ui.widgets import attempt, complain, plain
 from neuro.views.text.summary import run_label
 
@@ -75,7 +74,7 @@ def follow_address(session: Session, page_options: PageOptions) -> None:
         complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
         try:
             if wanted := _run_address():
-                complaints += session.follow(wanted, own_tables(session), is_page_load=is_page_load)
+                complaints += session.follow(wanted, session.tables.by_label(), is_page_load=is_page_load)
         except UserError as error:
             complain(str(error))
         if complaints:

@@ -51,8 +51,3 @@ def known_tables(key: str, session: Session, current: DataChoice, choose: Callab
             label_visibility="collapsed",
             **bound(key, chosen, lambda label: choose(tables[label]) if label in tables else None),
         )
-
-
-def own_tables(session: Session) -> dict[str, DataChoice]:
-    """Return this browser's uploads and the tables of the server's data folder, by label."""
-    return session.tables.by_label()
