@@ -2,6 +2,7 @@
 import { listenToKeys } from "./keys.js";
 
 const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
+const CHOICE_MS = 400;
 
 export class Controls {
   constructor(root, command, look, tellPage) {
@@ -11,7 +12,9 @@ export class Controls {
     [this.play, this.step, this.pace, this.timeline] = ["play", "step", "pace", "timeline"].map(control);
     const goOn = (name) => {
       look({ at: null });
-      command(name);
+      const wait = this.choiceArrivesAt - performance.now();
+      if (wait > 0) setTimeout(() => command(name), wait);
+      else command(name);
     };
     this.play.onclick = () => (root.dataset.status === "playing" ? command("pause") : goOn("play"));
     this.step.onclick = () => goOn("step");
@@ -28,6 +31,17 @@ export class Controls {
     control("activations").onchange = (event) => look({ activations: event.target.value });
     for (const name of ["present", "share"]) control(name).onclick = () => tellPage(name);
     listenToKeys(root);
+    this.noticeChoices();
+  }
+
+  // A choice in the sidebar reaches the server more slowly than a command. Play just after one is meant for the new run.
+  noticeChoices() {
+    const listening = new AbortController();
+    const notice = ({ target }) => {
+      if (!this.root.isConnected) return listening.abort();
+      if (target.closest?.('[data-testid="stSidebar"]')) this.choiceArrivesAt = performance.now() + CHOICE_MS;
+    };
+    for (const type of ["change", "click"]) document.addEventListener(type, notice, { capture: true, signal: listening.signal });
   }
 
   get isWatching() {

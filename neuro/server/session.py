@@ -114,7 +114,8 @@ class Session:
 
     def reset(self) -> None:
         """Repeat the current run, with its changes in mid-run."""
-        self._start(self.recipe)
+        with self._lock:
+            self._start(self.recipe)
 
     def start_without_changes(self) -> None:
         """Start a run that has the settings now in force from beginning to end."""

@@ -97,13 +97,13 @@ def earlier_runs(session: Session) -> None:
 
 
 def _changes(session: Session) -> None:
-    """Say when the settings change in mid-run, and offer a run without those changes."""
+    """Say that the run has changes in mid-run, and offer one without them."""
     recipe = session.recipe
     if len(recipe.changes) == 1:
-        when = f"at {recipe.algorithm_info.generation_noun} {recipe.changes[0].generation:,}"
+        changes = f"the change at {recipe.algorithm_info.generation_noun} {recipe.changes[0].generation:,}"
     else:
-        when = f"{len(recipe.changes)} times"
-    st.caption(f"The settings change {when}. Reset repeats that.")
+        changes = f"the {len(recipe.changes)} changes in mid-run"
+    st.caption(f"Reset repeats {changes}.")
     st.button("Start afresh with these settings", on_click=attempting(session.start_without_changes), size="small")
 
 

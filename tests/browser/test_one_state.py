@@ -44,7 +44,7 @@ def test_a_choice_changes_only_itself_and_back_brings_each_run_back(page, addres
 def test_a_play_click_while_loading_counts_and_the_sidebar_follows_a_links_changes(page, address):
     held = []
     page.route("**/scripts/view.js", lambda route: held.append(route))
-    page.goto(f"{address}?data=xor&change=5:pool=sin&generations=8")
+    page.goto(f"{address}?data=moons&change=5:pool=sin&generations=8")
     expect(chip(page, "Sine")).to_have_attribute("aria-pressed", "false")
     press(page, "Play")
     held.pop().continue_()
@@ -58,7 +58,12 @@ def test_a_play_click_while_loading_counts_and_the_sidebar_follows_a_links_chang
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     page.keyboard.press("Space")
     expect(view(page)).to_have_attribute("data-generation", "8")
-    expect(page.get_by_role("button", name="Leave")).to_be_visible()
+    press(page, "Leave")
+
+    page.get_by_label("Seed", exact=True).fill("5")
+    with new_run(page):
+        press(page, "Play")
+    expect(view(page)).to_have_attribute("data-generation", "8")
 
 
 def test_a_watcher_keeps_watching_and_a_dead_watch_link_is_not_offered(page, browser):
@@ -71,6 +76,7 @@ def test_a_watcher_keeps_watching_and_a_dead_watch_link_is_not_offered(page, bro
     go_to(watcher, "Reference")
     go_to(watcher, "Evolve")
     expect_run(watcher, run)
+    assert watcher.evaluate("[...document.querySelectorAll('.stMain')].every((e) => e.scrollHeight <= e.clientHeight)")
     watcher.set_viewport_size({"width": 390, "height": 800})
     expect(watcher.get_by_text("You are watching")).to_be_in_viewport()
     with new_run(watcher):
