@@ -34,7 +34,9 @@ def results_of(data, *errors, contestants=PAIR, **design):
 
 def test_a_box_has_the_quartiles_of_the_table():
     errors = [0.1, 0.2, 0.4, 0.8, 0.9, 1.0]
-    box = comparison.boxes_chart(results_of("sine", errors), LIGHT)["data"][0]
+    chart = comparison.boxes_chart(results_of("sine", errors), LIGHT)
+    assert [chart["layout"][axis]["type"] for axis in ("xaxis", "xaxis2")] == ["log", "linear"]
+    box = chart["data"][0]
     drawn = [box[part][0] for part in ("lowerfence", "q1", "median", "q3", "upperfence")]
     assert drawn == pytest.approx(np.quantile(errors, [0, 0.25, 0.5, 0.75, 1]))
 

@@ -9,7 +9,7 @@ from neuro.experiments.statistics import Quartiles, Results, Standing
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.tasks.metric import Scale
 from neuro.views.charts.contestant_names import ContestantNames, wrapped
-from neuro.views.charts.figures import Figure, legend, panels, still_figure
+from neuro.views.charts.figures import Figure, panels, still_figure
 from neuro.views.palette import BLUE, GREY, Theme, channels, series_colour
 from neuro.views.text.standings import is_score, measure_name, published
 
@@ -69,7 +69,9 @@ def curves_chart(results: Results, theme: Theme) -> Figure:
         if measure == metric.test_key and standings:
             traces += _baseline_lines(results, [1 if logarithmic else 0, max(ends)], theme)
         charts.append(still_figure(theme, traces, x_axis, _measure_axis(results, measure)))
-    return panels(charts, 2, showlegend=True, legend=_contestant_key(results))
+    figure = panels(charts, 2, showlegend=True, legend=_contestant_key(results))
+    figure["layout"]["grid"]["xgap"] = 0.35  # In a narrow window, the right panels' titles need the room.
+    return figure
 
 
 def _band(standing: Standing, style: _Style, generations: list[float], low: list[float], high: list[float]) -> Figure:
@@ -136,7 +138,8 @@ def boxes_chart(results: Results, theme: Theme) -> Figure:
             theme, sizes, _measure_axis(results, "connections"), names | {"showticklabels": False, "title": {}}
         ),
     ]
-    return panels(charts, 2, showlegend=True, legend=legend() | {"font": {"size": 12}})
+    above = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    return panels(charts, 2, showlegend=True, legend=above)
 
 
 def _box(standing: Standing, measure: str, colour: str) -> Figure:
@@ -270,7 +273,8 @@ def _contestant_key(results: Results) -> Figure:
 
 def _measure_axis(results: Results, measure: str) -> Figure:
     metric = results.plan.metric
-    title: Figure = {"title": {"text": measure_name(measure, metric), "standoff": 6}}
+    # Left to guess from a box's quartiles, Plotly may take them for categories.
+    title: Figure = {"type": "linear", "title": {"text": measure_name(measure, metric), "standoff": 6}}
     if not is_score(measure, metric):
         return title | {"rangemode": "tozero"}
     return title | _SCORE_AXES[metric.scale]
