@@ -132,8 +132,11 @@ def boxes_chart(results: Results, theme: Theme) -> Figure:
     if papers and results.plan.has_test_rows:
         scores.append(_paper_marks(papers, theme))
     names = _contestant_axis(results, results.standings, len(results.standings))
+    score_axis = _measure_axis(results, results.measure)
+    if score_axis["type"] == "log":
+        score_axis["tickangle"] = -90  # Its ticks are unevenly spaced, and level labels would meet.
     charts = [
-        still_figure(theme, scores, _measure_axis(results, results.measure), names),
+        still_figure(theme, scores, score_axis, names),
         still_figure(
             theme, sizes, _measure_axis(results, "connections"), names | {"showticklabels": False, "title": {}}
         ),
