@@ -42,7 +42,7 @@ def test_a_sweep_fills_in_survives_a_reload_and_its_replicates_open(page):
     press(page, "Open a replicate")
     press(page, "Evolve with its settings")
     assert generation(page) == 0
-    page.wait_for_url("**population=50**")
+    page.wait_for_url("**population=10**")
 
 
 def test_the_empty_page_repeats_a_paper_at_one_press(page):
