@@ -102,9 +102,10 @@ def _shapes(seed: int, target: str, neurons: int) -> list[Entrant]:
 
 def _mixing(seed: int, neurons: int) -> list[Entrant]:
     pools = {"Mixed": "sigmoid,gaussian", "Sigmoids only": "sigmoid", "Gaussians only": "gaussian"}
-    # With little room to spare, the search needs many restarts.
+    # With no room to spare, the search needs many restarts.
+    generations = 2000 if neurons == 2 else 750
     return [
-        _with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations=750) for label, pool in pools.items()
+        _with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations) for label, pool in pools.items()
     ]
 
 

@@ -154,6 +154,13 @@ def _differs(child: Individual, parent: Individual) -> bool:
     return not np.array_equal(child.network.functions, parent.network.functions)
 
 
+def most_changed_edge(parent: Individual, child: Individual) -> tuple[int, int] | None:
+    """Return the ends of the child's edge whose weight differs most from the parent's, if any differs."""
+    parent_edges = _edges(parent)
+    changes = {ends: abs(weight - parent_edges.get(ends, 0)) for ends, weight in _edges(child).items()}
+    return max(filter(changes.__getitem__, changes), key=changes.__getitem__, default=None)
+
+
 def hidden_names(*individuals: Individual) -> dict[int, str]:
     """Return names such as h1 by id, so that a node has the same name in every one of these networks."""
     networks = [individual.network for individual in individuals]

@@ -12,7 +12,7 @@ from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network, Node
 from neuro.runs.history import Champion
 from neuro.views.diagram.drawing import diagram
-from neuro.views.generation_lesson import MUTATIONS, one_generation
+from neuro.views.generation_lesson import MUTATIONS, most_changed_edge, one_generation
 from neuro.views.pictures.functions import neuron_curve
 from neuro.views.text.gene_rows import gene_kinds, gene_table
 
@@ -106,6 +106,9 @@ def test_the_first_child_of_every_step_is_drawn_unlike_its_parent(seed):
 
     for children in (*found.mutants.values(), found.crossed):
         assert drawn(children[0]) != drawn(found.parent)
+    edge = most_changed_edge(found.parent, found.crossed[0])
+    assert edge in {(gene.source, gene.target) for gene in set(found.crossed[0].genes) - set(found.parent.genes)}
+    assert most_changed_edge(found.parent, found.parent) is None
     assert set(gene_kinds(found.parent.genes, found.weaker.genes).values()) == {"matching", "disjoint", "excess"}
     assert set(LESSONS["generation"].controls[0].options) == {*MUTATIONS, "Crossover", "Species"}
 

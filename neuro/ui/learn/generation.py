@@ -6,7 +6,7 @@ from neuro.algorithms.protocol import Individual
 from neuro.ui.still_view import still_view
 from neuro.views.diagram.drawing import diagram
 from neuro.views.diagram.marks import Marks
-from neuro.views.generation_lesson import GENERATIONS, Generation, hidden_names, one_generation
+from neuro.views.generation_lesson import GENERATIONS, Generation, hidden_names, most_changed_edge, one_generation
 from neuro.views.text.gene_rows import GeneKind, gene_kinds, gene_table
 from neuro.views.text.naming import slot_labels
 
@@ -34,6 +34,7 @@ def _mutation(generation: Generation, name: str, child_index: int) -> None:
     st.caption(
         f"The parent is a real genome from generation {GENERATIONS}. "
         "An orange gene is new or changed, and a struck one is disabled. "
+        "The shaded connection changed most. "
         f"{generation.n_worse(name)} of {len(children)} such children are worse than it."
     )
 
@@ -48,7 +49,8 @@ def _crossover(generation: Generation, child_index: int) -> None:
     st.caption(
         "Both parents have the **matching** genes, and the child takes each from either. Its orange ones are the "
         "weaker parent's. Any other gene is **excess** if it is newer than all of the other parent's, and "
-        "**disjoint** if not. The child gets only the fitter parent's, and so has that parent's nodes."
+        "**disjoint** if not. The child gets only the fitter parent's, and so has that parent's nodes. "
+        "Its shaded connection differs most from that parent's."
     )
 
 
@@ -77,8 +79,10 @@ def _side_by_side(
     task = generation.run.task
     size = (_DIAGRAMS_WIDTH / len(individuals), _DIAGRAM_HEIGHT)
     hidden = hidden_names(*individuals.values())
-    marks = Marks(names=hidden)
     for column, (name, individual) in zip(st.columns(len(individuals)), individuals.items(), strict=True):
+        marks = Marks(names=hidden)
+        if name == "Child" and (ends := most_changed_edge(generation.parent, individual)):
+            marks = Marks(names=hidden, picked=f"{ends[0]}-{ends[1]}")
         with column:
             st.caption(f"**{name}**, {task.metric.name} {task.metric.text(generation.score(individual))}")
             still_view(f"genome-{name}", diagram(individual.network, task.encoder, size, marks=marks))
