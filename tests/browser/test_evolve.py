@@ -201,7 +201,7 @@ def test_a_table_in_the_data_folder_has_a_choice_of_targets(page):
     page.get_by_role("combobox", name="Predict").click()
     with new_run(page):
         page.get_by_role("option", name="square").click()
-    expect(page.locator(".node")).to_have_count(2)
+    page.wait_for_url("**data=mine.csv&target=square&algorithm=**")
 
 
 def test_the_memetic_algorithm_solves_the_spirals_and_its_front_can_be_clicked(page):

@@ -51,7 +51,7 @@ def test_keys_and_presenting(page):
     page.wait_for_selector('[data-status="playing"]')
     page.keyboard.press("r")
     page.wait_for_selector('[data-generation="0"]')
-    expect(page.get_by_role("img", name="Wrong labels over the generations. Now: training error")).to_be_visible()
+    expect(page.get_by_role("img", name="The network shown, at generation 0: training error")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
