@@ -78,14 +78,14 @@ def test_every_tab_shows_the_users_words_as_text_and_the_exports_predict_alike(p
         open_tab(page, tab)
         expect(page.get_by_role("tabpanel", name=tab).get_by_test_id("stDataFrame").first).to_be_visible()
     open_tab(page, "Inputs")
-    expect(page.get_by_text(re.compile("Which inputs matter|reads no input"))).to_be_visible()
+    expect(page.get_by_text(re.compile("rise in training error|reads no input"))).to_be_visible()
     open_tab(page, "Predict")
-    new = pd.DataFrame({"square": [4, 81], "a": [2, None]})
+    new = pd.DataFrame({"square": [4, 81], "a": [2, None], "last": [2, 4]})
     upload(page, "new.csv", new.to_csv(index=False).encode())
     predicted = pd.read_csv(downloaded(page, "Download the predictions"))
     open_tab(page, "Export")
     exec(downloaded(page, "Python").read_text(), module := {})
-    assert abs(module["predict"](new) - predicted.iloc[:, :2].to_numpy()).max() < 1e-3
+    assert abs(module["predict"](new) - predicted.iloc[:, :1].to_numpy()).max() < 1e-3
     expect(heading).to_contain_text("Memetic on mine.csv")
 
 
