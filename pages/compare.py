@@ -7,8 +7,10 @@ from neuro.ui.compare.papers import paper_cards
 from neuro.ui.compare.results import live_results
 from neuro.ui.compare.setup import experiment_setup
 from neuro.ui.compare.state import my_compare_state, shown_experiment
+from neuro.ui.still_view import name_figures
 from neuro.ui.visitor import my_experiment_session, my_session
 from neuro.ui.widgets import show_refusal
+from neuro.views.text.file_names import data_name
 
 session = my_session()
 experiment_session = my_experiment_session()
@@ -20,6 +22,7 @@ experiment_bar(session, experiment_session, state, experiment)
 with st.container():
     show_refusal()
 if experiment:
+    name_figures(f"{data_name(experiment.plan.data.choice())} comparison")
     live_results(experiment, state)
 else:
     st.subheader("One run proves nothing", anchor=False)

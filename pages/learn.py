@@ -6,6 +6,7 @@ from neuro.ui.learn.address import LessonAddress
 from neuro.ui.learn.controls import lesson_controls, lesson_picker
 from neuro.ui.learn.experiments import experiment
 from neuro.ui.live_view import present_button
+from neuro.ui.still_view import name_figures
 from neuro.ui.visitor import my_session
 from neuro.ui.widgets import show_refusal
 
@@ -18,6 +19,7 @@ with st.sidebar:
     if not address.is_presenting:
         lesson_controls(address)
 
+name_figures("lesson")
 with st.container(key="lesson-text", gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(text.question, anchor=False)

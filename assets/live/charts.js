@@ -1,12 +1,10 @@
 // The Plotly charts. They take turns, at most one in a frame, so that no frame is long.
-import { addDownloadButtons } from "./download.js";
 import { canMoveLines, moveLines, nearestPoint } from "./lines.js";
 
 const CHART_MS = 180;
 const PLAIN_HEIGHT = 185; // A taller chart is magnified, so that its text grows with the screen.
 const SMALLEST_SCALE = 0.8;
 const CONFIG = { displayModeBar: false };
-const SLIDE = { width: 480, height: 300 };
 
 let loading;
 export function loadPlotly(base) {
@@ -31,7 +29,6 @@ export class Charts {
       }).observe(chart.element.parentElement);
       chart.element.onpointerenter = () => chart.figure && this.draw(chart);
       chart.element.addEventListener("pointerdown", (event) => this.pick(chart, event, onPick), { capture: true });
-      addDownloadButtons(panel, (format) => this.image(chart, panel, format));
       return chart;
     });
     loadPlotly(base).then((plotly) => {
@@ -69,11 +66,11 @@ export class Charts {
     this.waiting = null;
   }
 
-  // Plotly would wrap a legend out of sight, so a chart is never magnified past the width that its legend needs.
+  // A chart is never magnified past the width that its key needs.
   fit(chart) {
     const { width, height } = chart.room;
     const wanted = Math.max(1, Math.sqrt(height / PLAIN_HEIGHT), "presenting" in this.root.dataset ? 1.25 : 1);
-    const scale = chart.figure ? Math.max(Math.min(wanted, width / legendWidth(chart.figure)), SMALLEST_SCALE) : wanted;
+    const scale = chart.figure ? Math.max(Math.min(wanted, width / keyWidth(chart.figure)), SMALLEST_SCALE) : wanted;
     chart.element.style.transform = `scale(${scale})`;
     chart.size = { width: width / scale, height: height / scale };
   }
@@ -99,24 +96,15 @@ export class Charts {
     const shrink = size.width / box.width;
     onPick(nearestPoint(figure, size, (event.clientX - box.left) * shrink, (event.clientY - box.top) * shrink));
   }
-
-  image(chart, panel, format) {
-    const { data, layout } = structuredClone(chart.figure);
-    const title = { text: panel.querySelector("h2").textContent, y: 0.96, font: { size: 14 } };
-    const margin = { ...layout.margin, t: 56, b: layout.margin.b + 8 };
-    const paper_bgcolor = getComputedStyle(panel).backgroundColor;
-    const figure = { data, layout: { ...layout, title, margin, paper_bgcolor } };
-    return this.plotly.toImage(figure, { format, ...SLIDE, scale: format === "png" ? 4 : 1 });
-  }
 }
 
-const SWATCH_WIDTH = 46; // With the gaps around it.
+const KEY_GAPS = 16;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
-// The width of a figure's legend in one row.
-function legendWidth({ data, layout }) {
-  if (!layout.legend || layout.showlegend === false) return 1;
-  ruler.font = `${layout.legend.font.size}px ${layout.font.family}`;
-  const listed = data.filter((trace) => trace.showlegend !== false && trace.x.length);
-  return listed.reduce((width, trace) => width + SWATCH_WIDTH + ruler.measureText(trace.name).width, 8);
+// The width of the key in one row above a figure.
+function keyWidth({ layout }) {
+  const key = layout.annotations.find(({ y, yanchor }) => y === 1 && yanchor === "bottom");
+  if (!key) return 1;
+  ruler.font = `${key.font.size}px ${layout.font.family}`;
+  return KEY_GAPS + ruler.measureText(key.text.replaceAll(/<[^>]*>/g, "")).width;
 }

@@ -24,17 +24,21 @@ function shapesOf(element, { data, layout }, size) {
   if (groups.length !== data.length || !data.every((trace) => trace.y.every(Number.isFinite))) return null;
   let below = null;
   const shapes = data.map((trace, index) => {
-    const top = trace.x.map((x, point) => [across(x), up(trace.y[point])]);
+    const top = steps(trace.x.map((x, point) => [across(x), up(trace.y[point])]));
     if (!trace.fill) {
       const lines = groups[index].querySelectorAll(".js-line");
-      const steps = top.map(([x, y]) => `H${x}V${y}`).join("");
-      return { path: lines.length === 1 ? lines[0] : null, points: top, outline: `M${top[0]}${steps}` };
+      return { path: lines.length === 1 ? lines[0] : null, points: top, outline: `M${top.join("L")}` };
     }
     const points = [...top, ...(below ?? top.map(([x]) => [x, up(0)])).toReversed()];
     below = top;
     return { path: areas[index], points, outline: `M${points.join("L")}Z` };
   });
   return shapes.every(({ path }) => path instanceof SVGPathElement) ? shapes : null;
+}
+
+// The corners of a line that holds each value until the next.
+function steps(points) {
+  return points.flatMap(([x, y], index) => (index ? [[x, points[index - 1][1]], [x, y]] : [[x, y]]));
 }
 
 function surrounds({ x, y, width, height }, points) {

@@ -4,13 +4,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const base = new URL(`${data.prefix}/scripts/`, document.baseURI);
   const load = (name) => import(new URL(name, base).href);
   root.pick = (key) => data.picks && setTriggerValue("picked", key);
-  root.ready ??= Promise.all([load("picture.js"), load("pointer.js")]).then(([{ Picture }, { followPointer }]) =>
-    data.pictures.map((markup) => {
-      const panel = root.appendChild(document.createElement("div"));
-      const drawing = panel.appendChild(Object.assign(document.createElement("div"), { className: "drawing" }));
-      if (markup.includes('data-key="nodes"')) followPointer(root, drawing, () => {}, (key) => root.pick(key));
-      return new Picture(panel, () => {});
-    }),
+  root.figures = data.figures;
+  root.ready ??= Promise.all(["picture.js", "pointer.js", "download.js"].map(load)).then(
+    ([{ Picture }, { followPointer }, { addCorner, addDownloadButtons }]) =>
+      data.figures.map(({ picture }, index) => {
+        const panel = root.appendChild(document.createElement("div"));
+        const drawing = panel.appendChild(Object.assign(document.createElement("div"), { className: "drawing" }));
+        if (picture.includes('data-key="nodes"')) followPointer(root, drawing, () => {}, (key) => root.pick(key));
+        addDownloadButtons(addCorner(panel), "the picture", () => root.figures[index]);
+        return new Picture(panel, () => {});
+      }),
   );
-  root.ready.then((pictures) => pictures.forEach((picture, index) => picture.show(data.pictures[index])));
+  root.ready.then((pictures) => pictures.forEach((picture, index) => picture.show(data.figures[index].picture)));
 }

@@ -32,9 +32,9 @@ export class Poller {
     this.refresh();
   }
 
-  async fetchFrame(wanted) {
+  async fetchFrame(wanted, route = "frame") {
     const query = new URLSearchParams(Object.entries({ ...wanted, viewer: this.viewer }).filter(([, value]) => value !== null));
-    const response = await fetch(new URL(`frame?${query}`, this.address));
+    const response = await fetch(new URL(`${route}?${query}`, this.address));
     if (!response.ok) throw Object.assign(new Error(`The server answered ${response.status}.`), { status: response.status });
     return response.json();
   }

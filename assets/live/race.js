@@ -1,5 +1,6 @@
 // A lesson's runs, side by side.
 import { listenToKeys } from "./keys.js";
+import { addCorner, addDownloadButtons } from "./download.js";
 import { Picture } from "./picture.js";
 import { IDLE_FRAME_MS, Poller } from "./poller.js";
 
@@ -40,6 +41,10 @@ export default class RaceView extends Poller {
       this.entrants = entrants.map(({ label, prune }, index) => {
         const panel = panels[index];
         const picture = (name) => new Picture(panel.querySelector(`[data-part="${name}"]`), () => this.refresh());
+        for (const part of panel.querySelectorAll("[data-part]")) {
+          const getFigure = () => this.fetchFrame({ race: this.race, entrant: index, prune, panel: part.dataset.part }, "figure");
+          addDownloadButtons(addCorner(part), `the ${part.dataset.part}`, getFigure);
+        }
         panel.querySelector("h2").textContent = label;
         return { panel, prune, network: picture("network"), prediction: picture("prediction"), versions: {} };
       });

@@ -1,7 +1,7 @@
 // The Evolve page: it hands each part of a frame to whatever draws it.
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
-import { addDownloadButtons, svgImage } from "./download.js";
+import { addDownloadButtons } from "./download.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
 import { IDLE_FRAME_MS, Poller } from "./poller.js";
@@ -20,8 +20,9 @@ export default class LiveView extends Poller {
     this.charts = new Charts(root, base, () => this.refresh(), (size) => this.look({ at: null, size }));
     this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change), (event) => this.tellPage(event));
     followPointer(root, this.network.container, (node) => this.look({ node }));
-    for (const name of ["network", "prediction"]) {
-      addDownloadButtons(this.panel(name), (format) => svgImage(this[name].container.firstElementChild, format));
+    for (const { dataset: { panel } } of root.querySelectorAll("[data-panel]")) {
+      const getFigure = () => this.fetchFrame({ ...this.view, ...this.surroundings(), panel }, "figure");
+      addDownloadButtons(this.panel(panel).querySelector("header"), `the ${panel} panel`, getFigure);
     }
   }
 

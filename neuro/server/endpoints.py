@@ -19,6 +19,7 @@ from starlette.responses import Response
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
 from neuro.server.addresses import CACHED
+from neuro.server.downloads import PanelView, panel_download
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.race import Race
 from neuro.server.services import Services
@@ -79,6 +80,14 @@ class Endpoints:
             # A frame without pictures is so cheap that handing it to a thread would cost more.
             content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}
         body = to_json(content | {"period": pacer.frame_ms, "outcome": outcome}, inf_nan_mode="null")
+        return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+    async def send_figure(self, request: Request) -> Response:
+        """Answer with one panel, drawn for a download."""
+        view = _query(request, PanelView)
+        viewed, _ = self._viewed_run(request.path_params["token"], view, request)
+        content = await run_in_threadpool(panel_download, viewed, view, self._services.frame_cache)
+        body = to_json(content, inf_nan_mode="null")
         return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
     async def handle_command(self, request: Request) -> Response:

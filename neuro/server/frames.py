@@ -218,7 +218,7 @@ class _Frame:
         snapshot = self.snapshot
         charts = Charts(snapshot, DARK if view.dark else LIGHT, None if view.at is None else self.generation)
         if name == "score":
-            earlier = [old.snapshot for old in self.viewed.earlier if old.snapshot.metric == snapshot.metric]
+            earlier = [old.snapshot for old in self.viewed.earlier if old.has_task_of(self.live.run)]
             return charts.score(baseline, earlier)
         if name == "activations":
             of_population = view.activations.startswith("population")

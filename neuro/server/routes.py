@@ -41,8 +41,10 @@ class LiveRoutes:
         send_frame = _once_ready(server, lambda request: server.endpoints.send_frame(request))
         handle_command = _once_ready(server, lambda request: server.endpoints.handle_command(request))
         frames = Route(f"{self._prefix}{{token}}/frame", send_frame)
+        send_figure = _once_ready(server, lambda request: server.endpoints.send_figure(request))
+        figures = Route(f"{self._prefix}{{token}}/figure", send_figure)
         commands = Route(f"{self._prefix}{{token}}/{{command}}", handle_command, methods=["POST"])
-        self._live = ExceptionMiddleware(Router([frames, commands]))
+        self._live = ExceptionMiddleware(Router([frames, figures, commands]))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a frame or a command, and pass any other request on."""

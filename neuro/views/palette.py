@@ -11,15 +11,15 @@ SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "
 
 
 class Theme(NamedTuple):
-    """The colours of text, faint lines and grid lines on a light or a dark page."""
+    """The colours of text, grid lines and a panel's background on a light or a dark page."""
 
     strong: str
-    faint: str
     grid: str
+    paper: str
 
 
-LIGHT = Theme("#1F2937", "rgba(31,41,55,0.22)", "rgba(31,41,55,0.08)")
-DARK = Theme("#EEF1F6", "rgba(238,241,246,0.25)", "rgba(238,241,246,0.1)")
+LIGHT = Theme("#1F2937", "rgba(31,41,55,0.08)", "#FFFFFF")
+DARK = Theme("#EEF1F6", "rgba(238,241,246,0.1)", "#1A202C")
 
 
 def series_colour(index: int) -> str:

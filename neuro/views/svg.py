@@ -2,6 +2,7 @@
 
 from html import escape
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -11,6 +12,20 @@ FONT_FAMILY = "'Source Sans', 'Source Sans Pro', system-ui, sans-serif"
 FONT_SIZE = 13
 CHARACTER_WIDTH = 6.6
 PAPER = "var(--neuro-paper, #fff)"
+
+_LETTERS_BY_WIDTH = {0.34: " ijlIJ.,:;'|/", 0.42: "frt()[]-!", 1.0: "mwMW%@…", 0.84: "=+<>~#&"}
+_LETTER_WIDTHS = {letter: width for width, letters in _LETTERS_BY_WIDTH.items() for letter in letters}
+
+
+def text_width(words: str, font_size: float = FONT_SIZE) -> float:
+    """Return about the most room that a line of text takes, which is in a wide font such as DejaVu Sans."""
+    return font_size * sum(map(_letter_width, words))
+
+
+def _letter_width(letter: str) -> float:
+    if east_asian_width(letter) in "WF":
+        return 1.05
+    return _LETTER_WIDTHS.get(letter, 0.78 if letter.isupper() else 0.64 if letter.isascii() else 0.7)
 
 
 def element(name: str, *children: str, **attributes: Any) -> str:

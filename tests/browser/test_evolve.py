@@ -1,8 +1,6 @@
 import re
-from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import UNLIMITED_SPEED, generation, new_run, open_app, pick, press, type_into
@@ -130,7 +128,7 @@ def test_the_pool_changes_in_mid_run_and_a_bad_setting_is_refused(page):
     wait_past(page, 5)
     run = page.locator("[data-run]").get_attribute("data-run")
     page.get_by_role("button", name="Sine function", exact=True).click()
-    chart(page, "size", "plot.layout?.annotations?.some((flag) => flag.hovertext.endsWith('gaussian,sin'))")
+    chart(page, "size", "plot.layout?.annotations?.some((flag) => flag.text === 'added Sine')")
     page.get_by_text("Settings", exact=True).click()
     type_into(page, "Population", "1")
     expect(page.get_by_text("population must be a whole number from 2 to 2,000")).to_be_visible()
@@ -175,21 +173,6 @@ def test_lines_are_redrawn_if_plotly_makes_them_in_another_way(page, change):
     for number in range(1, 4):
         press(page, "Step")
         chart(page, "size", f"plot.data[0].x.at(-1) === {number}")
-
-
-def test_every_panel_downloads_as_svg_and_png(page):
-    run_to_the_end(page)
-    chart(page, "search", "plot.data")
-    for panel in ("network", "prediction", "score", "activations", "size", "search"):
-        files = {}
-        for kind in ("SVG", "PNG"):
-            with page.expect_download() as download:
-                page.locator(f'[data-panel="{panel}"]').get_by_text(kind).click()
-            files[kind] = download.value.path()
-        assert len(list(ElementTree.parse(files["SVG"]).iter())) > 10
-        image = Image.open(files["PNG"])
-        assert image.width >= 1900
-        assert len(image.convert("RGB").getcolors(10**7)) > 20
 
 
 def test_a_table_in_the_data_folder_has_a_choice_of_targets(page):

@@ -14,7 +14,7 @@ MISFITS = """() => {
     const shown = (parent, selector) => [...parent.querySelectorAll(selector)].filter((element) => box(element).width);
     const name = (element) => `${element.closest(".panel")?.dataset.panel ?? "view"}: ${element.textContent.trim()}`;
     const found = [];
-    const parts = shown(root, "button, select, h2, p, label, .legendtext, .readout > *");
+    const parts = shown(root, "button, select, h2, p, label, .annotation-text, .readout > *");
     for (const part of parts) {
         const [inner, outer] = [box(part), box(part.closest(".drawing, .panel, .neuro-live"))];
         const beyond = ["left", "top"].map((side) => outer[side] - inner[side]);

@@ -4,6 +4,7 @@ from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.open_runs import MAX_EARLIER_RUNS
+from neuro.views.text.changes import change_notes
 from tests.builders import play_to, story, wait_until
 
 
@@ -11,7 +12,7 @@ def test_a_rate_changes_in_mid_run_and_the_population_starts_a_new_one(session):
     play_to(session, 30)
     first = session.current
     session.change_setting("add_node", 0.2)
-    assert (session.current, session.recipe.change_notes()) == (first, [(30, "add_node = 0.2")])
+    assert (session.current, change_notes(session.recipe)) == (first, [(30, "Add node: 0.2")])
     session.change_setting("population", 20)
     assert (session.recipe.settings.add_node, session.recipe.changes) == (0.2, ())
     wait_until(lambda: session.earlier[0].live is None)

@@ -1,6 +1,5 @@
-"""A run's history as plain arrays, thinned to what a small chart can show."""
+"""A run's history as plain arrays, with a point wherever a value changes."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from neuro.runs.history import Champion, DatedStats
 from neuro.runs.snapshot import Snapshot
-from neuro.tasks.metric import WORST_LOSS
+from neuro.tasks.metric import WORST_LOSS, Metric
 
-MAX_POINTS = 80
+MAX_POINTS = 150
 MAX_SPECIES_BANDS = 6
 Dated = TypeVar("Dated", bound=Champion | DatedStats)
 
@@ -27,46 +26,75 @@ def at_generation(items: Sequence[Dated], generation: int) -> Dated:
     return next((item for item in reversed(items) if item.generation <= generation), items[0])
 
 
-def _curves(snapshot: Snapshot, items: Sequence[Dated], measure: Callable[[Dated], object]) -> Curves:
+def score_changes(snapshot: Snapshot) -> list[Champion]:
+    """Return the champions that a line of the judged score needs, which end with the latest."""
+    champions = snapshot.champions
+    scores = np.array([[champion.judged_score] for champion in champions])
+    return [champions[index] for index in _kept(snapshot, champions, scores)]
+
+
+def _kept(snapshot: Snapshot, items: Sequence[Dated], values: np.ndarray, cursor: int | None = None) -> np.ndarray:
+    """The indices of the first item, the last, the one at the cursor, and those at which a value changes.
+
+    If those are too many, the time axis is cut into `MAX_POINTS` equal parts, and the last change in each is kept. So
+    no value is drawn for longer than one part after it has ended.
+    """
+    generations = np.array([item.generation for item in items])
+    changes = 1 + np.flatnonzero((values[1:] != values[:-1]).any(axis=1))
+    if len(changes) > MAX_POINTS:
+        times = np.log1p(generations) if snapshot.recipe.algorithm_info.time_scale == "log" else generations
+        parts = np.ceil(times[changes] / times[-1] * MAX_POINTS)
+        changes = changes[np.diff(parts, append=np.inf) > 0]
+    at_cursor = 0 if cursor is None else max(generations.searchsorted(cursor, side="right") - 1, 0)
+    return np.union1d(changes, [0, at_cursor, len(items) - 1])
+
+
+def _curves(
+    snapshot: Snapshot, items: Sequence[Dated], measure: Callable[[Dated], object], cursor: int | None
+) -> Curves:
     """The last value holds up to the current generation."""
-    stride = math.ceil(len(items) / MAX_POINTS)
-    shown = [items[index] for index in (*range(0, len(items) - 1, stride), -1)]
-    generations = [item.generation for item in shown]
-    return Curves(
-        np.array([*generations, snapshot.generation]), np.array([measure(item) for item in (*shown, shown[-1])], float)
-    )
+    values = np.array(list(map(measure, items)), float)
+    kept = _kept(snapshot, items, values, cursor).tolist()
+    generations = [items[index].generation for index in kept]
+    return Curves(np.array([*generations, snapshot.generation]), values[[*kept, -1]])
 
 
-def scores(snapshot: Snapshot) -> Curves:
+def drawable(scores: np.ndarray, metric: Metric) -> np.ndarray:
+    """Return scores with NaN for those that are too extreme for any axis."""
+    return np.where(np.abs(scores) >= WORST_LOSS, np.nan, scores) if metric.scale == "plain" else scores
+
+
+def scores(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     """Return the training and the test score. NaN stands for none, and for one too extreme for any axis."""
-    generations, values = _curves(snapshot, snapshot.champions, lambda best: (best.train_score, best.test_score))
-    if snapshot.metric.scale == "plain":
-        values[np.abs(values) >= WORST_LOSS] = np.nan
-    return Curves(generations, values)
+    found = _curves(snapshot, snapshot.champions, lambda best: (best.train_score, best.test_score or 0), cursor)
+    if snapshot.champions[0].test_score is None:
+        found.values[:, 1] = np.nan
+    return Curves(found.generations, drawable(found.values, snapshot.metric))
 
 
-def sizes(snapshot: Snapshot) -> Curves:
+def sizes(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     """Return the champions' hidden nodes and connections."""
-    return _curves(snapshot, snapshot.champions, lambda best: (best.network.n_hidden, best.network.n_connections))
+    champions = snapshot.champions
+    return _curves(snapshot, champions, lambda best: (best.network.n_hidden, best.network.n_connections), cursor)
 
 
-def function_counts(snapshot: Snapshot, *, of_population: bool) -> Curves:
+def function_counts(snapshot: Snapshot, cursor: int | None = None, *, of_population: bool) -> Curves:
     """Return the hidden nodes with each activation function, in the champions or in the population."""
     if of_population:
-        return _curves(snapshot, snapshot.population_stats, lambda dated: dated.stats.function_counts)
-    return _curves(snapshot, snapshot.champions, lambda champion: champion.network.function_counts)
+        return _curves(snapshot, snapshot.population_stats, lambda dated: dated.stats.function_counts, cursor)
+    return _curves(snapshot, snapshot.champions, lambda champion: champion.network.function_counts, cursor)
 
 
-def species_bands(snapshot: Snapshot) -> Curves:
+def species_bands(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     """Return the members of the oldest species, of the second oldest and so on. The last band has all the rest."""
 
     def bands(dated: DatedStats) -> list[int]:
         sizes = (*dated.stats.species_sizes, *[0] * MAX_SPECIES_BANDS)
         return [*sizes[: MAX_SPECIES_BANDS - 1], sum(sizes[MAX_SPECIES_BANDS - 1 :])]
 
-    return _curves(snapshot, snapshot.population_stats, bands)
+    return _curves(snapshot, snapshot.population_stats, bands, cursor)
 
 
-def gauges(snapshot: Snapshot) -> Curves:
+def gauges(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     """Return the algorithm's gauges."""
-    return _curves(snapshot, snapshot.population_stats, lambda dated: list(dated.stats.gauges.values()))
+    return _curves(snapshot, snapshot.population_stats, lambda dated: list(dated.stats.gauges.values()), cursor)

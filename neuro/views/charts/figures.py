@@ -14,6 +14,7 @@ from neuro.words import shortened
 
 Figure = dict[str, Any]
 
+SMALL_ONLY = "small only"
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
@@ -72,7 +73,7 @@ def bands(key: Sequence[tuple[str, str]], x: np.ndarray, heights: np.ndarray, nu
     """Return stacked areas, with a (name, colour) for each column of heights. Plotly's own stacking is slow."""
     return [
         line(name, x, top.round(4), colour, width=0)
-        | {"fill": "tonexty" if index else "tozeroy", "fillcolor": colour, "line": {"width": 0, "color": colour}}
+        | {"fill": "tonexty" if index else "tozeroy", "fillcolor": colour}
         | {"customdata": height.round(4).tolist(), "hovertemplate": f"%{{customdata:{number_format}}}"}
         for index, ((name, colour), height, top) in enumerate(
             zip(key, heights.T, heights.cumsum(axis=1).T, strict=True)
@@ -84,6 +85,35 @@ def legend() -> Figure:
     """Return a legend in one row above the chart."""
     placement = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom"}
     return placement | {"font": {"size": 10.5}, "traceorder": "normal", "itemclick": False, "itemdoubleclick": False}
+
+
+def describe(chart: Figure, name: str, title: str, **titles: str) -> Figure:
+    """Give a small chart the words that a download shows: a short name, a title, and `xaxis`, `yaxis` and `key`."""
+    chart["layout"]["meta"] = {"name": name, "title": title, "key": "", **titles}
+    return chart
+
+
+def only_when_small(annotation: Figure) -> Figure:
+    """Return an annotation that a download leaves out, because its key says the same."""
+    return annotation | {"name": SMALL_ONLY}
+
+
+def key_entry(name: str, colour: str, symbol: str = "━") -> str:
+    """Return a name after a coloured symbol."""
+    return f'<span style="color:{colour}">{symbol}</span> {name}'
+
+
+def key_above(entries: Sequence[str]) -> Figure:
+    """Return a key in one row above a small chart. Plotly's own legend would wrap out of sight in a narrow one."""
+    placement = {"x": 0, "xanchor": "left", "xshift": -36, "y": 1, "yanchor": "bottom", "yshift": 4}
+    return only_when_small(notice("  ".join(entries), opacity=1, **placement))
+
+
+def key_inside(lines: Sequence[str], theme: Theme, *, x: int, y: int, **placement: Any) -> Figure:
+    """Return a key as a list in a corner of a small chart. `x` and `y` are 0 or 1."""
+    corner = {"x": x, "xanchor": ("left", "right")[x], "y": y, "yanchor": ("bottom", "top")[y]}
+    style = {"align": "left", "bgcolor": theme.paper, "opacity": 0.85, "font": {"size": 10}}
+    return only_when_small(notice("<br>".join(lines), **corner, **style, **placement))
 
 
 def notice(words: str, **placement: Any) -> Figure:

@@ -6,7 +6,7 @@ import numpy as np
 
 from neuro.runs.history import Champion
 from neuro.tasks.metric import Metric
-from neuro.views.charts.figures import Figure, axis, count_axis, figure, legend, score_axis
+from neuro.views.charts.figures import Figure, axis, count_axis, describe, figure, key_above, key_entry, score_axis
 from neuro.views.palette import GREY, Theme
 
 
@@ -51,13 +51,17 @@ def front_chart(
             "shown",
             [shown],
             on_test=False,
-            showlegend=False,
             marker={"size": 18, "color": "rgba(0,0,0,0)", "line": ring},
         ),
     ]
     sizes = np.concatenate([trace["x"] for trace in traces])
     scores = np.concatenate([trace["y"] for trace in traces])
     x_title = "connections (click a point)" if recommended else "connections"
+    key = [key_entry("training", GREY, "●")]
+    if has_test:
+        key.append(key_entry("test", theme.strong, "•"))
+    if recommended:
+        key.append(key_entry("recommended", theme.strong, "★"))
     layout = {
         "xaxis": axis(
             theme,
@@ -69,7 +73,9 @@ def front_chart(
         "hoverlabel": {"bgcolor": "#1F2937", "font": {"color": "#FFFFFF", "size": 11}},
         "hovermode": "closest",
         "dragmode": False,
-        "legend": legend(),
+        "showlegend": False,
+        "annotations": [key_above(key)],
         "margin": {"l": 46, "r": 14, "t": 24, "b": 38, "autoexpand": False},
     }
-    return figure(theme, [trace | {"cliponaxis": False} for trace in traces], layout)
+    chart = figure(theme, [trace | {"cliponaxis": False} for trace in traces], layout)
+    return describe(chart, "front", "The best network of each size", xaxis="connections", yaxis=metric.title.lower())

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from itertools import cycle, product
 
 import numpy as np
@@ -19,17 +18,25 @@ from neuro.views.charts.figures import (
     axis,
     bands,
     count_axis,
+    describe,
     figure,
-    legend,
+    key_above,
+    key_entry,
+    key_inside,
     line,
     notice,
+    only_when_small,
+    plotly_text,
     rounded_up,
     score_axis,
 )
-from neuro.views.palette import GREY, Theme, blend
-from neuro.views.text.summary import run_label
+from neuro.views.palette import GREY, SERIES, Theme, blend
+from neuro.views.text.changes import change_notes, contrast
 
 _MAX_LYING_BARS = 7
+_MAX_KEYED_FUNCTIONS = 5
+_SHORT_LABEL, _WHOLE_LABEL = 26, 500
+_EARLIER_COLOURS = (*SERIES[:2], *SERIES[3:])  # The third is too like the training line's grey.
 _NO_NODES = "No hidden nodes yet"
 
 
@@ -43,30 +50,35 @@ class Charts:
     """The generation that the timeline is on, if it is not the latest."""
 
     def score(self, baseline: Baseline | None = None, earlier: Sequence[Snapshot] = ()) -> Figure:
-        """Return the champions' scores, with the baseline, the task's goal and the curves of earlier runs."""
+        """Return the champions' scores, with the baseline, the task's goal and the curves of earlier runs on it."""
         metric = self.snapshot.metric
-        generations, scores = curves.scores(self.snapshot)
+        generations, scores = curves.scores(self.snapshot, self.cursor)
         has_test = self.snapshot.champions[0].test_score is not None
         comparable = [old.generation for old in earlier if _time_unit(old) == _time_unit(self.snapshot)]
         end = self._axis_end(max([self.snapshot.generation, *comparable]))
         traces = [line("training", self._times(generations), scores[:, 0], GREY if has_test else self.theme.strong)]
         if has_test:
             traces.append(line("test", self._times(generations), scores[:, 1], self.theme.strong))
+        annotations = [_key_of_lines(traces)]
         if baseline:
             level = baseline.train_score if baseline.test_score is None else baseline.test_score
-            traces.append(self._level("linear", baseline.label, level, end))
+            traces.append(self._level("linear", baseline.label, level, end, "dot"))
         if metric.goal is not None:
-            traces.append(self._level("goal", f"goal {metric.text(metric.goal)}", metric.goal, end))
-        traces += [self._earlier_score(snapshot, in_legend=index == 0) for index, snapshot in enumerate(earlier)]
-        chart = self._over_time(traces, score_axis(np.concatenate([trace["y"] for trace in traces]), metric), end)
+            traces.append(self._level("goal", f"goal {metric.text(metric.goal)}", metric.goal, end, "dash"))
+        traces += map(self._earlier_score, earlier, cycle(_EARLIER_COLOURS))
+        if earlier:
+            annotations.append(self._earlier_key(earlier))
         if np.isnan(scores).all():
-            chart["layout"]["annotations"].append(notice("No score yet", y=0.15))
-        return chart
+            annotations.append(notice("No score yet", y=0.15))
+        y_axis = score_axis(np.concatenate([trace["y"] for trace in traces]), metric)
+        chart = self._over_time(traces, y_axis, annotations, end)
+        return self._described(chart, metric.name, f"The champion's {metric.name}", yaxis=metric.title.lower())
 
     def size(self) -> Figure:
         """Return the champions' hidden nodes and connections."""
-        generations, sizes = curves.sizes(self.snapshot)
-        return self._lines(("hidden nodes", "connections"), generations, sizes, count_axis(sizes.max()))
+        generations, sizes = curves.sizes(self.snapshot, self.cursor)
+        chart = self._lines(("hidden nodes", "connections"), generations, sizes, count_axis(sizes.max()))
+        return self._described(chart, "size", "The champion's size", yaxis="count")
 
     def search(self) -> Figure:
         """Return how the search goes, in the algorithm's own terms: its species, or its gauges from 0 to 1."""
@@ -74,10 +86,10 @@ class Charts:
         if stats.species_sizes:
             return self._species()
         y_axis = {"range": [-0.03, 1.05], "hoverformat": ".4g"}
-        chart = self._lines(tuple(stats.gauges), *curves.gauges(self.snapshot), y_axis)
+        chart = self._lines(tuple(stats.gauges), *curves.gauges(self.snapshot, self.cursor), y_axis)
         if not stats.gauges:
             chart["layout"]["annotations"].append(notice("Nothing to show yet"))
-        return chart
+        return self._described(chart, "search", "The search", yaxis=" and ".join(stats.gauges) or "value")
 
     def histogram(self, network: Network | None) -> Figure:
         """Return the count of each activation function in one network, or with None in the population."""
@@ -102,6 +114,7 @@ class Charts:
             names: labels,
             numbers: counts[codes].tolist(),
             "marker": {"color": [ACTIVATIONS[code].colour for code in codes]},
+            "showlegend": False,
             "hovertemplate": f"%{{{names}}}: %{{{numbers}}} hidden nodes<extra></extra>",
         }
         layout: Figure = {
@@ -115,30 +128,48 @@ class Charts:
             noun = self.snapshot.recipe.algorithm_info.generation_noun
             layout["annotations"].append(notice(f"at {noun} {counted_at:,}", x=1, y=1, yanchor="bottom"))
             layout["margin"]["t"] = 18
-        return figure(self.theme, [bars], layout)
+        whose = "champion" if network else "population"
+        titles = {f"{names}axis": "activation function", f"{numbers}axis": "hidden nodes"}
+        chart = figure(self.theme, [bars], layout)
+        return describe(chart, f"{whose} activations", f"The {whose}'s activation functions", **titles)
 
     def activations_over_time(self, *, of_population: bool) -> Figure:
         """Return the count of each activation function over the generations, as stacked bands."""
-        generations, counts = curves.function_counts(self.snapshot, of_population=of_population)
+        generations, counts = curves.function_counts(self.snapshot, self.cursor, of_population=of_population)
         used = np.flatnonzero(counts.any(axis=0))
         key = [(ACTIVATIONS[code].label, ACTIVATIONS[code].colour) for code in used]
-        chart = self._over_time(
-            bands(key, self._times(generations), counts[:, used], "d"), count_axis(counts.sum(axis=1).max())
-        )
-        chart["layout"]["showlegend"] = False
-        if not len(used):
-            chart["layout"]["annotations"].append(notice(_NO_NODES))
-        return chart
+        traces = bands(key, self._times(generations), counts[:, used], "d")
+        annotation = self._functions_key(used, counts[-1]) if key else notice(_NO_NODES)
+        chart = self._over_time(traces, count_axis(counts.sum(axis=1).max()), [annotation])
+        whose = "population" if of_population else "champion"
+        title = f"The {whose}'s activation functions over time"
+        return self._described(chart, f"{whose} activations over time", title, yaxis="hidden nodes")
+
+    def _functions_key(self, used: np.ndarray, latest_counts: np.ndarray) -> Figure:
+        """Of many functions, a small chart names those that are commonest now."""
+        commonest = used[np.argsort(-latest_counts[used], kind="stable")[:_MAX_KEYED_FUNCTIONS]]
+        activations = [ACTIVATIONS[code] for code in sorted(commonest, reverse=True)]
+        lines = [key_entry(activation.label, activation.colour, "■") for activation in activations]
+        if len(used) > len(lines):
+            lines.append(f"and {len(used) - len(lines)} more")
+        return key_inside(lines, self.theme, x=0, y=1, yshift=20)
 
     def _species(self) -> Figure:
-        generations, members = curves.species_bands(self.snapshot)
+        generations, members = curves.species_bands(self.snapshot, self.cursor)
         names = ["oldest", *(f"number {rank} by age" for rank in range(2, curves.MAX_SPECIES_BANDS)), "all younger"]
-        key = [(name, blend("#46536E", "#D5DBE8", rank / (len(names) - 1))) for rank, name in enumerate(names)]
-        traces = bands(key, self._times(generations), members / members.sum(axis=1, keepdims=True), ".0%")
-        chart = self._over_time(traces, {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5})
-        chart["layout"]["showlegend"] = False
-        chart["layout"]["annotations"].append(notice("oldest species lowest", y=1, yanchor="bottom", yshift=4))
-        return chart
+        colours = [blend("#46536E", "#D5DBE8", rank / (len(names) - 1)) for rank in range(len(names))]
+        shares = members / members.sum(axis=1, keepdims=True)
+        traces = bands(list(zip(names, colours, strict=True)), self._times(generations), shares, ".0%")
+        key = key_above([key_entry("oldest", colours[0], "■"), key_entry("youngest", colours[-1], "■")])
+        chart = self._over_time(traces, {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}, [key])
+        return self._described(chart, "species", "The species", yaxis="share of the population", key="Species")
+
+    def _described(self, chart: Figure, name: str, title: str, **titles: str) -> Figure:
+        return describe(chart, name, title, xaxis=self._time_noun, **titles)
+
+    @property
+    def _time_noun(self) -> str:
+        return self.snapshot.recipe.algorithm_info.generation_noun
 
     @property
     def _is_logarithmic(self) -> bool:
@@ -160,27 +191,42 @@ class Charts:
             line(name, self._times(generations), y, colour, dash=dash)
             for name, y, (dash, colour) in zip(names, values.T, styles, strict=False)
         ]
-        return self._over_time(traces, y_axis)
+        return self._over_time(traces, y_axis, [_key_of_lines(traces)])
 
-    def _level(self, name: str, label: str, score: float, end: float) -> Figure:
-        """A dotted line that is named on the line itself, because a narrow chart's legend has room for only three."""
-        dotted = line(name, self._times(np.array([0, end])), np.full(2, score), self.theme.strong, 1, "dot")
+    def _level(self, name: str, label: str, score: float, end: float, dash: str) -> Figure:
+        """A level line that is named on the line itself, because a narrow chart's key has no room for it."""
+        level = line(name, self._times(np.array([0, end])), np.full(2, score), self.theme.strong, 1, dash)
         named = {"mode": "lines+text", "text": ["", label], "textposition": "top left", "cliponaxis": False}
-        return dotted | named | {"showlegend": False, "textfont": {"size": 10}, "hoverinfo": "y+name"}
+        return level | named | {"meta": label, "textfont": {"size": 10}, "hoverinfo": "y+name"}
 
-    def _earlier_score(self, snapshot: Snapshot, *, in_legend: bool) -> Figure:
+    def _earlier_label(self, snapshot: Snapshot, most: int) -> str:
+        return plotly_text(contrast(snapshot.recipe, self.snapshot.recipe), most)
+
+    def _earlier_score(self, snapshot: Snapshot, colour: str) -> Figure:
         generations, scores = curves.scores(snapshot)
-        shown = scores[:, 0] if snapshot.champions[0].test_score is None else scores[:, 1]
-        label = escape(run_label(snapshot)).replace("%", "&#37;")
-        trace = line("earlier", self._times(generations), shown, self.theme.faint, width=1.3)
-        return trace | {"showlegend": in_legend, "hovertemplate": f"%{{y}} {label}<extra></extra>"}
+        part, shown = ("training", scores[:, 0]) if snapshot.champions[0].test_score is None else ("test", scores[:, 1])
+        return line("earlier", self._times(generations), shown, colour, width=1.3) | {
+            "opacity": 0.7,
+            "meta": f"earlier, {part}: {self._earlier_label(snapshot, _WHOLE_LABEL)}",
+            "hovertemplate": f"%{{y}} {self._earlier_label(snapshot, _SHORT_LABEL)}<extra></extra>",
+        }
 
-    def _over_time(self, traces: list[Figure], y_axis: Figure, end: float | None = None) -> Figure:
+    def _earlier_key(self, earlier: Sequence[Snapshot]) -> Figure:
+        """It lies in the corner that improving scores leave free."""
+        labels = [self._earlier_label(snapshot, _SHORT_LABEL) for snapshot in earlier]
+        lines = ["earlier runs", *map(key_entry, labels, cycle(_EARLIER_COLOURS))]
+        if self.snapshot.metric.higher_is_better:
+            return key_inside(lines, self.theme, x=1, y=0)
+        return key_inside(lines, self.theme, x=1, y=1, yshift=20)
+
+    def _over_time(
+        self, traces: list[Figure], y_axis: Figure, annotations: list[Figure], end: float | None = None
+    ) -> Figure:
         end = end or self._axis_end(self.snapshot.generation)
         span: Figure = {"range": [0, end]}
         if self._is_logarithmic:
             span = {"type": "log", "range": [0, math.log10(end)], "dtick": 2 if end > 10**4 else 1}
-        changes = self.snapshot.recipe.change_notes()
+        changes = change_notes(self.snapshot.recipe)
         if self.cursor is not None:
             heights = np.power(10, y_axis["range"]) if y_axis.get("type") == "log" else np.array(y_axis["range"])
             cursor = line("timeline", self._times(np.full(2, self.cursor)), heights, self.theme.strong, width=1)
@@ -188,25 +234,48 @@ class Charts:
         layout = {
             "xaxis": axis(self.theme, showgrid=False, tickformat="~s", hoverformat=",d", **span),
             "yaxis": axis(self.theme, **y_axis),
-            "shapes": [self._mark(generation) for generation, _ in changes],
-            "annotations": [self._flag(generation, note) for generation, note in changes],
+            "shapes": [self._mark(generation, note) for generation, note in changes],
+            "annotations": [*self._flags(changes, end), *annotations],
             "hovermode": "x",
-            "showlegend": True,
-            "legend": legend(),
+            "showlegend": False,
             "margin": {"l": 42, "r": 14, "t": 24, "b": 24, "autoexpand": False},
         }
         return figure(self.theme, traces, layout)
 
-    def _mark(self, generation: int) -> Figure:
+    def _mark(self, generation: int, note: str) -> Figure:
         x = max(generation, self._first_time)
+        placement = {"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
         style = {"color": GREY, "width": 1, "dash": "dash"}
-        return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": style}
+        return {"type": "line", "name": self._change_text(generation, note), "line": style, **placement}
 
-    def _flag(self, generation: int, note: str) -> Figure:
-        # On a logarithmic axis Plotly places annotations, unlike shapes, by the logarithm.
-        x = math.log10(max(generation, 1)) if self._is_logarithmic else generation
-        hover = f"After {self.snapshot.recipe.algorithm_info.generation_noun} {generation:,}: {note}"
-        return {"x": x, "y": 1, "yref": "paper", "text": "◆", "hovertext": hover, "showarrow": False}
+    def _change_text(self, generation: int, note: str) -> str:
+        return f"After {self._time_noun} {generation:,}: {note}"
+
+    def _flags(self, changes: list[tuple[int, str]], end: float) -> list[Figure]:
+        """A diamond for each change, which tells of it when hovered. There is room to write out only the latest."""
+
+        def place(generation: float) -> float:
+            # On a logarithmic axis Plotly places annotations, unlike shapes, by the logarithm.
+            return math.log10(max(generation, 1)) if self._is_logarithmic else generation
+
+        flags = [
+            notice("◆", x=place(generation), xref="x", y=1, opacity=1, hovertext=self._change_text(generation, note))
+            for generation, note in changes
+        ]
+        for generation, note in changes[-1:]:
+            side = "left" if place(generation) < place(end) / 2 else "right"
+            placement = {"x": place(generation), "xref": "x", "xanchor": side, "y": 1, "yanchor": "top", "yshift": -4}
+            flags.append(notice(plotly_text(note, _SHORT_LABEL), bgcolor=self.theme.paper, opacity=0.85, **placement))
+        return list(map(only_when_small, flags))
+
+
+def _key_of_lines(traces: list[Figure]) -> Figure:
+    return key_above(
+        [
+            key_entry(trace["name"], trace["line"]["color"], "━" if trace["line"]["dash"] == "solid" else "┅")
+            for trace in traces
+        ]
+    )
 
 
 def _time_unit(snapshot: Snapshot) -> tuple[str, int | None]:

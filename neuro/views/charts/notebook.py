@@ -14,6 +14,7 @@ from neuro.views.charts import influence
 from neuro.views.charts.figures import Figure
 from neuro.views.charts.front import front_chart
 from neuro.views.charts.live import Charts
+from neuro.views.charts.slide import titled_figure
 from neuro.views.palette import LIGHT
 from neuro.views.pictures.scene import Scene
 
@@ -81,4 +82,4 @@ def _made(name: str, makers: dict[str, Callable[[], Figure]]) -> go.Figure:
     if name not in makers:
         raise UserError(f"There is no chart {name!r}. The charts are: {', '.join(makers)}.")
     # A notebook may be dark, and these charts have dark text.
-    return go.Figure(makers[name]()).update_layout(template="none", height=340, paper_bgcolor="white")
+    return go.Figure(titled_figure(makers[name]())).update_layout(template="none", height=340, paper_bgcolor="white")

@@ -17,6 +17,8 @@ from neuro.words import counted
 
 _MAX_UNFOLDED_INPUTS = 12
 _LEGEND_WIDTH = 210
+_LEGEND_FONT_SIZE = 11
+_KEY_LINE_HEIGHT = 18
 
 
 def diagram(
@@ -42,12 +44,14 @@ def diagram(
     inputs = draw_inputs(network, layout, input_labels, marks)
     nodes = draw_nodes(network, rows, layout, output_labels, marks)
     motion = "gliding" if len(links) <= MAX_ANIMATED_EDGES else None
+    key, key_height = _function_key(network, layout, size, is_shown=marks.has_key)
     return svg.document(
         layout.width,
-        layout.height,
+        layout.height + (key_height if marks.has_key else 0),
         svg.element("g", *edges, data_key="edges", class_=motion),
         svg.element("g", *inputs, *nodes, data_key="nodes", class_=motion),
         _legend(layout, size, _note(network, structure, marks)),
+        key,
         label=f"A network with {size_text(network)}",
     )
 
@@ -74,7 +78,7 @@ def _note(network: Network, structure: Structure, marks: Marks) -> str:
 
 
 def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
-    fits_beside = _LEGEND_WIDTH + 0.8 * svg.CHARACTER_WIDTH * len(note) < size[0]
+    fits_beside = _LEGEND_WIDTH + svg.text_width(note, _LEGEND_FONT_SIZE) < size[0]
     parts = (
         svg.stroke("M8 0h16", BLUE, 3),
         svg.text("positive", 30, 0, "start"),
@@ -86,4 +90,22 @@ def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
     )
     growth = layout.width / size[0]
     transform = f"translate(0 {layout.height - 9 * growth:.1f}) scale({growth:.2f})"
-    return svg.element("g", *parts, transform=transform, font_size=11, opacity=0.75, data_key="legend")
+    return svg.element("g", *parts, transform=transform, font_size=_LEGEND_FONT_SIZE, opacity=0.75, data_key="legend")
+
+
+def _function_key(network: Network, layout: Layout, size: tuple[float, float], *, is_shown: bool) -> tuple[str, float]:
+    """The key to the nodes' colours below the canvas, and its height. A page hides it until it is downloaded."""
+    parts = []
+    x, y = 8.0, _KEY_LINE_HEIGHT / 2
+    for code in sorted(set(network.functions.tolist())):
+        activation = ACTIVATIONS[code]
+        width = 24 + svg.text_width(activation.label, _LEGEND_FONT_SIZE)
+        if x + width > size[0]:
+            x, y = 8, y + _KEY_LINE_HEIGHT
+        parts.append(svg.element("circle", cx=x + 5, cy=y, r=5, fill=activation.colour))
+        parts.append(svg.text(activation.label, x + 14, y, "start", opacity=0.75))
+        x += width
+    growth = layout.width / size[0]
+    placement = {"transform": f"translate(0 {layout.height:.1f}) scale({growth:.2f})", "data_key": "key"}
+    key = svg.element("g", *parts, font_size=_LEGEND_FONT_SIZE, display=None if is_shown else "none", **placement)
+    return key, growth * (y + _KEY_LINE_HEIGHT / 2)

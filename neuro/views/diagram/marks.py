@@ -16,3 +16,5 @@ class Marks:
     values: Mapping[int, float] = field(default_factory=dict)
     """One row's value at every slot. Edges then show what they carry."""
     output_labels: list[str] | None = None
+    has_key: bool = False
+    """Whether the key to the functions' colours is shown. On a page, the tips do its job."""

@@ -14,8 +14,10 @@ from neuro.views.diagram.marks import Marks
 from neuro.views.palette import sign_colour
 from neuro.words import shortened
 
-_LABEL_LENGTH = 22
-_LINE_HEIGHT = 15
+_LABEL_LENGTH = 24
+_LINE_HEIGHT = 16
+_CAPTION_SIZE, _SMALLEST_CAPTION_SIZE = 11, 8
+_BOLD_GROWTH = 1.15
 _CAPTIONED_RADIUS = 13
 _ROOMY_RADIUS = 15
 _PALE = 0.35
@@ -34,7 +36,7 @@ class _Node(NamedTuple):
 def label_margins(input_labels: Sequence[str], output_labels: Sequence[str]) -> tuple[float, float]:
     """Return the room that the labels need at the left and at the right."""
     output_lines = [line for label in output_labels for line in _lines(label)]
-    return _label_width(input_labels) + 16, 1.08 * _label_width(output_lines) + LARGEST_RADIUS + 14
+    return _label_width(input_labels) + 16, _BOLD_GROWTH * _label_width(output_lines) + LARGEST_RADIUS + 14
 
 
 def draw_inputs(network: Network, layout: Layout, labels: Mapping[int, str], marks: Marks) -> list[str]:
@@ -86,11 +88,11 @@ def _draw_node(node: _Node, layout: Layout, marks: Marks) -> str:
     radius = layout.radius
     # Crowded nodes leave no room between them, so a value then covers the node's face.
     value_is_on_face = bool(marks.values) and radius < _ROOMY_RADIUS
-    caption = "" if value_is_on_face else _caption(node, radius, marks)
+    caption = "" if value_is_on_face else _caption(node, layout, marks)
     body = [
         _face(node.code, radius, marks.pictures.get(node.id)),
         _bias_dot(node.bias, radius),
-        svg.text(caption, 0, radius + 9, font_size=11, opacity=0.75),
+        svg.text(caption, 0, radius + 9, font_size=_caption_size(caption, layout), opacity=0.75),
         *_rings(node.id, radius, marks),
         _value(marks.values.get(node.id), 0, 0 if value_is_on_face else -radius - 8, "middle"),
     ]
@@ -118,15 +120,22 @@ def _opacity(node: _Node) -> float:
     return 1.7 * _PALE if ACTIVATIONS[node.code].name == "zero" else _PALE
 
 
-def _caption(node: _Node, radius: float, marks: Marks) -> str:
+def _caption(node: _Node, layout: Layout, marks: Marks) -> str:
+    """A hidden node's name, and the function's if there is room for it."""
     activation = ACTIVATIONS[node.code]
     words = []
     if not node.output_label:
         words.append(marks.names.get(node.id, ""))
     is_plain_output = node.output_label and activation.name == "identity"
-    if radius > _CAPTIONED_RADIUS and not is_plain_output:
+    fits = _caption_size(" ".join([*words, activation.label]), layout) >= _SMALLEST_CAPTION_SIZE
+    if layout.radius > _CAPTIONED_RADIUS and fits and not is_plain_output:
         words.append(activation.label)
     return " ".join(words).strip()
+
+
+def _caption_size(caption: str, layout: Layout) -> float:
+    """A caption is no wider than its column, so that it never meets the next column's."""
+    return min(_CAPTION_SIZE, layout.column_gap / svg.text_width(caption or " ", 1))
 
 
 def _tip(node: _Node) -> str:
@@ -198,4 +207,4 @@ def _output_label(label: str, x: float) -> list[str]:
 
 
 def _label_width(labels: Sequence[str]) -> float:
-    return svg.CHARACTER_WIDTH * min(max(map(len, labels)), _LABEL_LENGTH)
+    return max(svg.text_width(shortened(label, _LABEL_LENGTH)) for label in labels)
