@@ -101,7 +101,7 @@ def sharing(champion: Champion, *, functions: str) -> Outcome:
 def overfitting(grown: Champion, frugal: Champion, *, rows: int) -> Outcome:
     """Check that on few rows the larger network fits the noise, and that many rows close the gap."""
     figures = f"The left one has {_size_and_errors(grown)}. The right one has {_size_and_errors(frugal)}."
-    if rows > 20:
+    if rows == 200:
         holds = all(champion.judged_score < 2 * champion.train_score for champion in (grown, frugal))
         return Outcome("neither test error is as much as twice the training error", holds, figures)
     is_far_larger = grown.network.n_connections > 3 * frugal.network.n_connections

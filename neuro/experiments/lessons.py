@@ -200,7 +200,7 @@ LESSONS = {
         Lesson(
             "overfitting",
             "Overfitting and parsimony",
-            (Control("rows", "Training rows", 20, (20, 200)), SEED),
+            (Control("rows", "Training rows", 25, (25, 200)), SEED),
             _overfitting,
             claims.overfitting,
         ),
