@@ -104,9 +104,7 @@ def _mixing(seed: int, neurons: int) -> list[Entrant]:
     pools = {"Mixed": "sigmoid,gaussian", "Sigmoids only": "sigmoid", "Gaussians only": "gaussian"}
     # With no room to spare, the search needs many restarts.
     generations = 2000 if neurons == 2 else 750
-    return [
-        _with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations) for label, pool in pools.items()
-    ]
+    return [_with_neurons(label, "gaussian-sigmoid", pool, neurons, seed, generations) for label, pool in pools.items()]
 
 
 def _xor(seed: int, hidden: int) -> list[Entrant]:
