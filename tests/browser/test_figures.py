@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import neuro
-from benchmarks.harness import generation, go_to, new_run, open_app, open_tab, press, type_into
+from benchmarks.harness import choose, generation, go_to, new_run, open_app, open_tab, press, type_into
 from neuro.views.palette import DARK, channels
 from tests.browser.conftest import HOSTILE_NAME
 from tests.browser.test_evolve import run_to_the_end, wait_past
@@ -122,3 +122,19 @@ def test_the_exported_diagram_has_whole_labels(viewer, tmp_path):
         neuro.evolve(data, generations=30, **options).model().export("svg", tmp_path / "network.svg")
         assert text_faults(viewer, (tmp_path / "network.svg").read_text(encoding="utf-8")) == []
         assert viewer.locator("b, img").count() == 0
+
+
+def test_a_comparison_gives_whole_figures(page, viewer):
+    go_to(page, "Compare")
+    page.get_by_role("radio", name="Sweep").click()
+    choose(page, "Second setting", "Add node")
+    type_into(page, "Values of population", "10, 20")
+    type_into(page, "Values of add node", "0.1, 0.3")
+    type_into(page, "Generations", "20")
+    type_into(page, "Repeats", "1")
+    press(page, "Start")
+    expect(page.get_by_text("Finished: 5 folds × 1")).to_be_visible(timeout=60_000)
+    for tab in ("Curves", "Box plots", "Error against size", "Activations", "Heat map"):
+        open_tab(page, tab)
+        [name] = checked_downloads(page.get_by_role("tabpanel", name=tab), viewer)
+        assert name.startswith("circles-comparison-")
