@@ -24,6 +24,10 @@ class _Group(NamedTuple):
     networks: dict[str, Network]
     first_shown: int
 
+    def label_of(self, network: Network) -> str | None:
+        """Return the label of the member that equals a network. A species' best is often a copy of the champion."""
+        return next((label for label, member in self.networks.items() if member.digest == network.digest), None)
+
 
 def run_picker(session: Session, inspection: Inspection) -> None:
     """Show the choice of run, and a button that catches up with the current one if it has moved on."""
@@ -55,14 +59,14 @@ def network_picker(inspection: Inspection) -> None:
     """Show the choice between the run's champions, the best of its species and its front."""
     groups = _network_groups(inspection)
     # The champion may be on the front too, so the group is remembered rather than looked up.
-    holders = [name for name, group in groups.items() if inspection.base in group.networks.values()]
+    holders = [name for name, group in groups.items() if group.label_of(inspection.base)]
     remembered = st.session_state.get("network-group")
     name = str(remembered) if remembered in holders else next(iter(holders), None)
 
     def pick_group(name: str) -> None:
         champion = inspection.champions[-1].network
-        members = list(groups[name].networks.values())
-        first = champion if champion in members else members[groups[name].first_shown]
+        group = groups[name]
+        first = champion if group.label_of(champion) else list(group.networks.values())[group.first_shown]
         show_network(inspection, first.digest)
 
     # An edited network may be one that the run no longer has.
@@ -78,7 +82,7 @@ def _network_slider(inspection: Inspection, name: str, group: _Group) -> None:
     def pick(label: str) -> None:
         show_network(inspection, group.networks[label].digest)
 
-    shown = next(label for label, network in group.networks.items() if network is inspection.base)
+    shown = group.label_of(inspection.base)
     st.select_slider(group.title, list(group.networks), **bound(f"network-{name}", shown, pick))
 
 
