@@ -54,4 +54,4 @@ def test_runs_are_overlaid_only_with_those_of_the_same_metric(page, run):
     expect(listed(page)).to_have_count(2)
     tick_run(page, 0)
     for metric in ("fitness", "wrong labels"):
-        expect(page.get_by_role("img", name=f"runs' {metric}").locator(".legendtext")).to_have_count(1)
+        expect(page.get_by_role("img", name=f"{metric} of the ticked runs").locator(".legendtext")).to_have_count(1)

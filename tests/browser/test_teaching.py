@@ -115,7 +115,7 @@ def test_it_works_behind_nginx_under_a_path_prefix(browser, address, tmp_path):
             page.get_by_role("button", name="Evolve on this table").click()
             generation(page)
             with new_run(page):
-                choose(page, "Your tables", "mine.csv (2)")
+                choose(page, "Your tables", "mine.csv")
             press(page, "Play")
             page.wait_for_selector('[data-panel="score"] .cartesianlayer')
             press(page, "Share")
