@@ -9,7 +9,6 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
-from neuro.server.open_runs import MAX_EARLIER_RUNS
 from neuro.server.session import Session
 from neuro.ui.widgets import attempting, bound, picture, plain
 from neuro.views.text.summary import run_label
@@ -87,7 +86,7 @@ def earlier_runs(session: Session) -> None:
     if not session.earlier:
         return
     with st.expander(f"Earlier runs ({len(session.earlier)})"):
-        st.caption(f"The last {MAX_EARLIER_RUNS} are drawn faintly in the first chart. The Runs page has them all.")
+        st.caption("Those on the same task are drawn in the first chart. The Runs page has them all.")
         for run in session.earlier:
             progress = counted(run.snapshot.generation, run.snapshot.recipe.algorithm_info.generation_noun)
             label = plain(f"{run_label(run.snapshot)}: {progress}")
