@@ -21,11 +21,11 @@ MEMBER = record_type(
     n_nodes="i8",
     species="i8",
     loss="f8",
-    fitness="f8",
     squared="f8",
     wrong="f8",
     scored="?",
     sketch=("u8", SKETCH_WORDS),
+    fitness="f8",
 )
 """One member of the population. Its fitness is positive, and decides how many offspring its species gets."""
 

@@ -3,7 +3,7 @@
 from neuro.algorithms.neat.expression import express
 from neuro.algorithms.neat.generation import begin_generation, end_generation
 from neuro.algorithms.neat.state import SMALLEST_LOSS, State, genome_at
-from neuro.jit.decorators import entry_point, inlined
+from neuro.jit.decorators import entry_point, expanded
 from neuro.network.evaluator import CHUNK_TILES, sum_errors
 from neuro.network.rows import Rows
 from neuro.tasks.table.scoring import selection_loss
@@ -30,7 +30,7 @@ def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
             end_generation(state)
 
 
-@inlined
+@expanded
 def _score_next_chunk(state: State, rows: Rows) -> int:
     """Score the child and the chunk of rows at the cursor, and return the work that this took."""
     counters = state.context.counters
