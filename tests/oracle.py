@@ -58,7 +58,8 @@ FUNCTIONS = {
 def evaluate(functions, links, output_ids, inputs):
     """Return the outputs for each row of inputs.
 
-    `functions` maps a node's id to its code, and `links` are (source id, target id, weight) in any order.
+    `functions` maps a node's id to its code, and `links` are (source id, target id, weight) in any order. The rows
+    are consecutive steps: the source -id is that node's value at the row before, and 0 at the first.
     """
 
     def value(node, known):
@@ -67,8 +68,13 @@ def evaluate(functions, links, output_ids, inputs):
             known[node] = FUNCTIONS[ACTIVATIONS[functions[node]].name](clamp(total, -1e6, 1e6))
         return known[node]
 
-    rows = [dict(enumerate([1.0, *row])) for row in np.asarray(inputs, np.float32).tolist()]
-    return np.array([[value(node, known) for node in output_ids] for known in rows])
+    memory = {source: 0.0 for source, _, _ in links if source < 0}
+    outputs = []
+    for row in np.asarray(inputs, np.float32).tolist():
+        known = dict(enumerate([1.0, *row])) | memory
+        outputs.append([value(node, known) for node in output_ids])
+        memory = {source: value(-source, known) for source in memory}
+    return np.array(outputs)
 
 
 def evaluate_network(network, inputs):
@@ -85,13 +91,15 @@ def share_that_agrees(first, second):
 
 
 @st.composite
-def networks(draw, functions=ALL_CODES):
+def networks(draw, functions=ALL_CODES, recurrent=False):
     """Draw a network that is sparse enough to have dead ends and constant nodes."""
     n_inputs, n_hidden, n_outputs = draw(st.integers(1, 3)), draw(st.integers(0, 8)), draw(st.integers(1, 3))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     ids, nodes = list(range(1 + n_inputs)), []
     for index in range(n_hidden + n_outputs):
         sources = draw(st.lists(st.sampled_from(ids), unique=True, max_size=4))
+        if recurrent:
+            sources += draw(st.lists(st.integers(-100, n_hidden + n_outputs - 101), unique=True, max_size=2))
         links = [(source, random.uniform(-2, 2)) for source in sources]
         nodes.append(Node(100 - index, draw(st.sampled_from(functions)), links))
         if index < n_hidden:

@@ -29,7 +29,7 @@ Origin = Network | Unpacker | None
 
 
 class Gene(NamedTuple):
-    """A connection gene. Its ends are ids."""
+    """A connection gene. Its ends are ids, and a recurrent gene's source is negated."""
 
     innovation: int | None
     source: int
@@ -43,6 +43,19 @@ class Individual(NamedTuple):
 
     network: Network
     genes: list[Gene]
+
+
+class Member(NamedTuple):
+    """A network of the population, and the id that its species keeps for life. Without species that is 0."""
+
+    network: Network
+    species: int
+
+
+def spread_ranks(count: int, most: int) -> list[int]:
+    """Return at most `most` evenly spaced ranks below `count`, starting with 0."""
+    taken = min(count, most)
+    return [step * count // taken for step in range(taken)]
 
 
 class Algorithm(Protocol):
@@ -82,6 +95,12 @@ class Algorithm(Protocol):
 
     def individuals(self) -> tuple[Individual, ...]:
         """Return the champion and then the best of each species, oldest first, if the algorithm has species."""
+
+    def members(self, most: int) -> tuple[Member, ...]:
+        """Return at most this many networks of the last whole generation, spread evenly over its species and ranks.
+
+        It changes no result. An algorithm that does not have that generation returns nothing.
+        """
 
     def pack(self) -> Arrays:
         """Return the state after the last whole generation."""

@@ -23,10 +23,12 @@ def setting(
     choices: tuple[str, ...] = (),
     live: bool = False,
     fixes_shape: bool = False,
+    needs_steps: bool = False,
 ) -> Any:
     """Return a field of a settings model.
 
     A `live` setting may change in mid-run. Once one that `fixes_shape` has changed, no earlier network fits the run.
+    One that `needs_steps` can differ from its default only on a task that goes step by step, and so not on a table.
     """
     low, high = between or (None, None)
     if between:
@@ -40,6 +42,7 @@ def setting(
         "choices": choices,
         "live": live,
         "fixes_shape": fixes_shape,
+        "needs_steps": needs_steps,
     }
     return Field(default, title=title, description=sentence, ge=low, le=high, json_schema_extra=extra)
 
@@ -57,6 +60,7 @@ class Description:
     choices: tuple[str, ...]
     live: bool
     fixes_shape: bool
+    needs_steps: bool
 
 
 class Settings(BaseModel):
@@ -163,6 +167,11 @@ def activation_setting(default: str) -> Any:
     """Return the field for the one function that all hidden nodes have."""
     allowed = f"one of {FUNCTION_NAMES}"
     return setting(default, "Activation", "The function of every hidden node.", allowed=allowed, choices=tuple(CODES))
+
+
+def recurrent_setting(sentence: str) -> Any:
+    """Return the field for whether networks may have recurrent connections."""
+    return setting(False, "Memory", sentence, fixes_shape=True, needs_steps=True)
 
 
 MAX_LAYERS = 8

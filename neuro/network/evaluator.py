@@ -36,14 +36,16 @@ CHUNK_TILES = 32
 class Wiring(NamedTuple):
     """A network as the arrays that compiled code runs. The arrays may have spare room.
 
-    The nodes are in an order in which each reads only earlier slots, with the outputs last.
+    The nodes are in an order in which each reads only earlier slots, with the outputs last. Values are laid out as
+    the bias, the inputs, the nodes, and then each node's memory: its value at the step before. A recurrent link reads
+    the memory of the node at some slot, so its source is that slot plus the number of nodes.
     """
 
     functions: np.ndarray  # per node
     first_link: np.ndarray  # per node, and one more: node n has the links first_link[n]:first_link[n + 1]
     sources: np.ndarray  # per link, the slot that it reads
     weights: np.ndarray  # per link
-    needed: np.ndarray  # per slot: whether an output depends on it
+    needed: np.ndarray  # per slot, memory apart: whether an output depends on it, at this step or a later one
 
 
 def empty_wiring(n_inputs: int, n_nodes: int, n_links: int) -> Wiring:
@@ -58,8 +60,8 @@ def empty_wiring(n_inputs: int, n_nodes: int, n_links: int) -> Wiring:
 
 
 def slot_values(wiring: Wiring) -> np.ndarray:
-    """Return an array with room for one tile's value at every slot."""
-    return allocate(len(wiring.needed))
+    """Return an array with room for one tile's value at every slot. Its memory starts at 0."""
+    return allocate(len(wiring.needed) + len(wiring.functions))
 
 
 def switch_on_function(builder: Any, code: Any, write: Callable[[Activation], Vector]) -> Vector:
@@ -90,10 +92,19 @@ def mark_needed(wiring: Wiring, first_node: int, n_nodes: int, n_outputs: int) -
     n_slots = first_node + n_nodes
     for slot in range(n_slots):
         wiring.needed[slot] = slot >= n_slots - n_outputs
-    for node in range(n_nodes - 1, -1, -1):
-        if wiring.needed[first_node + node] and wiring.functions[node] != ZERO:
-            for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
-                wiring.needed[wiring.sources[link]] = True
+    last_unvisited = n_nodes - 1
+    # A recurrent link can make a node needed that the sweep has passed, so the next sweep starts from there.
+    while last_unvisited >= 0:
+        start, last_unvisited = last_unvisited, -1
+        for node in range(start, -1, -1):
+            if wiring.needed[first_node + node] and wiring.functions[node] != ZERO:
+                for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
+                    source = wiring.sources[link]
+                    if source < n_slots:
+                        wiring.needed[source] = True
+                    elif not wiring.needed[source - n_nodes]:
+                        wiring.needed[source - n_nodes] = True
+                        last_unvisited = max(last_unvisited, source - n_slots)
 
 
 @inlined
@@ -114,6 +125,13 @@ def evaluate_tile(wiring: Wiring, n_nodes: int, inputs: np.ndarray, values: np.n
         slot = len(inputs) + node
         if wiring.needed[slot]:
             store(values, slot, activate(wiring.functions[node], node_sum(wiring, node, inputs, values)))
+
+
+@inlined
+def remember(values: np.ndarray, first_node: int, n_nodes: int) -> None:
+    """Copy each node's value to its memory. Call it after each step."""
+    for slot in range(first_node, first_node + n_nodes):
+        store(values, slot + n_nodes, load(values, slot))
 
 
 @inlined
@@ -176,7 +194,7 @@ def measure_error(wiring: Wiring, rows: Rows, values: np.ndarray) -> tuple[float
 @entry_point
 def record_last_nodes(wiring: Wiring, rows: Rows, values: np.ndarray, recorded: np.ndarray) -> None:
     """Fill `recorded`, of shape (tiles, n, LANES), with the outputs of the last n nodes."""
-    first_slot = len(values) - recorded.shape[1]
+    first_slot = len(wiring.needed) - recorded.shape[1]
     for tile in range(len(rows.inputs)):
         evaluate_tile(wiring, len(wiring.functions), rows.inputs[tile], values)
         for column in range(recorded.shape[1]):

@@ -40,15 +40,18 @@ class Node(NamedTuple):
 
     id: int
     function: int
-    links: Sequence[tuple[int, float]]  # (the source's id, the weight)
+    links: Sequence[tuple[int, float]]  # (the source's id, the weight); -id is that node's value at the step before
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """An immutable feed-forward graph in flat arrays.
+    """An immutable graph in flat arrays.
 
     Values live in slots: the bias, then the inputs, then the nodes in an order in which each reads only earlier slots,
     with the outputs last. The id of the bias or an input is its slot. A node's id stays the same as it evolves.
+
+    After those come the memory slots, with each node's value at the step before, which recurrent links read. The
+    methods that take rows treat every row as a first step, at which memory is 0. `ActiveNetwork` takes further steps.
     """
 
     n_inputs: int
@@ -86,12 +89,13 @@ class Network:
 
     @classmethod
     def from_nodes(cls, nodes: Iterable[Node], *, n_inputs: int, n_outputs: int, rule: OutputRule) -> "Network":
-        """Build a network from nodes that each read only the bias, inputs and earlier nodes."""
+        """Build a network from nodes that each read only the bias, inputs, earlier nodes and any node's memory."""
         nodes = list(nodes)
         slots = {slot: slot for slot in range(1 + n_inputs)}
+        memory = {-node.id: slot for slot, node in enumerate(nodes, 1 + n_inputs + len(nodes))}
         sources = []
         for node in nodes:
-            sources += [slots[source] for source, _ in node.links]
+            sources += [memory[source] if source < 0 else slots[source] for source, _ in node.links]
             slots[node.id] = len(slots)
         return cls(
             n_inputs=n_inputs,
@@ -106,7 +110,7 @@ class Network:
 
     def nodes(self) -> list[Node]:
         """Return the nodes written out, in evaluation order."""
-        links = list(zip(self.slot_ids[self.sources].tolist(), self.weights.tolist(), strict=True))
+        links = list(zip(self.source_ids.tolist(), self.weights.tolist(), strict=True))
         starts = self.first_link.tolist()
         return [
             Node(node_id, function, links[starts[index] : starts[index + 1]])
@@ -124,6 +128,26 @@ class Network:
     def slot_ids(self) -> np.ndarray:
         """Per slot, the id of the bias, input or node that it holds."""
         return np.concatenate([np.arange(self.first_node), self.node_ids])
+
+    @property
+    def source_ids(self) -> np.ndarray:
+        """Per link, the id that it reads, which is negated for a recurrent link."""
+        return np.concatenate([self.slot_ids, -self.node_ids])[self.sources]
+
+    @property
+    def recurrent_links(self) -> np.ndarray:
+        """Per link, whether it reads a node's value at the step before."""
+        return self.sources >= self.first_node + len(self.functions)
+
+    @cached_property
+    def is_recurrent(self) -> bool:
+        """Whether any link reads a node's value at the step before."""
+        return bool(self.recurrent_links.any())
+
+    @property
+    def origins(self) -> np.ndarray:
+        """Per link, the slot of the bias, input or node that it reads, whether at this step or the one before."""
+        return self.sources - len(self.functions) * self.recurrent_links
 
     @property
     def numbered_ids(self) -> tuple[int, ...]:
@@ -163,7 +187,7 @@ class Network:
     @property
     def live_links(self) -> np.ndarray:
         """Per link, whether it can affect an output."""
-        return self.live_slots[self.sources] & self.live_slots[self.targets]
+        return self.live_slots[self.origins] & self.live_slots[self.targets]
 
     @cached_property
     def n_connections(self) -> int:

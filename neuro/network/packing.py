@@ -35,7 +35,7 @@ def require(condition: Any, what: str) -> None:
 
 
 class Graph(NamedTuple):
-    """A feed-forward graph with its links in any order. Their ends are slots."""
+    """A graph with its links in any order. Their ends are slots, and a recurrent link's source is a memory slot."""
 
     node_ids: np.ndarray
     functions: np.ndarray
@@ -76,6 +76,8 @@ class Unpacker:
     n_outputs: int
     rule: OutputRule
     folder: str = ""
+    allows_memory: bool = True
+    """Whether a graph may have recurrent links. The code that fits a table's weights cannot take them."""
 
     def within(self, folder: str) -> "Unpacker":
         """Return a reader of the arrays in a folder."""
@@ -113,7 +115,7 @@ class Unpacker:
         return array.copy()
 
     def graphs(self, count: int | None = None, max_nodes: int = MAX_NODES, max_links: int = 10**8) -> Iterator[Graph]:
-        """Yield the graphs that `pack_graphs` stored, each checked to be feed-forward."""
+        """Yield the graphs that `pack_graphs` stored, each checked to read only earlier slots and memory."""
         n_nodes = self.wholes("n_nodes", count, self.n_outputs, max_nodes)
         n_links = self.wholes("n_links", len(n_nodes), 0, max_links)
         first_node = 1 + self.n_inputs
@@ -126,9 +128,11 @@ class Unpacker:
         weights = self.reals("weights", all_links, -LARGEST_WEIGHT, LARGEST_WEIGHT)
         n_slots = (first_node + n_nodes).repeat(n_links)
         self.require(targets < n_slots, "targets")
-        self.require((sources < targets) & (sources < n_slots - self.n_outputs), "sources")
+        reads_earlier = (sources < targets) & (sources < n_slots - self.n_outputs)
+        reads_memory = (n_slots <= sources) & (sources < 2 * n_slots - first_node) & self.allows_memory
+        self.require(reads_earlier | reads_memory, "sources")
         self.require(_are_distinct(node_ids, n_nodes), "node_ids")
-        self.require(_are_distinct(targets * (first_node + max_nodes) + sources, n_links), "sources")
+        self.require(_are_distinct(targets * (first_node + 2 * max_nodes) + sources, n_links), "sources")
         for nodes, links in zip(spans(n_nodes), spans(n_links), strict=True):
             yield Graph(node_ids[nodes], functions[nodes], sources[links], targets[links], weights[links])
 

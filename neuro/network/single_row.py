@@ -8,7 +8,7 @@ import numpy as np
 from neuro.errors import UserError
 from neuro.jit.decorators import entry_point
 from neuro.network.activations import LIMIT
-from neuro.network.evaluator import Wiring, evaluate_tile, slot_values
+from neuro.network.evaluator import Wiring, evaluate_tile, remember, slot_values
 from neuro.network.graph import Network
 from neuro.network.rows import BIAS
 
@@ -16,7 +16,7 @@ Observation = Sequence[float] | np.ndarray
 
 
 class ActiveNetwork:
-    """A network that is ready to take observations. It keeps its working memory, so each thread needs its own."""
+    """A network that is ready to take observations. It keeps its nodes' values, so each thread needs its own."""
 
     def __init__(self, network: Network, scaling: np.ndarray | None = None) -> None:
         """`scaling` has a row for each input: a number to subtract from it, and one to divide it by after that."""
@@ -28,11 +28,12 @@ class ActiveNetwork:
             raise ValueError("This scaling was made for another network.")
         self._observation = np.empty(network.n_inputs)
         self._outputs = np.empty(network.n_outputs)
+        self._values = slot_values(network.wiring)
         # numba takes plain arrays several times faster than a named tuple of them.
-        self._arguments = (self._observation, scaling, slot_values(network.wiring), self._outputs, *network.wiring)
+        self._arguments = (self._observation, scaling, self._values, self._outputs, *network.wiring)
 
     def activate(self, observation: Observation) -> list[float]:
-        """Return the outputs for one observation. NaN counts as 0, and huge values are clipped."""
+        """Take one step, and return the outputs for its observation. NaN counts as 0, and huge values are clipped."""
         try:
             fits = len(observation) == len(self._observation) and not isinstance(observation, str)
             self._observation[:] = observation
@@ -48,6 +49,7 @@ class ActiveNetwork:
 
     def reset(self) -> None:
         """Clear the network's memory. A feed-forward network has none."""
+        self._values.fill(0)
 
 
 @entry_point
@@ -61,5 +63,6 @@ def _activate(
         scaled = (observation[index] - scaling[index, 0]) / scaling[index, 1]
         values[1 + index, 0] = 0.0 if np.isnan(scaled) else min(max(scaled, -LIMIT), LIMIT)
     evaluate_tile(wiring, len(wiring.functions), values[: 1 + len(observation)], values)
+    remember(values, 1 + len(observation), len(wiring.functions))
     for index in range(len(outputs)):
-        outputs[index] = values[len(values) - len(outputs) + index, 0]
+        outputs[index] = values[len(wiring.needed) - len(outputs) + index, 0]

@@ -1,12 +1,15 @@
-"""Bringing the JSON that an earlier release stored up to today's format. Later fields have defaults."""
+"""Bringing what an earlier release stored up to today's format. Later fields have defaults."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from neuro.data.table import kind_of
 from neuro.errors import UserError
+from neuro.network.packing import Arrays, pack, within
 from neuro.storage.tables import unpack_frame
 from neuro.tasks.metric import table_metric
 
@@ -36,6 +39,14 @@ def upgraded_member_name(name: str, version: int) -> str:
         for old, new in _RENAMED_IN_VERSION_2.items():
             name = name.replace(old, new)
     return name
+
+
+def upgraded_arrays(arrays: Arrays, version: int) -> Arrays:
+    """Return a run file's arrays in today's format. Version 1 gave NEAT's species no ids."""
+    species = arrays.get("state/species_best_losses")
+    if version != 1 or species is None:
+        return arrays
+    return arrays | within("state", pack(species_ids=1 + np.arange(len(species)), last_species=len(species)))
 
 
 def upgraded_plan(text: str, packed_table: bytes) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from neuro.algorithms.neat.settings import HaNeatSettings
+from neuro.algorithms.neat.storage import genes_of
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
 from neuro.network.activations import CODES
@@ -27,8 +28,8 @@ def population(run):
         nodes = state.genomes.nodes[index, : member["n_nodes"]]
         ids = [*range(counters["first_node"]), *nodes["id"].tolist()]
         genes = [
-            (innovation, ids[source], ids[target], weight, enabled)
-            for innovation, source, target, weight, enabled in state.genomes.genes[index, : member["n_genes"]].tolist()
+            (innovation, -ids[source] if recurrent else ids[source], ids[target], weight, enabled)
+            for innovation, source, target, weight, enabled, recurrent in genes_of(state.genomes, index).tolist()
         ]
         members.append((member, dict(nodes.tolist()), genes))
     return members

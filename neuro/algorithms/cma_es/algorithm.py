@@ -7,7 +7,7 @@ import numpy as np
 from neuro.algorithms.cma_es.distribution import Distribution, State
 from neuro.algorithms.cma_es.settings import CmaEsSettings
 from neuro.algorithms.layered import layered_network
-from neuro.algorithms.protocol import Individual, Origin, PopulationStats
+from neuro.algorithms.protocol import Individual, Member, Origin, PopulationStats, spread_ranks
 from neuro.network.activations import CODES, LIMIT
 from neuro.network.editing import with_weight
 from neuro.network.graph import Network
@@ -33,6 +33,7 @@ class CmaEs:
         self._champion_loss = np.inf
         self._drawn = np.empty(0)
         self._asked: list[Network] = []
+        self._ranked: list[Network] = []
         if isinstance(origin, Unpacker):
             self._unpack(origin)
         elif origin:
@@ -40,7 +41,7 @@ class CmaEs:
             self._asked = [self._champion]
             self._start(State.around(self._champion.weights, _REFINING_SHARE * settings.step_size))
         else:
-            self._champion = layered_network(objective, settings.hidden, CODES[settings.activation])
+            self._champion = layered_network(objective, settings.hidden, CODES[settings.activation], settings.recurrent)
             self._start_afresh()
 
     @property
@@ -67,6 +68,7 @@ class CmaEs:
             self._champion = self._asked[best]
             self._champion_loss = float(losses[best])
             self.improvements += 1
+        self._ranked = [self._asked[index] for index in losses.argsort(kind="stable")]
         self._asked = []
         if len(self._drawn):
             self._adapt(losses)
@@ -93,6 +95,10 @@ class CmaEs:
     def individuals(self) -> tuple[Individual, ...]:
         """Return nothing, because CMA-ES has no species."""
         return ()
+
+    def members(self, most: int) -> tuple[Member, ...]:
+        """Return some of the last networks drawn, best first. A run file does not keep them."""
+        return tuple(Member(self._ranked[rank], 0) for rank in spread_ranks(len(self._ranked), most))
 
     def pack(self) -> Arrays:
         """Return the champion and the distribution. A generation that is under way will be drawn again."""

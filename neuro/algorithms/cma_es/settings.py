@@ -1,6 +1,14 @@
 """The settings of CMA-ES."""
 
-from neuro.algorithms.settings import FunctionName, LayerSizes, Settings, activation_setting, hidden_setting, setting
+from neuro.algorithms.settings import (
+    FunctionName,
+    LayerSizes,
+    Settings,
+    activation_setting,
+    hidden_setting,
+    recurrent_setting,
+    setting,
+)
 from neuro.algorithms.size import Size, layered_connections
 
 
@@ -9,6 +17,9 @@ class CmaEsSettings(Settings):
 
     hidden: LayerSizes = hidden_setting((6,))
     activation: FunctionName = activation_setting("tanh")
+    recurrent: bool = recurrent_setting(
+        "Each hidden layer also reads its own values from the step before. With no hidden layer, the outputs do."
+    )
     # Updating a full covariance matrix takes the memory of one matrix for each member.
     population: int = setting(32, "Population", "How many networks each generation has.", between=(4, 300))
     step_size: float = setting(
@@ -25,5 +36,7 @@ class CmaEsSettings(Settings):
     def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
         """Return the size of the population. Only a small network has a full covariance matrix, so that adds little."""
         connections = layered_connections(n_inputs, self.hidden, n_outputs)
+        if self.recurrent:
+            connections += sum(size**2 for size in self.hidden or (n_outputs,))
         advice = "Lower population, or use smaller hidden layers or fewer columns."
         return Size(sum(self.hidden), connections, self.population, advice)

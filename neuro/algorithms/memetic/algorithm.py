@@ -11,7 +11,7 @@ from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.memetic.storage import pack_search, unpack_search
-from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
+from neuro.algorithms.protocol import SLICE_WORK, Individual, Member, Origin, PopulationStats
 from neuro.errors import UserError
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network
@@ -89,6 +89,10 @@ class Memetic:
 
     def individuals(self) -> tuple[Individual, ...]:
         """Return nothing, because the memetic algorithm has no species."""
+        return ()
+
+    def members(self, most: int) -> tuple[Member, ...]:
+        """Return nothing, because the memetic algorithm keeps no generation."""
         return ()
 
     def pack(self) -> Arrays:

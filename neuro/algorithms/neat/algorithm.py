@@ -9,7 +9,7 @@ from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.state import SMALLEST_LOSS
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
 from neuro.algorithms.neat.table_loop import evolve
-from neuro.algorithms.protocol import SLICE_WORK, Gene, Individual, Origin, PopulationStats
+from neuro.algorithms.protocol import SLICE_WORK, Gene, Individual, Member, Origin, PopulationStats, spread_ranks
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker
@@ -97,10 +97,20 @@ class Neat:
         """Return the network and the genes of the genome at this index."""
         network = self._network(index)
         ids = network.slot_ids.tolist()
-        genes = genes_of(self.state.genomes, index).tolist()
-        return Individual(
-            network, [Gene(number, ids[source], ids[target], *rest) for number, source, target, *rest in genes]
-        )
+        genes = [
+            Gene(number, -ids[source] if recurrent else ids[source], ids[target], weight, enabled)
+            for number, source, target, weight, enabled, recurrent in genes_of(self.state.genomes, index).tolist()
+        ]
+        return Individual(network, genes)
+
+    def members(self, most: int) -> tuple[Member, ...]:
+        """Return some of the parents, oldest species first, and best first within a species."""
+        if self.generation < 0:
+            return ()
+        state = self.state
+        indices = state.ranking[spread_ranks(len(state.ranking), most)]
+        species_ids = state.species["id"][state.genomes.members["species"][indices]]
+        return tuple(map(Member, map(self._network, indices.tolist()), species_ids.tolist()))
 
     def pack(self) -> Arrays:
         """Return the population after the last whole generation."""

@@ -30,7 +30,8 @@ def express(genome: Genome, wiring: Wiring, counters: Record, enabled: np.ndarra
         gene = genome.genes[enabled[rank]]
         link = first_link[gene.target - first_node] - 1
         first_link[gene.target - first_node] = link
-        wiring.sources[link], wiring.weights[link] = gene.source, gene.weight
+        wiring.sources[link] = gene.source + n_nodes * gene.recurrent
+        wiring.weights[link] = gene.weight
     mark_needed(wiring, first_node, n_nodes, counters.n_outputs)
 
 

@@ -40,9 +40,11 @@ def _id_at(genome: Genome, slot: int, first_node: int) -> int:
 
 @inlined
 def connection_innovation(genome: Genome, source: int, target: int, context: Context) -> int:
-    """Return the innovation number for a new connection between two slots of this genome."""
+    """Return the innovation number for a new connection between two slots. A recurrent one's source is negated."""
     first_node = context.counters.first_node
-    entry = _entry_for(context, _id_at(genome, source, first_node), _id_at(genome, target, first_node))
+    source_id, target_id = _id_at(genome, abs(source), first_node), _id_at(genome, target, first_node)
+    # A negative source marks a split, so a recurrent connection is told apart by its target.
+    entry = _entry_for(context, source_id, -target_id if source < 0 else target_id)
     if entry.number < 0:
         entry.number = fresh_innovation(context.counters)
     return entry.number

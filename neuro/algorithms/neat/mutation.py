@@ -1,12 +1,17 @@
 """NEAT's mutations. Each changes a genome in place."""
 
+import numpy as np
+
 from neuro.algorithms.neat.innovation import connection_innovation, fresh_innovation, fresh_node_id, splitting_node_id
 from neuro.algorithms.neat.sketch import flip_in_sketch
 from neuro.algorithms.neat.state import Context, Genome
-from neuro.algorithms.neat.topology import insert_node, move_after, pick_open_pair
+from neuro.algorithms.neat.topology import insert_node, move_after, pick_open_pair, pick_recurrent_pair
 from neuro.jit.bits import lowest_bit, without_lowest_bit
 from neuro.jit.decorators import compiled, inlined
 from neuro.jit.random import COINS, below, normal, signed_uniform, toss_coins, uniform
+
+RECURRENT_SHARE = 0.3
+"""The chance that a new connection is recurrent, where that is allowed. It always is once no other kind is left."""
 
 
 @inlined
@@ -51,7 +56,10 @@ def mutate_genes(genome: Genome, context: Context) -> None:
 
 @compiled
 def add_node(genome: Genome, context: Context) -> None:
-    """Split an enabled connection: weight 1 into the new node, and the old weight out of it."""
+    """Split an enabled connection: weight 1 into the new node, and the old weight out of it.
+
+    If the connection is recurrent, so is the one into the new node, which keeps the delay at one step.
+    """
     member = genome.member
     counters = context.counters
     if member.n_nodes == len(genome.nodes) or member.n_genes + 2 > len(genome.genes):
@@ -66,8 +74,8 @@ def add_node(genome: Genome, context: Context) -> None:
     node = insert_node(genome, slot, counters.first_node)
     node.id = splitting_node_id(split.innovation, function, context)
     node.function = function
-    source = int(split.source)
-    target = int(split.target)
+    source = -np.int64(split.source) if split.recurrent else np.int64(split.source)
+    target = np.int64(split.target)
     weight = float(split.weight)
     _connect(genome, (source, slot), 1.0, context)
     _connect(genome, (slot, target), weight, context)
@@ -75,10 +83,15 @@ def add_node(genome: Genome, context: Context) -> None:
 
 @compiled
 def add_connection(genome: Genome, context: Context) -> None:
-    """Add a random connection that makes no cycle, if there is one and the genome has room."""
+    """Add a random connection that is recurrent or makes no cycle, if there is one and the genome has room."""
     if genome.member.n_genes == len(genome.genes):
         return
     source, target = pick_open_pair(genome, context)
+    if context.rules.recurrent and (source < 0 or uniform(context.random) < RECURRENT_SHARE):
+        source, target = pick_recurrent_pair(genome, context)
+        if source >= 0:
+            _connect(genome, (-source, target), signed_uniform(context.random), context)
+        return
     if source < 0:
         return
     _connect(genome, (source, target), signed_uniform(context.random), context)
@@ -136,7 +149,7 @@ def _pick_enabled_gene(genome: Genome, context: Context) -> int:
 
 @compiled
 def _connect(genome: Genome, slots: tuple[int, int], weight: float, context: Context) -> None:
-    """Add a gene from one slot to another, keeping the genes sorted by innovation number."""
+    """Add a gene from one slot to another, keeping the genes sorted. A negated source makes it recurrent."""
     innovation = connection_innovation(genome, slots[0], slots[1], context)
     index = genome.member.n_genes
     while index > 0 and genome.genes[index - 1].innovation > innovation:
@@ -144,7 +157,9 @@ def _connect(genome: Genome, slots: tuple[int, int], weight: float, context: Con
         index -= 1
     gene = genome.genes[index]
     gene.innovation = innovation
-    gene.source, gene.target = slots
+    gene.source = abs(slots[0])
+    gene.target = slots[1]
+    gene.recurrent = slots[0] < 0
     gene.weight = weight
     gene.enabled = True
     genome.member.n_genes += 1

@@ -8,6 +8,7 @@ from neuro.algorithms.settings import (
     Settings,
     activation_setting,
     pool_setting,
+    recurrent_setting,
     setting,
 )
 from neuro.algorithms.size import Size
@@ -26,6 +27,9 @@ class SharedSettings(Settings):
     """The settings that NEAT and HA-NEAT both have."""
 
     population: int = setting(100, "Population", "How many networks each generation has.", between=(2, 2000))
+    recurrent: bool = recurrent_setting(
+        "A new connection may be recurrent: it reads a node's value from the step before."
+    )
     add_node: float = _rate(0.01, "Add node", "The chance that a child splits a connection with a new node.")
     add_connection: float = _rate(0.3, "Add connection", "The chance that a child gains a connection.")
     mutate_weight: float = _rate(0.2, "Mutate weight", "The chance that each weight changes.")

@@ -87,6 +87,8 @@ def _join_species(state: State, child: int) -> None:
         index += 1
     species = state.species[index]
     if index == counters.n_species:
+        counters.last_species += 1
+        species.id = counters.last_species
         species.size = 0
         species.representative = child
         species.best_loss = np.inf

@@ -10,8 +10,11 @@ from neuro.jit.decorators import Record, expanded, record_type
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.evaluator import Wiring
 
-GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?")
-"""A connection gene. Its ends are slots in its own genome. A genome's genes are sorted by innovation number."""
+GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?", recurrent="?")
+"""A connection gene. Its ends are slots in its own genome. A genome's genes are sorted by innovation number.
+
+A recurrent gene reads its source's value at the step before, so it may join any two nodes, in either order.
+"""
 
 NODE = record_type(id="i8", function="u4")
 """A node gene. A genome's nodes are in evaluation order, disabled genes counted, with the outputs last."""
@@ -33,7 +36,7 @@ SMALLEST_LOSS = 1e-12
 """On a table, fitness is 1 over the loss, or over this if that is larger."""
 
 SPECIES = record_type(
-    **dict.fromkeys(("size", "first_rank", "first_member", "representative", "improved_at", "offspring"), "i8"),
+    **dict.fromkeys(("id", "size", "first_rank", "first_member", "representative", "improved_at", "offspring"), "i8"),
     best_loss="f8",
     share="f8",
 )
@@ -44,7 +47,7 @@ INNOVATION = record_type(source="i8", target="i8", number="i8")
 COUNTERS = record_type(
     **dict.fromkeys(("population", "first_node", "n_outputs", "generation", "cursor"), "i8"),
     **dict.fromkeys(("parents", "children", "champion", "champions_copy", "improvements"), "i8"),
-    **dict.fromkeys(("n_species", "n_inventions", "next_innovation", "next_node"), "i8"),
+    **dict.fromkeys(("n_species", "last_species", "n_inventions", "next_innovation", "next_node"), "i8"),
     threshold="f8",
     scoring="?",
     next_innovation_before="i8",

@@ -30,6 +30,8 @@ def pack_state(state: State) -> Arrays:
         enabled=genes["enabled"],
         losses=members["loss"],
         species=members["species"],
+        species_ids=species["id"],
+        last_species=counters["last_species"],
         species_best_losses=species["best_loss"],
         species_improved_at=species["improved_at"],
         champion=counters["champion"] - parents.start,
@@ -42,7 +44,8 @@ def pack_state(state: State) -> Arrays:
 def _graph_at(genomes: Genomes, index: int) -> Graph:
     nodes = genomes.nodes[index, : genomes.members["n_nodes"][index]]
     genes = genes_of(genomes, index)
-    return Graph(nodes["id"], nodes["function"], genes["source"], genes["target"], genes["weight"])
+    sources = genes["source"] + len(nodes) * genes["recurrent"]
+    return Graph(nodes["id"], nodes["function"], sources, genes["target"], genes["weight"])
 
 
 def _before_breeding(state: State) -> dict[str, Any]:
@@ -61,14 +64,14 @@ def unpack_state(saved: Unpacker, state: State) -> None:
     max_nodes, max_genes = genomes.nodes.shape[1], genomes.genes.shape[1]
     graphs = list(saved.within("population").graphs(population, max_nodes, max_genes))
     n_genes = np.array([len(graph.weights) for graph in graphs])
-    for name in ("next_innovation", "next_node", "generation", "improvements"):
+    for name in ("next_innovation", "next_node", "last_species", "generation", "improvements"):
         counters[name] = saved.whole(name)
     innovations = saved.wholes("innovations", n_genes.sum(), 0, counters["next_innovation"] - 1)
     enabled = saved.wholes("enabled", n_genes.sum(), 0, 1)
     for index, (graph, genes) in enumerate(zip(graphs, spans(n_genes), strict=True)):
         saved.require(n_genes[index] > 0 and (np.diff(innovations[genes]) > 0).all(), "innovations")
         saved.require(graph.node_ids < counters["next_node"], "next_node")
-        _write_genome(genomes, index, graph, innovations[genes], enabled[genes])
+        _write_genome(state, index, graph, innovations[genes], enabled[genes])
     _unpack_species(saved, state, saved.reals("losses", population, -WORST_LOSS, WORST_LOSS))
     counters["parents"], counters["children"] = 0, population
     counters["scoring"] = False
@@ -83,6 +86,8 @@ def _unpack_species(saved: Unpacker, state: State, losses: np.ndarray) -> None:
     _, first_members, sizes = np.unique(memberships, return_index=True, return_counts=True)
     saved.require(len(sizes) == len(best_losses), "species")
     species = state.species[: len(sizes)]
+    species["id"] = saved.wholes("species_ids", len(sizes), 1, state.context.counters["last_species"])
+    saved.require(np.diff(species["id"]) > 0, "species_ids")
     species["best_loss"] = best_losses
     species["improved_at"] = saved.wholes("species_improved_at", len(sizes))
     species["size"] = sizes
@@ -107,16 +112,19 @@ def start_from(network: Network, state: State) -> None:
     if len(graph.node_ids) > genomes.nodes.shape[1] or len(graph.weights) > genomes.genes.shape[1]:
         raise UserError("This network is larger than max_hidden or max_added_connections allows.")
     for index in range(counters["population"]):
-        _write_genome(genomes, index, graph, np.arange(len(graph.weights)), np.ones(len(graph.weights), np.bool_))
+        _write_genome(state, index, graph, np.arange(len(graph.weights)), np.ones(len(graph.weights), np.bool_))
     counters["next_innovation"] = len(graph.weights)
     counters["next_node"] = graph.node_ids.max() + 1
 
 
-def _write_genome(genomes: Genomes, index: int, graph: Graph, innovations: np.ndarray, enabled: np.ndarray) -> None:
+def _write_genome(state: State, index: int, graph: Graph, innovations: np.ndarray, enabled: np.ndarray) -> None:
+    genomes = state.genomes
     nodes, genes = genomes.nodes[index, : len(graph.node_ids)], genomes.genes[index, : len(graph.weights)]
     nodes["id"], nodes["function"] = graph.node_ids, graph.functions
     genes["innovation"], genes["enabled"] = innovations, enabled
-    genes["source"], genes["target"], genes["weight"] = graph.sources, graph.targets, graph.weights
+    genes["recurrent"] = graph.sources >= state.context.counters["first_node"] + len(nodes)
+    genes["source"] = graph.sources - len(nodes) * genes["recurrent"]
+    genes["target"], genes["weight"] = graph.targets, graph.weights
     genomes.members["n_nodes"][index], genomes.members["n_genes"][index] = len(nodes), len(genes)
     # Flipping a bit for every gene differs from the engine's sketches by the same bits in every genome.
     flips = np.bincount(innovations % (64 * SKETCH_WORDS), minlength=64 * SKETCH_WORDS) % 2

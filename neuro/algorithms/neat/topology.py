@@ -26,8 +26,7 @@ def pick_open_pair(genome: Genome, context: Context) -> tuple[int, int]:
     first_node = context.counters.first_node
     n_nodes = genome.member.n_nodes
     n_sources = first_node + n_nodes - context.counters.n_outputs
-    n_open = n_nodes * n_sources - genome.member.n_genes - _block_pairs(genome, context, n_sources)
-    if n_open > 0:
+    if _block_pairs(genome, context, n_sources) < n_nodes * n_sources:
         while True:
             node = below(context.random, n_nodes)
             source = below(context.random, n_sources)
@@ -38,7 +37,7 @@ def pick_open_pair(genome: Genome, context: Context) -> tuple[int, int]:
 
 @inlined
 def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
-    """Block the connections that exist and those that would close a cycle. Return how many would close one.
+    """Block the connections that exist and those that would close a cycle. Return how many they are.
 
     Afterwards `blocked[node, slot]`, for a slot at or after the node's own, says whether the node reaches that slot.
     """
@@ -47,10 +46,13 @@ def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
     for node in range(genome.member.n_nodes):
         for slot in range(n_sources):
             blocked[node, slot] = slot == first_node + node
+    n_blocked = 0
     for index in range(genome.member.n_genes):
-        blocked[genome.genes[index].target - first_node, genome.genes[index].source] = True
+        gene = genome.genes[index]
+        if not gene.recurrent:
+            blocked[gene.target - first_node, gene.source] = True
+            n_blocked += 1
     n_hidden = n_sources - first_node
-    n_cycles = 0
     for node in range(n_hidden - 1, -1, -1):
         for later in range(node + 1, n_hidden):
             if blocked[later, first_node + node] and not blocked[node, first_node + later]:
@@ -58,8 +60,31 @@ def _block_pairs(genome: Genome, context: Context, n_sources: int) -> int:
                     blocked[node, slot] |= blocked[later, slot]
         for slot in range(first_node + node, n_sources):
             if blocked[node, slot]:
-                n_cycles += 1
-    return n_cycles
+                n_blocked += 1
+    return n_blocked
+
+
+@inlined
+def pick_recurrent_pair(genome: Genome, context: Context) -> tuple[int, int]:
+    """Return the slots (source, target) of a random new recurrent connection, or (-1, -1) if the genome has all."""
+    first_node = context.counters.first_node
+    n_nodes = genome.member.n_nodes
+    blocked = context.blocked
+    for node in range(n_nodes):
+        for slot in range(first_node, first_node + n_nodes):
+            blocked[node, slot] = False
+    n_open = n_nodes * n_nodes
+    for index in range(genome.member.n_genes):
+        gene = genome.genes[index]
+        if gene.recurrent:
+            blocked[gene.target - first_node, gene.source] = True
+            n_open -= 1
+    while n_open > 0:
+        node = below(context.random, n_nodes)
+        source = first_node + below(context.random, n_nodes)
+        if not blocked[node, source]:
+            return source, first_node + node
+    return -1, -1
 
 
 @inlined

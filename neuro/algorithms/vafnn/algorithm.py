@@ -3,7 +3,7 @@
 import numpy as np
 
 from neuro.algorithms.layered import layered_network
-from neuro.algorithms.protocol import SLICE_WORK, Individual, Origin, PopulationStats
+from neuro.algorithms.protocol import SLICE_WORK, Individual, Member, Origin, PopulationStats
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
 from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, select, spawn, spawn_unscored
 from neuro.jit.decorators import new_record
@@ -106,6 +106,10 @@ class Vafnn:
 
     def individuals(self) -> tuple[Individual, ...]:
         """Return nothing, because VAFNN has no species."""
+        return ()
+
+    def members(self, most: int) -> tuple[Member, ...]:
+        """Return nothing, because VAFNN has no population."""
         return ()
 
     def pack(self) -> Arrays:

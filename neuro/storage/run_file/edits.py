@@ -66,7 +66,7 @@ def pack_edits(edited: Sequence[EditedNetwork]) -> bytes:
     return _Document(functions=list(CODES), networks=words, graphs=graphs, weights=weights).model_dump_json().encode()
 
 
-def unpack_edits(content: bytes, champion: Network) -> list[EditedNetwork]:
+def unpack_edits(content: bytes, champion: Network, allows_memory: bool = True) -> list[EditedNetwork]:
     """Return the checked edits in an `edits.json`. Their networks have the inputs and outputs of the run's champion."""
     if not content:
         return []
@@ -78,7 +78,14 @@ def unpack_edits(content: bytes, champion: Network) -> list[EditedNetwork]:
         raise UserError(f"It is damaged: {EDITS} cannot be right.") from None
     arrays = {f"edits/{name}": np.array(values, np.int64) for name, values in document.graphs.items()}
     arrays["edits/weights"] = np.array(document.weights, np.float64)
-    saved = Unpacker(arrays, function_codes(document.functions), champion.n_inputs, champion.n_outputs, champion.rule)
+    saved = Unpacker(
+        arrays,
+        function_codes(document.functions),
+        champion.n_inputs,
+        champion.n_outputs,
+        champion.rule,
+        allows_memory=allows_memory,
+    )
     networks = iter(saved.within("edits").networks(sum(1 + len(words.edits) for words in document.networks)))
     edited = []
     for words in document.networks:

@@ -24,7 +24,7 @@ from neuro.storage.manifest import (
     function_codes,
     parse_manifest,
 )
-from neuro.storage.migrations import upgraded_member_name
+from neuro.storage.migrations import upgraded_arrays, upgraded_member_name
 from neuro.storage.run_file import resuming
 from neuro.storage.run_file.edits import EditedNetwork, unpack_edits
 from neuro.tasks.task import Task
@@ -120,12 +120,12 @@ def read_run_file(source: bytes | Path, name: str, parts: Mapping[str, bytes] | 
             if part in members and archive.digest_of(members[part]) != digest:
                 raise UserError("Its data has been changed since it was saved.")
         upgraded = {upgraded_member_name(member, version): content for member, content in members.items()}
-        checkpoint = _checkpoint(manifest, upgraded)
-        edited = unpack_edits(members.get(EDITS, b""), checkpoint.champion.network)
+        checkpoint = _checkpoint(manifest, upgraded, version)
+        edited = unpack_edits(members.get(EDITS, b""), checkpoint.champion.network, checkpoint.state.allows_memory)
         return RunFile(name, checkpoint, manifest.rows, members, edited, NO_DATA if manifest.rows else NO_TASK)
 
 
-def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
+def _checkpoint(manifest: Manifest, members: Mapping[str, bytes], version: int) -> Checkpoint:
     codes = function_codes(manifest.functions)
     arrays = {
         name.removesuffix(".npy"): archive.flat_array(content, name)
@@ -133,7 +133,9 @@ def _checkpoint(manifest: Manifest, members: Mapping[str, bytes]) -> Checkpoint:
         if name.endswith(".npy") and name != SPLIT
     }
     encoder = manifest.encoder
-    saved = Unpacker(arrays, codes, len(encoder.input_labels), len(encoder.targets.labels), manifest.rule)
+    shape = (len(encoder.input_labels), len(encoder.targets.labels), manifest.rule)
+    takes_steps = manifest.rows is None and encoder.actions is not None
+    saved = Unpacker(upgraded_arrays(arrays, version), codes, *shape, allows_memory=takes_steps)
     return Checkpoint(
         recipe=manifest.recipe(saved.within("start").networks(1)[0] if manifest.has_start else None),
         encoder=encoder,
