@@ -71,10 +71,7 @@ def _argument(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Integer):
         return context.cast(builder, value, kind, types.intp)
     if isinstance(kind, types.Float):
-        first = builder.insert_element(
-            FLOATS(None), context.cast(builder, value, kind, types.float32), cgutils.int32_t(0)
-        )
-        value = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
+        value = vector_math.broadcast(builder, context.cast(builder, value, kind, types.float32))
     return Vector(builder, value)
 
 

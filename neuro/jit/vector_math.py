@@ -5,7 +5,7 @@ row at a time, so these are polynomials, good to a few float32 roundings.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,6 +71,10 @@ class Vector:
     def __abs__(self) -> "Vector":
         return self.call("fabs")
 
+    def __invert__(self) -> "Vector":
+        return self.with_value(self.builder.not_(self.value))
+
+    __and__, __or__ = _arithmetic("and_"), _arithmetic("or_")
     __add__, __radd__ = _arithmetic("fadd"), _arithmetic("fadd", reflected=True)
     __sub__, __rsub__ = _arithmetic("fsub"), _arithmetic("fsub", reflected=True)
     __mul__, __rmul__ = _arithmetic("fmul"), _arithmetic("fmul", reflected=True)
@@ -102,6 +106,43 @@ def clip(x: Vector, low: float, high: float) -> Vector:
 def zeros_like(x: Vector) -> Vector:
     """Return 0 in every lane."""
     return x.with_value(x.operand(0))
+
+
+def floor(x: Vector) -> Vector:
+    """Return the largest whole number that is at most x."""
+    return x.call("floor")
+
+
+def take(table: Any, index: Vector) -> Vector:
+    """Return the element at each lane's index, of numba's structure for a flat float32 array. Indices are clipped."""
+    builder = index.builder
+    last = builder.uitofp(builder.sub(table.nitems, table.nitems.type(1)), ir.FloatType())
+    inside = minimum(maximum(index, 0), index.with_value(broadcast(builder, last)))
+    indices = builder.fptosi(inside.value, _INTEGERS)
+    taken = cgutils.alloca_once(builder, FLOATS)
+    positions = cgutils.alloca_once_value(builder, indices)
+    with cgutils.for_range(builder, cgutils.intp_t(LANES)) as lane:
+        position = builder.load(builder.gep(builder.bitcast(positions, cgutils.int32_t.as_pointer()), [lane.index]))
+        element = builder.load(builder.gep(table.data, [position]))
+        builder.store(element, builder.gep(builder.bitcast(taken, ir.FloatType().as_pointer()), [lane.index]))
+    return index.with_value(builder.load(taken))
+
+
+def broadcast(builder: Any, number: Any) -> Any:
+    """Return the LLVM value that has one float32 value in every lane."""
+    first = builder.insert_element(FLOATS(None), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+
+def iterate(count: int, function: Callable[..., Sequence[Vector]], values: Sequence[Vector]) -> list[Vector]:
+    """Apply a function to its own results this many times. Unlike a Python loop, this writes its code only once."""
+    builder = values[0].builder
+    places = [cgutils.alloca_once_value(builder, value.value) for value in values]
+    with cgutils.for_range(builder, cgutils.intp_t(count)):
+        results = function(*(Vector(builder, builder.load(place)) for place in places))
+        for result, place in zip(results, places, strict=True):
+            builder.store(result.value, place)
+    return [Vector(builder, builder.load(place)) for place in places]
 
 
 def sqrt(x: Vector) -> Vector:
