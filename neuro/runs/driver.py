@@ -9,8 +9,8 @@ from typing import Any
 
 from neuro.network.graph import Network
 from neuro.runs.run import FOREVER, Run
-from neuro.tasks.scorer import LocalScorer, Work
-from neuro.tasks.task import Evaluation, Task
+from neuro.tasks.scorer import LocalScorer
+from neuro.tasks.task import Evaluation, Task, Work
 
 
 class Interruption:

@@ -9,7 +9,8 @@ from PIL import Image
 
 from neuro.runs.history import Champion
 from neuro.server.worker_pool import Call, WorkerPool
-from neuro.tasks.scorer import Scorer, Work
+from neuro.tasks.scorer import Scorer
+from neuro.tasks.task import Work
 
 SHORTEST_SECONDS = 3.0
 _LONGEST_SECONDS = 15.0

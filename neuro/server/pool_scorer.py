@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 
 from neuro.network.graph import Network
 from neuro.server.worker_pool import Call, WorkerPool
-from neuro.tasks.scorer import Result, Scorer, Work
-from neuro.tasks.task import Evaluation
+from neuro.tasks.scorer import Scorer
+from neuro.tasks.task import Evaluation, Result, Work
 
 _CALL_SECONDS = 0.25
 """A generation is cut into calls of about this length, so that runs take turns and a long call means a stuck one."""

@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-from neuro.tasks.scorer import Scorer, Work
-from neuro.tasks.task import Task, TaskError
+from neuro.tasks.scorer import Scorer
+from neuro.tasks.task import Task, TaskError, Work
 from neuro.tasks.workers import WorkerScorer
 
 IDLE_SECONDS = 60.0

@@ -1,14 +1,10 @@
 """Where a task's scoring is done."""
 
-from collections.abc import Generator, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Protocol
 
 from neuro.network.graph import Network
-from neuro.tasks.task import Evaluation, Task
-
-Result = TypeVar("Result")
-Work = Generator[bool, None, Result]
-"""Work that can be paused. It yields often, and says each time whether it is only waiting for another process."""
+from neuro.tasks.task import Evaluation, Task, Work
 
 
 class Scorer(Protocol):
@@ -31,12 +27,8 @@ class LocalScorer:
         self._task = task
 
     def evaluate(self, networks: Sequence[Network]) -> Work[list[Evaluation]]:
-        """Evaluate these networks one after another."""
-        evaluations = []
-        for network in networks:
-            evaluations.append(self._task.evaluate(network))
-            yield False
-        return evaluations
+        """Evaluate these networks."""
+        return self._task.evaluate_all(networks)
 
     def test(self, network: Network) -> Work[float | None]:
         """Return a network's test score."""

@@ -1,10 +1,10 @@
 """The task protocol: what scores a network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from neuro.data.encoder import ClassTarget, Encoder
 from neuro.data.problem import Problem
@@ -12,6 +12,10 @@ from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
 from neuro.network.rows import Rows
 from neuro.tasks.metric import Metric
+
+Result = TypeVar("Result")
+Work = Generator[bool, None, Result]
+"""Work that can be paused. It yields often, and says each time whether it is only waiting for another process."""
 
 
 class TaskError(UserError):
@@ -62,7 +66,15 @@ class Task(ABC):
     """Whether `render` can show a network at work."""
     source_file: Path | None = None
     """The Python file that defined it, if it was loaded from one."""
+    built_in_name: str | None = None
+    """The name from which it can be made again, if it is part of Neuro. Links and run files hold that name."""
+    can_replay: bool = False
+    """Whether it is a `WorldTask`, whose episodes can be recorded step by step and disturbed."""
     default_algorithm: str = "ha-neat"
+    pace: int | None = None
+    """The generations a second at which the page starts, if not the algorithm's own."""
+    improves_when_solved: bool = False
+    """Whether going on past the goal is worth it, so that the page does not pause there."""
 
     @property
     def objective(self) -> Objective:
@@ -90,6 +102,14 @@ class Task(ABC):
     @abstractmethod
     def evaluate(self, network: Network) -> Evaluation:
         """Return how well a network does in training."""
+
+    def evaluate_all(self, networks: Sequence[Network]) -> Work[list[Evaluation]]:
+        """Evaluate these networks, and return their results in the same order."""
+        evaluations = []
+        for network in networks:
+            evaluations.append(self.evaluate(network))
+            yield False
+        return evaluations
 
     def test(self, network: Network) -> float | None:
         """Return a network's score on rows or starts that evolution never uses, if the task has any."""

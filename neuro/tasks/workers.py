@@ -8,8 +8,7 @@ from typing import Any, Self
 from neuro.errors import UserError, check_range
 from neuro.network.graph import Network
 from neuro.tasks.pools import Pool, open_pool
-from neuro.tasks.scorer import Work
-from neuro.tasks.task import Evaluation, Task, TaskError
+from neuro.tasks.task import Evaluation, Task, TaskError, Work
 
 JOBS_RANGE = (1, 1024)
 _BATCHES_PER_WORKER = 6
