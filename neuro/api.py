@@ -75,9 +75,9 @@ def start(
 ) -> "Evolution":
     """Return a run that has yet to evolve.
 
-    `data` is a DataFrame, a file, a built-in name, a task, `gym:ID` or a `.py` file that defines `task`. `changes` maps
-    a generation to the settings that change after it. A table takes the options of `neuro evolve`, such as `ignore`,
-    `group`, `test_share` and `decimal`.
+    `data` is a DataFrame, a file, a built-in name, a world, a task, `gym:ID` or a `.py` file that defines `task`.
+    `changes` maps a generation to the settings that change after it. A table takes the options of `neuro evolve`, such
+    as `ignore`, `group`, `test_share` and `decimal`.
     """
     seed = check_range("seed", check_whole("seed", seed), SEED_RANGE)
     choice = choice_from(data, {"target": target, **table_options})
@@ -85,7 +85,7 @@ def start(
     recipe = Recipe.create(choice, algorithm or task.default_algorithm, check_settings(settings), seed)
     for generation, values in sorted((changes or {}).items()):
         recipe = recipe.changed(generation, recipe.latest_settings.updated(check_settings(values)))
-    compile_first(recipe.algorithm, on_table=task.problem is not None)
+    compile_first(recipe.algorithm, task)
     return Evolution(Run(recipe, task))
 
 
@@ -120,7 +120,7 @@ class Evolution:
             file = self._source
             if self.needs:
                 raise UserError(f"{file.name}: {file.why_no_data} Give it as {self.needs}=.")
-            compile_first(self.recipe.algorithm, on_table=True)
+            compile_first(self.recipe.algorithm, file.built_in_task)
             self._source = file.run() if file.has_data else file.run_on(self.recipe.table.source)
         return self._source
 
@@ -209,9 +209,10 @@ class Evolution:
         if data is not None and task is not None:
             raise UserError("A run has either data or a task, so give only one of them.")
         file = self._as_file()
-        compile_first(self.recipe.algorithm, on_table=task is None)
+        task = None if task is None else task_from(task)
+        compile_first(self.recipe.algorithm, task)
         if task is not None:
-            self._source = file.run_with(task_from(task))
+            self._source = file.run_with(task)
         elif isinstance(data, pd.DataFrame):
             choice = replace(self.recipe.table, stored=frame_table(data, self.recipe.table.ignored))
             checkpoint = replace(file.checkpoint, recipe=replace(self.recipe, data=choice))

@@ -46,7 +46,7 @@ def run_experiment(
         tell(f"Going on after {len(experiment.outcomes):,} runs that had finished.")
     if not scheduler:
         for algorithm in {contestant.algorithm for contestant in plan.contestants if not contestant.is_baseline}:
-            compile_first(algorithm, on_table=True)
+            compile_first(algorithm, None)
     _run(experiment, store, jobs or -1, scheduler)
     results = Results.of(plan, experiment.outcomes)
     tell(*failure_sentences(results))

@@ -46,7 +46,7 @@ def evolve(
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="Save the run as this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Evolve one network, and report its score and size. DATA may also be a task: gym:ID, or a .py file."""
+    """Evolve one network, and report its score and size. DATA may also be a world such as car, gym:ID or a .py file."""
     from neuro import api
     from neuro.algorithms.settings import named_values
     from neuro.cli.finishing import finish

@@ -9,6 +9,7 @@ from neuro.runs.recipe import Recipe
 from neuro.tasks.arguments import FRAME_LABEL
 from neuro.tasks.gym import GYM_PREFIX
 from neuro.tasks.loading import is_task_name
+from neuro.tasks.worlds import is_world_name
 
 NO_COMMAND = "This run began in Python, with an edited network or on one fold, so no command can repeat it."
 
@@ -21,7 +22,9 @@ def repeating_command(recipe: Recipe, generation: int) -> str | None:
     if isinstance(data, DataChoice):
         source = data.source if data.built_in else f"./{data.label}"
         options, settings = list(data_options(data)), tuned_settings(recipe)
-    elif is_task_name(data.label):
+    elif data.built_in_name:
+        source, options, settings = data.built_in_name, [], tuned_settings(recipe)
+    elif is_task_name(data.label) and not is_world_name(data.label):
         source = data.label if data.label.startswith(GYM_PREFIX) else f"./{data.label}"
         # A task may bring defaults of its own, which a run file does not know, so every setting is named.
         options, settings = [], [(name, as_typed(value) or "0") for name, value in recipe.settings]

@@ -87,6 +87,10 @@ class Unpacker:
         """Refuse the file as damaged, naming this array, unless the condition holds everywhere."""
         require(condition, self.folder + name)
 
+    def has(self, name: str) -> bool:
+        """Return whether the file has an array of this name."""
+        return self.folder + name in self.arrays
+
     def wholes(self, name: str, count: int | None = None, low: int = 0, high: int = LARGEST_COUNT) -> np.ndarray:
         """Return an array of whole numbers from `low` to `high`, of length `count` if that is given."""
         return self._checked(name, np.int64, count, low, high)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neuro.algorithms.protocol import PopulationStats
+from neuro.algorithms.protocol import Member, PopulationStats
 from neuro.data.encoder import Encoder
 from neuro.network.activations import ACTIVATIONS
-from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans
-from neuro.runs.history import MAX_KEPT, Champion, DatedStats, Sampled, Totals
+from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans, within
+from neuro.runs.history import CROWD_SIZE, MAX_KEPT, Champion, DatedStats, Sampled, Totals
 from neuro.runs.recipe import Recipe
 from neuro.tasks.metric import WORST_LOSS, Metric
 
@@ -36,11 +36,24 @@ class Checkpoint:
 def pack_champions(champions: Sampled[Champion]) -> Arrays:
     """Return the champions' networks and scores as arrays."""
     kept = champions.items
-    return pack_networks(champion.network for champion in kept) | pack(
-        generations=[champion.generation for champion in kept],
-        train_scores=[champion.train_score for champion in kept],
-        test_scores=np.array([champion.test_score for champion in kept if champion.test_score is not None], float),
-        sampling=[champions.count, champions.stride],
+    return (
+        pack_networks(champion.network for champion in kept)
+        | within("crowds", _pack_crowds(kept))
+        | pack(
+            generations=[champion.generation for champion in kept],
+            train_scores=[champion.train_score for champion in kept],
+            test_scores=np.array([champion.test_score for champion in kept if champion.test_score is not None], float),
+            sampling=[champions.count, champions.stride],
+        )
+    )
+
+
+def _pack_crowds(champions: tuple[Champion, ...]) -> Arrays:
+    members = [member for champion in champions for member in champion.crowd]
+    if not members:
+        return {}
+    return pack_networks(member.network for member in members) | pack(
+        sizes=[len(champion.crowd) for champion in champions], species=[member.species for member in members]
     )
 
 
@@ -64,8 +77,17 @@ def unpack_champions(saved: Unpacker, last_generation: int, metric: Metric) -> S
     train_scores = saved.reals("train_scores", len(generations), lowest).tolist()
     test_scores = saved.reals("test_scores", None, lowest).tolist() or [None] * len(generations)
     saved.require(len(test_scores) == len(generations), "test_scores")
-    champions = map(Champion, generations, saved.networks(len(generations)), train_scores, test_scores)
+    crowds = _unpack_crowds(saved.within("crowds"), len(generations))
+    champions = map(Champion, generations, saved.networks(len(generations)), train_scores, test_scores, crowds)
     return Sampled(tuple(champions), *saved.wholes("sampling", 2, 1).tolist())
+
+
+def _unpack_crowds(saved: Unpacker, count: int) -> list[tuple[Member, ...]]:
+    if not saved.has("sizes"):
+        return [()] * count
+    sizes = saved.wholes("sizes", count, 0, CROWD_SIZE)
+    members = tuple(map(Member, saved.networks(sizes.sum()), saved.wholes("species", sizes.sum()).tolist()))
+    return [members[span] for span in spans(sizes)]
 
 
 def unpack_population_stats(saved: Unpacker, last_generation: int, gauge_names: list[str]) -> Sampled[DatedStats]:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from neuro.algorithms.protocol import PopulationStats
+from neuro.algorithms.protocol import Member, PopulationStats
 from neuro.network.graph import Network
 
 MAX_KEPT = 500
 MAX_KEPT_CONNECTIONS = 500_000
 """Over all kept champions, so that fewer are kept of a huge network."""
+
+CROWD_SIZE = 24
+"""How many networks of a generation are replayed beside its champion."""
 
 _STATS_PER_DOUBLING = 32
 Item = TypeVar("Item")
@@ -22,6 +25,14 @@ class Champion:
     network: Network
     train_score: float
     test_score: float | None
+    crowd: tuple[Member, ...] = ()
+    """Some others of its generation, if the task can replay them."""
+
+    @property
+    def most_kept(self) -> int:
+        """How many champions of its size a run keeps."""
+        networks = (self.network, *(member.network for member in self.crowd))
+        return min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + sum(len(network.weights) for network in networks)))
 
     @property
     def judged_score(self) -> float:

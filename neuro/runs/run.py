@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from neuro.algorithms.catalogue import check_takes
-from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, PopulationStats, TableLoop
+from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, Member, PopulationStats, TableLoop
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.size import RUN_LIMIT
 from neuro.data.problem import Problem
@@ -19,8 +19,7 @@ from neuro.network.graph import Network
 from neuro.network.packing import Unpacker
 from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.history import (
-    MAX_KEPT,
-    MAX_KEPT_CONNECTIONS,
+    CROWD_SIZE,
     Champion,
     DatedStats,
     Sampled,
@@ -29,9 +28,9 @@ from neuro.runs.history import (
 )
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.tasks.choice import make_task
-from neuro.tasks.scorer import LocalScorer, Scorer, Work
+from neuro.tasks.scorer import LocalScorer, Scorer
 from neuro.tasks.table.task import TableTask
-from neuro.tasks.task import Evaluation, Task
+from neuro.tasks.task import Evaluation, Task, Work
 
 FOREVER = GENERATIONS_RANGE[1]
 _SLICE_SECONDS = 0.002
@@ -130,6 +129,10 @@ class Run:
         """Return any network with its scores. Any thread may call this, and the task runs on that thread."""
         return Champion(generation, network, self.task.evaluate(network).score, self.task.test(network))
 
+    def crowd(self) -> tuple[Member, ...]:
+        """Return some of the last generation's networks, if the task can replay them."""
+        return self.algorithm.members(CROWD_SIZE) if self.task.can_replay else ()
+
     def use_scorer(self, scorer: Scorer) -> None:
         """Score with this from now on. A generation that is half scored is scored again."""
         self.scorer = scorer
@@ -182,7 +185,7 @@ class Run:
         champion = None
         if generation < 0 or algorithm.improvements > improvements:
             best = evaluations[_best_index(evaluations)]
-            champion = Champion(self.generation, algorithm.champion(), best.score, test_score)
+            champion = Champion(self.generation, algorithm.champion(), best.score, test_score, self.crowd())
         self._record(champion, stats_are_due=generation < 0 or self.generation == self._stats_due(generation))
 
     def checkpoint(self) -> Checkpoint:
@@ -253,7 +256,7 @@ class Run:
         """Add what a slice has brought to the history."""
         self._apply_changes()
         if champion:
-            self.champions.add(champion, min(MAX_KEPT, MAX_KEPT_CONNECTIONS // (1 + len(champion.network.weights))))
+            self.champions.add(champion, champion.most_kept)
             self._note_if_solved(champion)
         if stats_are_due or (champion and not self.recipe.algorithm_info.has_population):
             self.population_stats.add(DatedStats(self.generation, self.algorithm.stats()))

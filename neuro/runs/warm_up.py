@@ -18,7 +18,10 @@ from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.fitness import FitnessTask
+from neuro.tasks.loading import load_task
 from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Task
+from neuro.tasks.worlds import is_world_name
 
 OPERATORS = "operators"
 """NEAT's operators on their own. Only one lesson needs them, so they are compiled when it is first opened."""
@@ -64,6 +67,33 @@ def compile_in_other_processes(algorithms: Iterable[str] = ALGORITHMS, *, on_tab
             process.wait()
 
 
+def is_task_compiled(task: Task) -> bool:
+    """Return whether the cache holds a task's own compiled code. Only a world has any."""
+    return not task.built_in_name or has_valid_receipt(_task_receipt_name(task))
+
+
+def warm_up_task(task: Task) -> None:
+    """Load a world's compiled code in this process, and compile it if the cache lacks it."""
+    task.baseline()
+    write_receipt(_task_receipt_name(task))
+
+
+def compile_task_in_other_process(task: Task, algorithm: str) -> None:
+    """Fill the cache with all that a run in a world needs, as `compile_in_other_processes` does for algorithms."""
+    with _compiling:
+        processes = []
+        if not is_task_compiled(task):
+            processes.append(_start_compiling(str(task.built_in_name), on_table=False))
+        if not is_compiled(algorithm, on_table=False):
+            processes.append(_start_compiling(algorithm, on_table=False))
+        for process in processes:
+            process.wait()
+
+
+def _task_receipt_name(task: Task) -> str:
+    return f"world-{str(task.built_in_name).partition(':')[0]}"
+
+
 def _package_of(algorithm: str, on_table: bool) -> str:
     """Return the name of the code that an algorithm runs. Algorithms in one package share theirs."""
     if algorithm == OPERATORS:
@@ -94,8 +124,8 @@ def _warm_up_evaluator(on_table: bool) -> None:
         _tiny_task().evaluate(network)
 
 
-def _start_compiling(algorithm: str, on_table: bool) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", __name__, algorithm, str(os.getpid())]
+def _start_compiling(algorithm_or_world: str, on_table: bool) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", __name__, algorithm_or_world, str(os.getpid())]
     if not on_table:
         command.append(_OTHER_TASKS)
     # In a session of its own, the process does not get the terminal's Ctrl-C, which it would answer with a traceback.
@@ -104,4 +134,7 @@ def _start_compiling(algorithm: str, on_table: bool) -> subprocess.Popen[bytes]:
 
 if __name__ == "__main__":
     exit_with_parent(int(sys.argv[2]))
-    warm_up(sys.argv[1], on_table=_OTHER_TASKS not in sys.argv)
+    if is_world_name(sys.argv[1]):
+        warm_up_task(load_task(sys.argv[1]))
+    else:
+        warm_up(sys.argv[1], on_table=_OTHER_TASKS not in sys.argv)

@@ -26,6 +26,7 @@ from neuro.storage.migrations import upgraded_manifest
 from neuro.tasks.agent import actions_fit
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.metric import Metric
+from neuro.tasks.worlds import is_world_name
 
 FORMAT: Final = "neuro-run"
 VERSION: Final = 2
@@ -63,8 +64,8 @@ class Source(_Part):
         source = data.source
         if not data.built_in:
             source = Path(data.source).name.encode(errors="replace").decode()
-            if source in BUILT_INS:
-                source = f"./{source}"  # A file is not the built-in table of the same name.
+            if source in BUILT_INS or is_world_name(source):
+                source = f"./{source}"  # A file is not the built-in table or the world of the same name.
         return cls.model_validate({name: getattr(data, name) for name in cls.model_fields} | {"source": source})
 
     def choice(self) -> DataChoice:
@@ -80,6 +81,25 @@ class TaskLabel(_Part):
     def choice(self) -> TaskChoice:
         """Return the choice, without its task."""
         return TaskChoice(self.label)
+
+
+class WorldName(_Part):
+    """One of Neuro's own worlds, with any drawing that belongs to it."""
+
+    world: str = Field(max_length=1000)
+
+    def choice(self) -> TaskChoice:
+        """Return the choice of that world."""
+        from neuro.tasks.worlds.task import world_task
+
+        return TaskChoice.of(world_task(self.world))
+
+
+def described(data: DataChoice | TaskChoice) -> Source | TaskLabel | WorldName:
+    """Return what is stored of a run's data or task."""
+    if isinstance(data, DataChoice):
+        return Source.of(data)
+    return WorldName(world=data.built_in_name) if data.built_in_name else TaskLabel(label=data.label)
 
 
 class StoredRows(_Part):
@@ -111,7 +131,7 @@ class Manifest(_Part):
     last_generation: Generation | None
     has_start: bool
     fold: int | None = None
-    data: Source | TaskLabel
+    data: Source | TaskLabel | WorldName
     metric: Metric
     generation: Generation
     evolve_seconds: float = Field(ge=0)
@@ -168,7 +188,7 @@ def parse_manifest(text: bytes) -> Manifest:
         raise UserError(f"It is damaged: {field[:80]} cannot be right.") from None
     encoder = manifest.encoder
     require(_suits_rule(encoder, manifest.rule) and _is_sound(encoder) and actions_fit(encoder), "encoder")
-    require((manifest.rows is None) == isinstance(manifest.data, TaskLabel), "rows")
+    require((manifest.rows is not None) == isinstance(manifest.data, Source), "rows")
     return manifest
 
 

@@ -81,7 +81,7 @@ class Store(Database):
             owner=owner,
             name=tidy_name(file.run_name) or file.name.removesuffix(SUFFIX),
             created=time.time(),
-            has_data=file.has_data,
+            has_data=bool(file.stored_rows) and file.has_data,
             size=len(content),
         )
         self._keep(listing, content, digests, file.members.__getitem__)

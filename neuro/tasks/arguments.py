@@ -145,12 +145,14 @@ def choice_from(data: Any, options: dict[str, Any]) -> DataChoice | TaskChoice:
 
 
 def task_from(task: Any) -> Task:
-    """Return a task that is given as itself, as `gym:ID` or as a `.py` file."""
+    """Return a task that is given as itself, as a world's name, as `gym:ID` or as a `.py` file."""
     if isinstance(task, Task):
         return task
     if isinstance(task, str | os.PathLike) and is_task_name(os.fspath(task)):
         return load_task(os.fspath(task))
-    raise UserError(f"A task is a neuro.FitnessTask, gym:ID or a .py file that defines `task`, not {task!r:.60}.")
+    raise UserError(
+        f"A task is a neuro.FitnessTask, a world, gym:ID or a .py file that defines `task`, not {task!r:.60}."
+    )
 
 
 def frame_table(frame: pd.DataFrame, ignored: tuple[str, ...] = ()) -> Table:

@@ -1,4 +1,4 @@
-"""Which task a run has: a table's, or one that was given as code."""
+"""Which task a run has: a table's, a world, or one that was given as code."""
 
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from neuro.tasks.task import Task
 
 @dataclass(frozen=True)
 class TaskChoice:
-    """A task that was given in Python or on the command line. A run file keeps only its label."""
+    """A task without rows. Unless it is built in, a run file keeps only its label."""
 
     label: str
     task: Task | None = field(default=None, repr=False)
@@ -20,6 +20,11 @@ class TaskChoice:
     def of(cls, task: Task) -> "TaskChoice":
         """Return the choice of this task."""
         return cls(task.label, task)
+
+    @property
+    def built_in_name(self) -> str | None:
+        """The name from which the task can be made again, if it is part of Neuro."""
+        return self.task.built_in_name if self.task else None
 
 
 def make_task(choice: DataChoice | TaskChoice, seed: int) -> Task:

@@ -1,6 +1,6 @@
-"""Tasks by name: `gym:ID`, or a Python file that defines `task`.
+"""Tasks by name: a world, `gym:ID`, or a Python file that defines `task`.
 
-A name runs code, so it must come from the command line or from Python, and never from an upload, a link or a run file.
+The last two run code, so they must come from the command line or Python, and never from an upload, link or run file.
 """
 
 import runpy
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from neuro.errors import UserError
 from neuro.tasks.gym import GYM_PREFIX
+from neuro.tasks.worlds import is_world_name
 
 if TYPE_CHECKING:
     from neuro.tasks.task import Task
@@ -20,13 +21,17 @@ _EXAMPLE = "task = neuro.FitnessTask(fitness, inputs=2, outputs=1)"
 
 def is_task_name(name: str | Path) -> bool:
     """Return whether a name stands for a task rather than for a table."""
-    return str(name).startswith(GYM_PREFIX) or str(name).lower().endswith(".py")
+    return is_world_name(str(name)) or str(name).startswith(GYM_PREFIX) or str(name).lower().endswith(".py")
 
 
 def load_task(name: str | Path) -> "Task":
     """Return the task with this name."""
     if not is_task_name(name):
-        raise UserError(f"{name} is not a task. Give gym:ID, or a .py file that defines `task`.")
+        raise UserError(f"{name} is not a task. Give a world, gym:ID, or a .py file that defines `task`.")
+    if is_world_name(str(name)):
+        from neuro.tasks.worlds.task import world_task
+
+        return world_task(str(name))
     if str(name).startswith(GYM_PREFIX):
         from neuro.tasks.gym.task import GymTask
 

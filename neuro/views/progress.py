@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from neuro.runs.run import Run
-from neuro.runs.warm_up import is_compiled, warm_up
+from neuro.runs.warm_up import is_compiled, is_task_compiled, warm_up, warm_up_task
+from neuro.tasks.task import Task
 
 _SECONDS_BETWEEN_UPDATES = 0.1
 
@@ -18,11 +19,15 @@ Draw = Callable[[float | None, str], None]
 """Given the share that is done, if it is known, and a text, it draws the bar."""
 
 
-def compile_first(algorithm: str, *, on_table: bool) -> None:
-    """Compile an algorithm's code if that is still to do, and say why there is a wait."""
+def compile_first(algorithm: str, task: Task | None) -> None:
+    """Compile what an algorithm needs on a task, or without one on a table, and say why there is a wait."""
+    on_table = task is None or task.problem is not None
     if not is_compiled(algorithm, on_table=on_table):
         print("Compiling the engine. This happens once.", file=sys.stderr)
         warm_up(algorithm, on_table=on_table)
+    if task and not is_task_compiled(task):
+        print(f"Compiling {task.label}. This happens once.", file=sys.stderr)
+        warm_up_task(task)
 
 
 @contextmanager

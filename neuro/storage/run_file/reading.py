@@ -27,6 +27,7 @@ from neuro.storage.manifest import (
 from neuro.storage.migrations import upgraded_arrays, upgraded_member_name
 from neuro.storage.run_file import resuming
 from neuro.storage.run_file.edits import EditedNetwork, unpack_edits
+from neuro.tasks.choice import TaskChoice
 from neuro.tasks.task import Task
 
 NO_DATA = "It was saved without its data."
@@ -49,7 +50,15 @@ class RunFile:
     @property
     def has_data(self) -> bool:
         """Whether it holds all that its run needs in order to go on."""
-        return self.stored_rows is not None and TABLE in self.members and SPLIT in self.members
+        if self.stored_rows is None:
+            return self.built_in_task is not None
+        return TABLE in self.members and SPLIT in self.members
+
+    @property
+    def built_in_task(self) -> Task | None:
+        """Its task, if that is one of Neuro's own worlds."""
+        data = self.checkpoint.recipe.data
+        return data.task if isinstance(data, TaskChoice) else None
 
     @property
     def run_name(self) -> str:
@@ -88,6 +97,8 @@ class RunFile:
         with errors_named(self.name):
             if not self.has_data:
                 raise UserError(self.why_no_data)
+            if self.built_in_task:
+                return resuming.on_task(self.checkpoint, self.built_in_task)
             return resuming.on_stored_rows(self.checkpoint, self.rows, self.members)
 
     def run_with(self, task: Task) -> Run:

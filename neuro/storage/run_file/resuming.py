@@ -48,6 +48,7 @@ def on_task(checkpoint: Checkpoint, task: Task) -> Run:
     had_test = checkpoint.champion.test_score is not None
     is_alike = (
         isinstance(checkpoint.recipe.data, TaskChoice)
+        and checkpoint.recipe.data.built_in_name == task.built_in_name
         and task.encoder == checkpoint.encoder
         and task.has_test == had_test
         and task.metric.title == checkpoint.metric.title

@@ -21,9 +21,8 @@ from neuro.storage.manifest import (
     FORMAT,
     VERSION,
     Manifest,
-    Source,
     StoredRows,
-    TaskLabel,
+    described,
 )
 from neuro.storage.tables import pack_frame
 from neuro.tasks.task import Task
@@ -77,7 +76,7 @@ def file_without_data(checkpoint: Checkpoint, rows: StoredRows | None) -> bytes:
         last_generation=recipe.generations,
         has_start=recipe.start is not None,
         fold=recipe.fold,
-        data=Source.of(recipe.table) if rows else TaskLabel(label=recipe.data.label),
+        data=described(recipe.data),
         metric=checkpoint.metric,
         generation=checkpoint.generation,
         **asdict(checkpoint.totals),
