@@ -28,7 +28,7 @@ def setting(
     """Return a field of a settings model.
 
     A `live` setting may change in mid-run. Once one that `fixes_shape` has changed, no earlier network fits the run.
-    One that `needs_steps` can differ from its default only on a task that goes step by step, and so not on a table.
+    A switch that `needs_steps` can be on only for a task that goes step by step, and so not for a table.
     """
     low, high = between or (None, None)
     if between:
@@ -105,6 +105,12 @@ class Settings(BaseModel):
     def changed_from(self, other: Self) -> dict[str, Any]:
         """Return the values that differ from those of other settings."""
         return {name: value for name, value in self if value != getattr(other, name)}
+
+    def needing_steps(self) -> list[str]:
+        """Return the names of the settings that are switched on, and that a table does not allow."""
+        return [
+            name for name, description in self.descriptions().items() if description.needs_steps and getattr(self, name)
+        ]
 
     def fixed_changes(self, other: Self) -> list[str]:
         """Return the names of the differences that need a new run."""

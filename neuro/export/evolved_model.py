@@ -97,7 +97,8 @@ class EvolvedModel:
         """Return a SymPy expression for each target. For classes it gives a position in `classes`.
 
         A number's symbol is its column's name, a date's is its seconds since 1970, and a level's, such as
-        `sex = male`, is 1 or 0. `formula_inputs` gives their values.
+        `sex = male`, is 1 or 0. `formula_inputs` gives their values. With memory, a symbol such as `h1(t-1)` is 0 at
+        the first step, and the further entry `h1(t)` gives its value for the next.
         """
         from neuro.export.symbolic import formulas
 

@@ -1,7 +1,7 @@
 """The part of an ONNX export that evaluates the network. Its sums are matrix products."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +24,17 @@ class _Sum(NamedTuple):
     weights: np.ndarray
 
 
-def evaluate_network(graph: Graph, network: Network, inputs: dict[int, str], shape: str) -> list[str]:
-    """Add the network to the graph and return its outputs. Each value is a tensor of `shape`: a number for each row."""
+def evaluate_network(
+    graph: Graph, network: Network, inputs: dict[int, str], shape: str, states: Sequence[str]
+) -> list[str]:
+    """Add the network to the graph and return its outputs. Each value is a tensor of `shape`: a number for each row.
+
+    `states` names the memory before and after the step, if the network has any.
+    """
     values = inputs | {BIAS: graph.add("Expand", 1, shape)}
+    remembered = network.remembered_slots.tolist()
+    for column, slot in enumerate(remembered):
+        values[slot + len(network.functions)] = graph.add("Gather", states[0], np.int64(column), axis=1)
     for layer in _layers(network):
         for block in _blocks(layer):
             sources, matrix = _weight_matrix(block)
@@ -35,6 +43,8 @@ def evaluate_network(graph: Graph, network: Network, inputs: dict[int, str], sha
             for index, node in enumerate(block):
                 activation = ACTIVATIONS[network.functions[node.slot - network.first_node]]
                 values[node.slot] = trace(activation.formula, graph.add("Gather", totals, np.int64(index)), graph.emit)
+    if remembered:
+        graph.add("Transpose", graph.stack([values[slot] for slot in remembered]), output=states[1])
     n_slots = len(network.slot_ids)
     return [values[slot] for slot in range(n_slots - network.n_outputs, n_slots)]
 
@@ -51,7 +61,7 @@ def _needed_sums(network: Network) -> Iterator[_Sum]:
 
 def _layers(network: Network) -> list[list[_Sum]]:
     """Group the needed nodes so that each reads only earlier groups."""
-    depths = np.zeros(len(network.slot_ids), int)
+    depths = np.zeros(len(network.slot_ids) + len(network.functions), int)
     layers = defaultdict(list)
     for node in _needed_sums(network):
         depths[node.slot] = 1 + depths[node.sources].max()

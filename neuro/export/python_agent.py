@@ -20,17 +20,21 @@ has a number for each of INPUTS.
 _AGENT = '''class Agent:
     """The network, with the scaling of its observations and its rule for actions."""
 
+    def __init__(self):
+        self.reset()
+
     def reset(self):
-        """Clear the network's memory. This one has none."""
+        """Clear the network's memory, which holds the values of some nodes at the step before."""
+        self.memory = np.zeros((MEMORY_SIZE, 1), np.float32)
 
     def activate(self, observation):
-        """Return the network's outputs for one observation. NaN counts as the middle of an input's range."""
+        """Take one step, and return the network's outputs. NaN counts as the middle of an input's range."""
         observation = np.asarray(observation, float)
         if observation.shape != (len(INPUTS),):
             raise ValueError(f"An observation must be a flat list of numbers of length {len(INPUTS)}.")
         with np.errstate(over="ignore"):
             inputs = np.nan_to_num((observation - MIDDLES) / HALF_WIDTHS)
-        return evaluate(inputs.clip(-LIMIT, LIMIT).astype(np.float32)[:, None])[0].tolist()
+        return evaluate(inputs.clip(-LIMIT, LIMIT).astype(np.float32)[:, None], self.memory)[0].tolist()
 
     def act(self, observation):
         """Return the action for one observation."""
@@ -49,13 +53,14 @@ def agent_source(model: Model, actions: Actions) -> str:
         f"MIDDLES = np.array({list(middles)})",
         f"HALF_WIDTHS = np.array({list(half_widths)})",
         f"LIMIT = {LIMIT}",
+        f"MEMORY_SIZE = {len(model.network.remembered_slots)}",
     ]
     parts = [
         f"{_HEADING}\n\n{imports}",
         definitions,
         "# The network.\n\n" + "\n".join(constants),
         *activation_definitions(model.network),
-        "def evaluate(inputs):\n" + textwrap.indent("\n".join(_evaluation(model)), " " * 4),
+        "def evaluate(inputs, memory):\n" + textwrap.indent("\n".join(_evaluation(model)), " " * 4),
         _AGENT + textwrap.indent("\n".join(_action(encoder.targets, actions)), " " * 8),
     ]
     return "\n\n\n".join(parts) + "\n"

@@ -29,13 +29,22 @@ def activation_definitions(network: Network) -> list[str]:
 
 
 def network_lines(network: Network) -> Iterator[str]:
-    """Yield statements that compute the matrix `outputs` from the arrays `one`, `x1`, `x2` and so on."""
+    """Yield statements that compute the matrix `outputs` from the arrays `one`, `x1`, `x2` and so on.
+
+    For a recurrent network they also read and update `memory`, which has a row for each remembered node.
+    """
     names = {BIAS: "one"} | {slot: f"x{slot}" for slot in range(1, network.first_node)} | node_names(network)
+    remembered = network.remembered_ids
+    for row, node_id in enumerate(remembered):
+        names[-node_id] = f"{names[node_id]}_before"
+        yield f"{names[-node_id]} = memory[{row}]"
     for node, is_needed in zip(network.nodes(), network.wiring.needed[network.first_node :], strict=True):
-        links = [] if node.function == ZERO else node.links
-        terms = "".join(f", ({np.float32(weight)!s}, {names[source]})" for source, weight in links)
         if is_needed:
+            links = [] if node.function == ZERO else node.links
+            terms = "".join(f", ({np.float32(weight)!s}, {names[source]})" for source, weight in links)
             yield f"{names[node.id]} = node({ACTIVATIONS[node.function].name}, one{terms})"
+    if remembered:
+        yield f"memory[:] = [{', '.join(names[node_id] for node_id in remembered)}]"
     yield f"outputs = np.column_stack([{', '.join(names[node] for node in network.node_ids[-network.n_outputs :])}])"
 
 

@@ -17,6 +17,7 @@ from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.network.rows import BIAS
 from neuro.runs.model import Model
+from neuro.views.text.naming import node_names
 
 Definitions = dict[sympy.Dummy, sympy.Expr]
 
@@ -73,11 +74,20 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 def formulas(model: Model) -> dict[str, sympy.Expr]:
-    """Return an expression for each target. For classes, it gives the position of the predicted class."""
-    outputs, definitions = _outputs(prune(model.network).network, _scaled_inputs(model.encoder))
-    return dict(
-        zip(model.encoder.target_names, _written_out(_targets(model.encoder, outputs), definitions), strict=True)
-    )
+    """Return an expression for each target. For classes, it gives the position of the predicted class.
+
+    A symbol such as h1(t-1) is a node's value at the step before. The entry h1(t) gives its next value.
+    """
+    network, encoder = prune(model.network).network, model.encoder
+    remembered = network.remembered_ids
+    names = [node_names(network)[node] for node in remembered]
+    symbols = distinct_names([*encoder.input_labels, *(f"{name}(t-1)" for name in names)])[network.n_inputs :]
+    memories = dict(zip(remembered, map(sympy.Symbol, symbols), strict=True))
+    values, definitions = _node_values(network, _scaled_inputs(encoder), memories)
+    outputs = [values[node] for node in network.node_ids[-network.n_outputs :].tolist()]
+    expressions = [*_targets(encoder, outputs), *(values[node] for node in remembered)]
+    keys = distinct_names([*encoder.target_names, *(f"{name}(t)" for name in names)])
+    return dict(zip(keys, _written_out(expressions, definitions), strict=True))
 
 
 def _targets(encoder: Encoder, outputs: Sequence[sympy.Expr]) -> list[sympy.Expr]:
@@ -122,12 +132,19 @@ def _scaled_inputs(encoder: Encoder) -> list[sympy.Expr]:
     return inputs
 
 
-def _outputs(network: Network, inputs: Sequence[sympy.Expr]) -> tuple[list[sympy.Expr], Definitions]:
-    """Return the outputs, with a placeholder for each node that is not linear, and those nodes' definitions."""
+def _node_values(
+    network: Network, inputs: Sequence[sympy.Expr], memories: dict[int, sympy.Expr]
+) -> tuple[dict[int, sympy.Expr], Definitions]:
+    """Return the values by id, with a placeholder for each node that is not linear, and those nodes' definitions."""
     values = {BIAS: sympy.S.One} | dict(enumerate(inputs, 1))
     reaches = dict.fromkeys(values, float(_FARTHEST_INPUT)) | {BIAS: 1.0}
+    nodes = network.nodes()
+    for node in nodes:
+        if node.id in memories:
+            values[-node.id] = memories[node.id]
+            reaches[-node.id] = _largest_output(ACTIVATIONS[node.function], LIMIT)
     definitions = {}
-    for node in network.nodes():
+    for node in nodes:
         total = sympy.Add(*(_number(weight) * values[source] for source, weight in node.links))
         reach = sum(abs(weight) * reaches[source] for source, weight in node.links)
         if reach > LIMIT:
@@ -139,7 +156,7 @@ def _outputs(network: Network, inputs: Sequence[sympy.Expr]) -> tuple[list[sympy
         else:
             values[node.id] = sympy.Dummy()
             definitions[values[node.id]] = _applied(activation, total)
-    return [values[node_id] for node_id in network.node_ids[-network.n_outputs :].tolist()], definitions
+    return values, definitions
 
 
 def _written_out(expressions: Sequence[sympy.Expr], definitions: Definitions) -> list[sympy.Expr]:

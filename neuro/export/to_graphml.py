@@ -14,7 +14,8 @@ from neuro.words import printable
 def write(model: Model) -> bytes:
     """Return the model's graph as a GraphML file."""
     network = model.network
-    graph = nx.DiGraph()
+    # Two nodes may be joined by both an ordinary and a recurrent link.
+    graph = nx.MultiDiGraph() if network.is_recurrent else nx.DiGraph()
     labels = {node: printable(label) for node, label in slot_labels(network, model.encoder).items()}
     graph.add_nodes_from((slot, {"label": labels[slot], "kind": "input"}) for slot in range(1, network.first_node))
     for index, node in enumerate(network.nodes(), -len(network.functions)):
@@ -22,7 +23,8 @@ def write(model: Model) -> bytes:
         links = dict(node.links)
         function = ACTIVATIONS[node.function].name
         graph.add_node(node.id, label=labels[node.id], kind=kind, function=function, bias=links.pop(BIAS, 0.0))
-        graph.add_weighted_edges_from((source, node.id, weight) for source, weight in links.items())
+        for source, weight in links.items():
+            graph.add_edge(abs(source), node.id, weight=weight, recurrent=source < 0)
     buffer = io.BytesIO()
     nx.write_graphml(graph, buffer)
     return buffer.getvalue()

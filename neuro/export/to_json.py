@@ -26,7 +26,9 @@ def write(model: Model) -> str:
                 "id": node.id,
                 "name": names[node.id],
                 "function": ACTIVATIONS[node.function].name,
-                "links": [{"source": source, "weight": weight} for source, weight in node.links],
+                "links": [
+                    {"source": abs(source), "weight": weight, "recurrent": source < 0} for source, weight in node.links
+                ],
             }
             for node in network.nodes()
         ],

@@ -40,9 +40,11 @@ def knocked_out(network: Network, node_id: int) -> Network:
 
 
 def subnetwork(network: Network, output: int) -> Network:
-    """Return what one output depends on, as a network with that output alone."""
+    """Return what one output depends on, as a network with that output alone. Another that it reads becomes hidden."""
     nodes = network.nodes()
-    alone = with_nodes(network, [*nodes[: -network.n_outputs], nodes[output - network.n_outputs]], 1)
+    chosen = nodes.pop(output - network.n_outputs)
+    others = nodes if network.is_recurrent else nodes[: len(network.functions) - network.n_outputs]
+    alone = with_nodes(network, [*others, chosen], 1)
     needed = set(alone.slot_ids[alone.wiring.needed].tolist())
     kept = (node._replace(links=[]) if node.function == ZERO else node for node in alone.nodes() if node.id in needed)
     return with_nodes(alone, kept)
@@ -52,4 +54,4 @@ def shared_nodes(network: Network) -> set[int]:
     """Return the ids of the hidden nodes that more than one output depends on."""
     used = np.concatenate([subnetwork(network, output).node_ids[:-1] for output in range(network.n_outputs)])
     ids, counts = np.unique(used, return_counts=True)
-    return set(ids[counts > 1].tolist())
+    return set(ids[counts > 1].tolist()) - set(network.node_ids[-network.n_outputs :].tolist())

@@ -190,6 +190,16 @@ class Network:
         return self.live_slots[self.origins] & self.live_slots[self.targets]
 
     @cached_property
+    def remembered_slots(self) -> np.ndarray:
+        """The slots of the nodes whose value at the step before is read on the way to an output."""
+        return np.unique(self.origins[self.recurrent_links & self.live_slots[self.targets]])
+
+    @property
+    def remembered_ids(self) -> list[int]:
+        """The ids of the nodes at `remembered_slots`."""
+        return self.slot_ids[self.remembered_slots].tolist()
+
+    @cached_property
     def n_connections(self) -> int:
         """The number of weights that can affect an output, biases included."""
         return int(np.count_nonzero(self.live_links))

@@ -30,7 +30,10 @@ def prune(network: Network) -> Pruning:
     outputs = nodes[-network.n_outputs :]
     reasons = _reasons_for_dead_nodes(network, nodes)
     constants = _constant_values(network, nodes)
-    reasons |= {node.id: "constant" for node in hidden if node.id in constants and node.id not in reasons}
+    # The memory of a constant node is 0 at the first step and its value after that, so such a node has to stay.
+    changing_memories = {node_id for node_id in network.remembered_ids if -node_id not in constants}
+    foldable = constants.keys() - changing_memories - reasons.keys()
+    reasons |= {node.id: "constant" for node in hidden if node.id in foldable}
     kept = [node for node in hidden if node.id not in reasons] + outputs
     pruned = with_nodes(network, (_with_constants_folded(node, constants) for node in kept))
     return Pruning(pruned, reasons, len(network.weights) - len(pruned.weights))
@@ -38,10 +41,7 @@ def prune(network: Network) -> Pruning:
 
 def _reasons_for_dead_nodes(network: Network, nodes: list[Node]) -> dict[int, Reason]:
     live = set(network.slot_ids[network.live_slots].tolist())
-    feeding_zero: set[int] = set()
-    for node in reversed(nodes):
-        if node.function == ZERO or node.id in feeding_zero:
-            feeding_zero.update(source for source, _ in node.links)
+    feeding_zero = _ancestors([node.id for node in nodes if node.function == ZERO], nodes)
     reasons: dict[int, Reason] = {}
     for node in nodes[: -network.n_outputs]:
         if node.id in live:
@@ -55,13 +55,32 @@ def _reasons_for_dead_nodes(network: Network, nodes: list[Node]) -> dict[int, Re
     return reasons
 
 
+def _ancestors(ids: list[int], nodes: list[Node]) -> set[int]:
+    """Return the ids that these nodes read, directly or not, and at any step."""
+    links = {node.id: node.links for node in nodes}
+    found: set[int] = set()
+    while ids:
+        ids = list({abs(source) for node_id in ids for source, _ in links.get(node_id, ())} - found)
+        found.update(ids)
+    return found
+
+
 def _constant_values(network: Network, nodes: list[Node]) -> dict[int, float]:
-    """Return the value of the bias, and of each node that no input reaches, by id."""
-    on_any_row = network.node_outputs(tile_rows(np.zeros((1, network.n_inputs))))[0].tolist()
-    constants = {BIAS: 1.0}
-    for node, value in zip(nodes, on_any_row, strict=True):
-        if node.function == ZERO or all(source in constants for source, _ in node.links):
-            constants[node.id] = value
+    """Return the value of the bias, and of each node and memory that is the same at every step, by id.
+
+    Memory starts at 0, so only that of a node which is always 0 is constant. Every node counts as constant until it is
+    found to read something that is not.
+    """
+    first_step = network.node_outputs(tile_rows(np.zeros((1, network.n_inputs))))[0].tolist()
+    constants = {BIAS: 1.0} | dict(zip(network.node_ids.tolist(), first_step, strict=True))
+    constants |= {-node.id: 0.0 for node in nodes if constants[node.id] == 0}
+    n_before = 0
+    while len(constants) != n_before:
+        n_before = len(constants)
+        for node in nodes:
+            if node.function != ZERO and not all(source in constants for source, _ in node.links):
+                constants.pop(node.id, None)
+                constants.pop(-node.id, None)
     return constants
 
 

@@ -83,6 +83,11 @@ class Model:
     def scaled_predictions(self, frame: pd.DataFrame, *, probabilities: bool = False) -> np.ndarray:
         """Return what the network predicts, before it is decoded. It works in chunks that stay in cache."""
         network = self.network
+        if network.remembered_ids:
+            raise UserError(
+                "This agent has memory, so what it does depends on the steps before, and rows have no order. "
+                "In Python, call reset() and then act(observation) at each step."
+            )
         columns = [(column, slots, frame[column.name]) for column, slots in self.used_inputs]
         n_tiles = min(max(_CHUNK_CELLS // network.first_node // LANES, 16), 1024, -(-len(frame) // LANES))
         tiles = allocate(n_tiles, network.first_node)

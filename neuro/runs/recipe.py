@@ -53,6 +53,10 @@ class Recipe:
         check_range("generations", self.generations, GENERATIONS_RANGE)
         if self.generations is not None and self.generations % 1:
             raise UserError(f"generations must be a whole number, not {self.generations}.")
+        if isinstance(self.data, DataChoice) and (names := self.settings.needing_steps()):
+            raise UserError(
+                f"{names[0]} needs a task that goes step by step. A table's rows have no order to remember."
+            )
 
     @classmethod
     def create(

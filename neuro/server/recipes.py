@@ -46,7 +46,10 @@ def with_data(recipe: Recipe, data: DataChoice | TaskChoice, *, keeps_algorithm:
     if algorithm != recipe.algorithm:
         return new
     old = preset_recipe(recipe.data, algorithm, recipe.seed)
-    new = replace(new, settings=new.settings.updated(recipe.settings.changed_from(old.settings)))
+    carried = recipe.settings.changed_from(old.settings)
+    if isinstance(data, DataChoice):
+        carried |= dict.fromkeys(recipe.settings.needing_steps(), False)
+    new = replace(new, settings=new.settings.updated(carried))
     if recipe.generations != old.generations:
         new = replace(new, generations=recipe.generations)
     return new.with_edits(recipe.edits_after(-1))

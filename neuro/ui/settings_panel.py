@@ -39,6 +39,8 @@ def algorithm_picker(session: Session) -> None:
 def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
     """Show the activations and the switches in plain sight, and the other settings behind an expander."""
     descriptions = session.recipe.algorithm_info.settings.descriptions()
+    if session.current.run.task.problem:
+        descriptions = {name: info for name, info in descriptions.items() if not info.needs_steps}
     for chips in [description for description in descriptions.values() if description.choices == tuple(CODES)]:
         del descriptions[chips.name]
         if "activations" not in hidden:

@@ -1,7 +1,5 @@
 """NEAT's mutations. Each changes a genome in place."""
 
-import numpy as np
-
 from neuro.algorithms.neat.innovation import connection_innovation, fresh_innovation, fresh_node_id, splitting_node_id
 from neuro.algorithms.neat.sketch import flip_in_sketch
 from neuro.algorithms.neat.state import Context, Genome
@@ -74,8 +72,8 @@ def add_node(genome: Genome, context: Context) -> None:
     node = insert_node(genome, slot, counters.first_node)
     node.id = splitting_node_id(split.innovation, function, context)
     node.function = function
-    source = -np.int64(split.source) if split.recurrent else np.int64(split.source)
-    target = np.int64(split.target)
+    source = split.source * (-1 if split.recurrent else 1)
+    target = int(split.target)
     weight = float(split.weight)
     _connect(genome, (source, slot), 1.0, context)
     _connect(genome, (slot, target), weight, context)

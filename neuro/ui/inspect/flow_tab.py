@@ -106,6 +106,7 @@ def _outputs(inspection: Inspection, frame: pd.DataFrame, true_values: dict[str,
 def _results(model: Model, frame: pd.DataFrame) -> np.ndarray:
     """Return an agent's action, which may be clipped, or else the prediction for each target."""
     if model.encoder.actions:
+        model.reset()
         return np.ravel(model.act(frame.iloc[0].tolist()))
     return model.predict(frame)[0]
 
@@ -116,7 +117,10 @@ def _diagram(inspection: Inspection, frame: pd.DataFrame) -> None:
     marks = Marks(names=node_names(network), values=dict(zip(network.slot_ids.tolist(), values, strict=True)))
     still_view("flow", diagram(network, encoder, DIAGRAM_SIZE, marks=marks))
     scaled = "Each input" if inspection.reads_tables else "An input with a known range"
-    st.caption(f"{scaled} is scaled first. A connection's width and colour show the number that it carries.")
+    caption = f"{scaled} is scaled first. A connection's width and colour show the number that it carries."
+    if network.is_recurrent:
+        caption += " This is an episode's first step, so the dashed connections carry 0."
+    st.caption(caption)
 
 
 def _is_same(first: Any, second: Any) -> bool:

@@ -7,7 +7,7 @@ from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.network.rows import BIAS, Rows
 from neuro.views import svg
-from neuro.views.diagram.edges import MAX_ANIMATED_EDGES, Link, draw_edges, strongest_links
+from neuro.views.diagram.edges import MAX_ANIMATED_EDGES, Link, dashes, draw_edges, strongest_links
 from neuro.views.diagram.layout import Layout, Structure, lay_out
 from neuro.views.diagram.marks import Marks
 from neuro.views.diagram.nodes import draw_inputs, draw_nodes, label_margins
@@ -18,6 +18,7 @@ from neuro.words import counted
 _MAX_UNFOLDED_INPUTS = 12
 _LEGEND_WIDTH = 210
 _LEGEND_FONT_SIZE = 11
+_RECURRENT_WIDTH = 150
 _KEY_LINE_HEIGHT = 18
 
 
@@ -78,8 +79,9 @@ def _note(network: Network, structure: Structure, marks: Marks) -> str:
 
 
 def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
-    fits_beside = _LEGEND_WIDTH + svg.text_width(note, _LEGEND_FONT_SIZE) < size[0]
-    parts = (
+    width = _LEGEND_WIDTH + (_RECURRENT_WIDTH if layout.arcs else 0)
+    fits_beside = width + svg.text_width(note, _LEGEND_FONT_SIZE) < size[0]
+    parts = [
         svg.stroke("M8 0h16", BLUE, 3),
         svg.text("positive", 30, 0, "start"),
         svg.stroke("M80 0h16", ORANGE, 3),
@@ -87,7 +89,10 @@ def _legend(layout: Layout, size: tuple[float, float], note: str) -> str:
         svg.element("circle", cx=160, r=3.5, fill=GREY),
         svg.text("bias", 168, 0, "start"),
         svg.text(note, size[0] - 8, 0, "end") if fits_beside else svg.text(note, 8, -13, "start"),
-    )
+    ]
+    if layout.arcs:
+        parts.append(svg.stroke("M204 0h18", GREY, 2, stroke_dasharray=dashes(2)))
+        parts.append(svg.text("from the step before", 228, 0, "start"))
     growth = layout.width / size[0]
     transform = f"translate(0 {layout.height - 9 * growth:.1f}) scale({growth:.2f})"
     return svg.element("g", *parts, transform=transform, font_size=_LEGEND_FONT_SIZE, opacity=0.75, data_key="legend")

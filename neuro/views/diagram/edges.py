@@ -1,4 +1,4 @@
-"""A diagram's edges. Width shows a weight's size, and colour its sign."""
+"""A diagram's edges. Width shows a weight's size, and colour its sign. A recurrent one is a dashed arrow."""
 
 from collections.abc import Container, Mapping
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from neuro.network.graph import Network
 from neuro.network.rows import BIAS
 from neuro.views import svg
+from neuro.views.diagram.arcs import Arc
 from neuro.views.diagram.layout import Layout, edge_path
 from neuro.views.diagram.marks import Marks
 from neuro.views.palette import GREY, sign_colour
@@ -17,10 +18,13 @@ MAX_DRAWN_EDGES = 600
 MAX_ANIMATED_EDGES = 120
 
 _THINNEST = 0.7
+_WIDEST_ARC = 2.6
+_MOST_PLAIN_ARCS = 20
+"""Arcs share little room, so with more of them only the strongest stand out."""
 
 
 class Link(NamedTuple):
-    """A connection that is drawn. Its ends are ids."""
+    """A connection that is drawn. Its ends are ids, and a recurrent one's source is negated."""
 
     source: int
     target: int
@@ -33,7 +37,7 @@ def strongest_links(network: Network) -> list[Link]:
     candidates = np.flatnonzero(network.sources != BIAS)
     by_strength = np.argsort(-abs(network.weights[candidates]), kind="stable")
     drawn = np.sort(candidates[by_strength[:MAX_DRAWN_EDGES]])
-    sources = network.slot_ids[network.sources[drawn]].tolist()
+    sources = network.source_ids[drawn].tolist()
     targets = network.slot_ids[network.targets[drawn]].tolist()
     return list(map(Link, sources, targets, network.weights[drawn].tolist(), network.live_links[drawn].tolist()))
 
@@ -43,20 +47,31 @@ def draw_edges(
 ) -> list[str]:
     """Return an SVG group for each link. With `marks.values`, each shows what it carries in place of its weight."""
     if marks.values:
-        links = [link._replace(weight=link.weight * marks.values[link.source]) for link in links]
+        links = [link._replace(weight=link.weight * marks.values.get(link.source, 0)) for link in links]
     large_weight = _large_weight(links)
     widest = _widest(len(links))
     is_flowing = bool(marks.values) and len(links) <= MAX_ANIMATED_EDGES
     edges = []
     for link in links:
         key = f"{link.source}-{link.target}"
-        path = edge_path(layout.waypoints((link.source, link.target), from_centre=link.source in inputs))
+        strength = min((abs(link.weight) / large_weight) ** 0.6, 1 if link.is_live else 0.25)
+        if arc := layout.arcs.get((link.source, link.target)):
+            path = arc.path
+            if len(layout.arcs) > _MOST_PLAIN_ARCS:
+                strength **= 5
+            line = _arrow(arc, *_style(link, strength, min(widest, _WIDEST_ARC)))
+            kind = "edge recurrent"
+        else:
+            path = edge_path(layout.waypoints((link.source, link.target), from_centre=link.source in inputs))
+            colour, width, opacity = _style(link, strength, widest)
+            line = svg.stroke(path, colour, width, stroke_opacity=opacity)
+            kind = "edge flowing" if is_flowing and link.is_live else "edge"
         edges.append(
             svg.element(
                 "g",
-                _line(path, link, large_weight, widest),
+                line,
                 _halo(path, is_picked=key == marks.picked),
-                class_="edge flowing" if is_flowing and link.is_live else "edge",
+                class_=kind,
                 data_key=key,
                 data_tip=_tip(link, names, "carries" if marks.values else "weight"),
             )
@@ -78,12 +93,22 @@ def _widest(n_links: int) -> float:
     return 3.4 if n_links < 120 else 2.4
 
 
-def _line(path: str, link: Link, large_weight: float, widest: float) -> str:
-    strength = min((abs(link.weight) / large_weight) ** 0.6, 1 if link.is_live else 0.25)
+def _style(link: Link, strength: float, widest: float) -> tuple[str, float, float]:
+    """Return a line's colour, width and opacity. `strength` is from 0 to 1."""
     width = _THINNEST + (widest - _THINNEST) * strength
     if not link.is_live:
-        return svg.stroke(path, GREY, width, stroke_opacity=0.25)
-    return svg.stroke(path, sign_colour(link.weight), width, stroke_opacity=0.25 + 0.6 * strength)
+        return GREY, width, 0.25
+    return sign_colour(link.weight), width, 0.25 + 0.6 * strength
+
+
+def _arrow(arc: Arc, colour: str, width: float, opacity: float) -> str:
+    line = svg.stroke(arc.path, colour, width, stroke_opacity=opacity, stroke_dasharray=dashes(width))
+    return line + svg.element("path", d=arc.arrowhead(4 + 1.6 * width), fill=colour, fill_opacity=opacity)
+
+
+def dashes(width: float) -> str:
+    """Return the dash pattern of a recurrent edge. Round ends shorten the gaps of a wide line, so they grow with it."""
+    return f"3 {2.5 + width:.1f}"
 
 
 def _halo(path: str, *, is_picked: bool) -> str:
@@ -95,7 +120,9 @@ def _halo(path: str, *, is_picked: bool) -> str:
 
 
 def _tip(link: Link, names: Mapping[int, str], quantity: str) -> str:
-    lines = [f"{names[link.source]} → {names[link.target]}", f"{quantity} {link.weight:.4g}"]
+    lines = [f"{names[abs(link.source)]} → {names[link.target]}", f"{quantity} {link.weight:.4g}"]
+    if link.source < 0:
+        lines.append("Recurrent: it carries the value from the step before.")
     if not link.is_live:
         lines.append("It cannot affect an output.")
     return "\n".join(lines)

@@ -8,12 +8,15 @@ from statistics import fmean
 import networkx as nx
 import numpy as np
 
+from neuro.views.diagram.arcs import Arc, route_arcs
+
 Edge = tuple[int, int]
 
 LARGEST_RADIUS = 21.0
 _SMALLEST_RADIUS = 11.0
 _COLUMN_GAP_IN_RADII = 4.2
 _ROW_GAP_IN_RADII = 2.9
+_LOOPED_ROW_GAP_IN_RADII = 3.5
 _INPUT_GAP = 16.0
 _TOP, _BOTTOM = 8.0, 26.0
 _TRACK_GAP = 5.0
@@ -24,7 +27,7 @@ _GOLDEN_RATIO = 0.618
 
 @dataclass(frozen=True)
 class Structure:
-    """The ids of the nodes that are drawn, and the edges between them."""
+    """The ids of the nodes that are drawn, and the edges between them. A recurrent edge's source is negated."""
 
     inputs: tuple[int, ...]
     hidden: tuple[int, ...]
@@ -43,6 +46,8 @@ class Layout:
     positions: dict[int, tuple[float, float]]
     tracks: dict[Edge, float]
     """For an edge that skips columns, the height at which it passes them, clear of their nodes."""
+    arcs: dict[Edge, Arc]
+    """For a recurrent edge, its curve."""
 
     def waypoints(self, edge: Edge, *, from_centre: bool = False) -> list[tuple[float, float]]:
         """Return an edge's start, where it joins its track, where it leaves it, and its end.
@@ -67,25 +72,31 @@ def lay_out(structure: Structure, size: tuple[float, float], margins: tuple[floa
 
     A large network gets a larger canvas of the same shape.
     """
-    graph = nx.DiGraph(structure.edges)
+    forward = [edge for edge in structure.edges if edge[0] > 0]
+    recurrent = [edge for edge in structure.edges if edge[0] < 0]
+    graph = nx.DiGraph(forward)
     graph.add_nodes_from((*structure.inputs, *structure.hidden, *structure.outputs))
     columns = _columns(graph, structure)
     column_of = {node: index for index, column in enumerate(columns) for node in column}
-    skipping = [edge for edge in structure.edges if column_of[edge[1]] - column_of[edge[0]] > 1]
+    skipping = [edge for edge in forward if column_of[edge[1]] - column_of[edge[0]] > 1]
     heights = _heights(graph, columns, stagger=bool(skipping))
 
     tallest = max(map(len, columns[1:]))
+    row_gap = _LOOPED_ROW_GAP_IN_RADII if recurrent else _ROW_GAP_IN_RADII
     n_gaps = len(columns) - 1
     needed_width = sum(margins) + n_gaps * _COLUMN_GAP_IN_RADII * _SMALLEST_RADIUS
-    needed_height = _TOP + _BOTTOM + max(tallest * _ROW_GAP_IN_RADII * _SMALLEST_RADIUS, len(columns[0]) * _INPUT_GAP)
+    needed_height = _TOP + _BOTTOM + max(tallest * row_gap * _SMALLEST_RADIUS, len(columns[0]) * _INPUT_GAP)
     growth = max(1, needed_width / size[0], needed_height / size[1])
     width, height = size[0] * growth, size[1] * growth
     column_gap = (width - sum(margins)) / n_gaps
     room = height - _TOP - _BOTTOM
-    radius = min(LARGEST_RADIUS * growth, column_gap / _COLUMN_GAP_IN_RADII, room / tallest / _ROW_GAP_IN_RADII)
+    radius = min(LARGEST_RADIUS * growth, column_gap / _COLUMN_GAP_IN_RADII, room / tallest / row_gap)
 
     positions = {node: (margins[0] + column_of[node] * column_gap, _TOP + room * y) for node, y in heights.items()}
-    return Layout(width, height, radius, column_gap, positions, _tracks(skipping, column_of, positions, radius, room))
+    tracks = _tracks(skipping, column_of, positions, radius, room)
+    # Beyond this corner are the outputs' labels and the legend.
+    arcs = route_arcs(recurrent, positions, radius, column_gap, (width - margins[1] + radius, _TOP + room))
+    return Layout(width, height, radius, column_gap, positions, tracks, arcs)
 
 
 def _columns(graph: nx.DiGraph, structure: Structure) -> list[list[int]]:

@@ -30,6 +30,7 @@ _FAR_FROM_ZERO = 5
 _DAY = 86_400
 _ISOLATE, _END_OF_ISOLATE = "\u2068", "\u2069"
 _GOES_ON = r"&\qquad \cdots \text{ (this equation continues on the next page)}"
+_MEMORY = r"(t-1) &\quad \text{marks the value at the step before, which is 0 at first}"
 
 Equation = list[str]
 """Its rows in an `aligned` environment."""
@@ -77,18 +78,25 @@ def equations(model: Model, *, digits: int, width: int) -> list[Equation]:
     targets = model.encoder.targets
     terms = dict(enumerate(_input_terms(model.encoder), 1))
     terms |= {node: _Term(f"{name[0]}_{{{name[1:]}}}") for node, name in node_names(network).items()}
+    remembered = network.remembered_ids
+    terms |= {-node: _Term(f"{terms[node].tex}(t-1)") for node in remembered}
     nodes = network.nodes()
     written = []
     for place, node in enumerate(nodes, network.n_outputs - len(nodes)):
         left = terms[node.id].tex
         low, span = 0.0, 1.0
         if place >= 0 and not isinstance(targets, ClassTarget):
+            if node.id in remembered:  # Its memory is not in the target's units, so it needs a line of its own.
+                written.append(_wrapped(f"{left} &=", _right_side(node, terms, low, span, digits), width))
+                node = Node(node.id, IDENTITY, [(node.id, 1.0)])
             scale = targets.columns[place]
             left = as_text(scale.name)
             low, span = scale.low, scale.span
         written.append(_wrapped(f"{left} &=", _right_side(node, terms, low, span, digits), width))
     if isinstance(targets, ClassTarget):
         written.append(_decision(targets, width))
+    if remembered:
+        written.append([_MEMORY])
     used = [ACTIVATIONS[code] for code in sorted(set(network.functions.tolist()))]
     return written + [[f"{_call(function.name)}(x) &= {function.tex}"] for function in used if function.tex]
 

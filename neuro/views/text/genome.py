@@ -56,9 +56,8 @@ def history(champions: Sequence[Champion], metric: Metric) -> pd.DataFrame:
 
 class _Parts:
     def __init__(self, network: Network) -> None:
-        ids = network.slot_ids
         self.functions = dict(zip(network.node_ids.tolist(), network.functions.tolist(), strict=True))
-        ends = zip(ids[network.sources].tolist(), ids[network.targets].tolist(), strict=True)
+        ends = zip(network.source_ids.tolist(), network.slot_ids[network.targets].tolist(), strict=True)
         self.weights = dict(zip(ends, network.weights.tolist(), strict=True))
 
 

@@ -21,11 +21,18 @@ def weight_table(model: Model) -> pd.DataFrame:
 
 
 def with_weight(model: Model, source: str | int, target: str | int, weight: float) -> Network:
-    """Return the network with this weight on a connection, which is added if it is not there."""
+    """Return the network with this weight on a connection, which is added if it is not there.
+
+    An agent's connection may be recurrent, from a source such as h1(t-1).
+    """
     network = model.network
     order = network.slot_ids.tolist()
-    source_id, target_id = _find(model, source, order), _find(model, target, network.node_ids.tolist())
-    if order.index(source_id) >= order.index(target_id):
+    memories = (-network.node_ids).tolist() if model.encoder.actions else []
+    source_id = _find(model, source, order + memories)
+    target_id = _find(model, target, network.node_ids.tolist())
+    if source_id in order[-network.n_outputs :]:
+        raise UserError(f"A connection leads forwards, so it cannot start at the output {source!r}.")
+    if source_id >= 0 and order.index(source_id) >= order.index(target_id):
         raise UserError(f"A connection leads forwards, and {source!r} does not come before {target!r}.")
     return editing.with_weight(network, source_id, target_id, weight)
 
@@ -44,7 +51,7 @@ def with_activation(model: Model, node: str | int, activation: str) -> Network:
 
 def _find(model: Model, name: str | int, ids: list[int]) -> int:
     labels = slot_labels(model.network, model.encoder)
-    found = [node_id for node_id in ids if name in (node_id, labels[node_id])]
+    found = [node_id for node_id in ids if name in (node_id, labels[node_id], labels[node_id].replace("−", "-"))]
     if not found:
         raise UserError(f"{name!r} is not one of: {', '.join(labels[node_id] for node_id in ids)}.")
     if len(found) > 1:

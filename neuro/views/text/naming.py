@@ -14,6 +14,8 @@ def node_names(network: Network) -> dict[int, str]:
 
 
 def slot_labels(network: Network, encoder: Encoder) -> dict[int, str]:
-    """Return a name for every slot, by id, with the user's words for inputs and outputs."""
+    """Return a name for every slot, by id, with the user's words for inputs and outputs. A memory's id is negated."""
     outputs = zip(network.node_ids[-network.n_outputs :].tolist(), encoder.targets.labels, strict=True)
-    return {BIAS: "bias"} | dict(enumerate(encoder.input_labels, 1)) | node_names(network) | dict(outputs)
+    nodes = node_names(network) | dict(outputs)
+    memories = {-node: f"{name}(t−1)" for node, name in nodes.items()}
+    return {BIAS: "bias"} | dict(enumerate(encoder.input_labels, 1)) | nodes | memories
