@@ -14,8 +14,10 @@ from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 from neuro.runs.options import READING_OPTIONS, change_options, data_options, tuned_settings
 from neuro.runs.recipe import Recipe
+from neuro.server.recipes import suited_algorithm, world_choice
 from neuro.storage.manifest import Source
 from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds import is_world_name
 
 Query = dict[str, list[str]]
 
@@ -34,7 +36,7 @@ def link_of(recipe: Recipe) -> Query:
     """Return the query of the address that opens this recipe."""
     data = recipe.data
     if isinstance(data, TaskChoice):
-        pairs = [("data", _TASK_PREFIX + data.label)]
+        pairs = [("data", data.built_in_name or _TASK_PREFIX + data.label)]
     else:
         pairs = [("data", data.source if data.built_in else data.label), *data_options(data)]
     pairs += [
@@ -54,7 +56,7 @@ def link_of(recipe: Recipe) -> Query:
 def recipe_of(query: Query, fallback: Recipe, tables: Mapping[str, DataChoice]) -> tuple[Recipe, list[str]]:
     """Return a link's recipe, and what was wrong with it.
 
-    `tables` are the only files that a link may name, and the fallback's task is the only task.
+    `tables` are the only files that a link may name, and the fallback's task is the only one that runs code.
     """
     recipe = Recipe.create(fallback.data, fallback.algorithm)
     complaints = []
@@ -79,6 +81,9 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
         if recipe.data.built_in or recipe.data.label != label:
             raise UserError(f"This server was not started with the task {label[:80]!r}, and a link holds no code.")
         return recipe
+    if is_world_name(name) and name not in tables:
+        world = world_choice(name)
+        return Recipe.create(world, suited_algorithm(world))
     if name not in tables and name.lower() not in BUILT_INS:
         raise UserError(f"There is no data set {name[:80]!r} here. To share a table of your own, use a watch link.")
     known = tables.get(name) or DataChoice(name.lower())

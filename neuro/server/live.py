@@ -38,6 +38,12 @@ def new_run_id() -> str:
     return secrets.token_hex(8)
 
 
+def starting_pace(run: Run) -> float:
+    """Return the pace at which the page starts a run. A task's own pace counts generations."""
+    info = run.recipe.algorithm_info
+    return run.task.pace if run.task.pace and info.step != "improvement" else info.pace
+
+
 class LiveRun:
     """A run on the server. Commands come from any thread, `take_turn` from the scheduler's. Readers use `snapshot`."""
 
@@ -63,7 +69,7 @@ class LiveRun:
             if run.task.can_render:
                 self.episodes = Episodes(offered.rendering)
         self._wake = wake
-        self._pace = pace or run.recipe.algorithm_info.pace
+        self._pace = pace or starting_pace(run)
         self._playing = False
         self._failure: Exception | None = None
         self._measured: dict[Network, Champion] = {}
@@ -87,12 +93,12 @@ class LiveRun:
 
     @property
     def stops_when_solved(self) -> bool:
-        """Whether it pauses at the goal. By default it does, unless the algorithm has more to do than reach it."""
+        """Whether it pauses at the goal. By default it does, unless there is more to do than reach it."""
         if self.stop_choice is not None:
             return self.stop_choice
         seeks_smaller_networks = bool(self.snapshot.front)
         has_own_measure = self.run.task.problem and self.run.recipe.algorithm_info.own_measure
-        return not (seeks_smaller_networks or has_own_measure)
+        return not (seeks_smaller_networks or has_own_measure or self.run.task.improves_when_solved)
 
     def measured_front(self, snapshot: Snapshot) -> list[Champion]:
         """Return the front with its scores. On a long table a call measures only a few, and later calls the rest."""

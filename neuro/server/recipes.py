@@ -9,10 +9,16 @@ from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds.task import world_task
 
 FIRST_DATA = DataChoice("circles")
 FIRST_ALGORITHM = "ha-neat"
 FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
+
+
+def world_choice(name: str) -> TaskChoice:
+    """Return the choice of the world with this name, which may hold a drawing."""
+    return TaskChoice.of(world_task(name))
 
 
 def suited_algorithm(data: DataChoice | TaskChoice) -> str:

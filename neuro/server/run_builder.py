@@ -32,7 +32,7 @@ class RunBuilder:
         """Return a file's run. With `trusts_task`, the server's task may have another label than the file's."""
         self.check_file(file)
         label = file.checkpoint.recipe.data.label
-        if file.stored_rows:
+        if file.stored_rows or file.has_data:
             run = file.run()
         elif self._offered and (trusts_task or self._offered.task.label == label):
             run = file.run_with(self._offered.task)

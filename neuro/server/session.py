@@ -15,7 +15,7 @@ from neuro.server.earlier import EarlierRun
 from neuro.server.inspection import Inspection
 from neuro.server.inspector import Inspector
 from neuro.server.links import RUN_NUMBER, Query, link_of, recipe_of
-from neuro.server.live import LiveRun
+from neuro.server.live import LiveRun, starting_pace
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
@@ -97,7 +97,7 @@ class Session:
         self._has_chosen_algorithm = True
 
     def choose_data(self, data: DataChoice | TaskChoice) -> None:
-        """Start a run on a table, or on the server's task."""
+        """Start a run on a table, in a world or on the server's task."""
         with self._lock:
             recipe = recipe_on_screen(self.current.snapshot)
             self._start(with_data(recipe, data, keeps_algorithm=self._has_chosen_algorithm))
@@ -234,7 +234,11 @@ class Session:
         live = self.current
         link = self.watch_link
         data = live.run.recipe.data
-        return live if link and (data.built_in or data in (link.data, self.offered_task)) else None
+        return (
+            live
+            if link and (data.built_in or live.run.task.built_in_name or data in (link.data, self.offered_task))
+            else None
+        )
 
     def copy_from(self, other: "Session") -> None:
         """Make a copy of the run that another session shares the current one."""
@@ -248,14 +252,16 @@ class Session:
         self._runs.close()
 
     def _start(self, recipe: Recipe) -> None:
-        """A speed that the user chose stays, if it counts the same."""
+        """A speed that the user chose stays, if it counts the same and the task asks for no other."""
         with self._lock:
             old = self.recipe
             is_same_task = (recipe.data, recipe.seed, recipe.fold) == (old.data, old.seed, old.fold)
             task = self.current.run.task if is_same_task else make_task(recipe.data, recipe.seed)
+            run = self._builder.new(recipe, task)
             pace = self.current.snapshot.pace
-            keeps_pace = pace != old.algorithm_info.pace and recipe.algorithm_info.step == old.algorithm_info.step
-            self._switch_to(self._runs.make_live(self._builder.new(recipe, task), pace if keeps_pace else None))
+            is_alike = (recipe.algorithm_info.step, task.pace) == (old.algorithm_info.step, self.current.run.task.pace)
+            keeps_pace = is_alike and pace != starting_pace(self.current.run)
+            self._switch_to(self._runs.make_live(run, pace if keeps_pace else None))
 
     def _bring_back(self, run_id: str) -> bool:
         """Make a run the current one if it is still there, and return whether it was."""

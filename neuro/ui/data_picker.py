@@ -11,9 +11,11 @@ from neuro.data.corrections import picked_targets
 from neuro.data.problem import Problem
 from neuro.data.reading.advice import for_page
 from neuro.errors import UserError
-from neuro.server.recipes import FIRST_DATA
+from neuro.server.recipes import FIRST_DATA, world_choice
 from neuro.server.session import Session
 from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds import WORLDS
+from neuro.tasks.worlds.task import world_task
 from neuro.ui.table.sources import known_tables
 from neuro.ui.widgets import bound, picture, plain
 from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
@@ -37,6 +39,16 @@ def data_picker(session: Session) -> None:
             "data",
             table.source if table and table.built_in else None,
             lambda name: session.choose_data(DataChoice(name)) if name else None,
+        ),
+    )
+    st.pills(
+        "Worlds",
+        list(WORLDS),
+        format_func=lambda name: f"{picture('data', name)} {world_task(name).world.title}",
+        **bound(
+            "world",
+            data.label if data.label in WORLDS and not table else None,
+            lambda name: session.choose_data(world_choice(name)) if name else None,
         ),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="own-tables"):
