@@ -7,6 +7,7 @@ import numpy as np
 from numba.core import cgutils
 
 from neuro.jit import vector_math
+from neuro.jit.bits import unsigned
 from neuro.jit.decorators import compiled, entry_point, inlined
 from neuro.jit.lanes import (
     LANES_TYPE,
@@ -92,19 +93,26 @@ def mark_needed(wiring: Wiring, first_node: int, n_nodes: int, n_outputs: int) -
     n_slots = first_node + n_nodes
     for slot in range(n_slots):
         wiring.needed[slot] = slot >= n_slots - n_outputs
-    last_unvisited = n_nodes - 1
-    # A recurrent link can make a node needed that the sweep has passed, so the next sweep starts from there.
-    while last_unvisited >= 0:
-        start, last_unvisited = last_unvisited, -1
-        for node in range(start, -1, -1):
-            if wiring.needed[first_node + node] and wiring.functions[node] != ZERO:
-                for link in range(wiring.first_link[node], wiring.first_link[node + 1]):
-                    source = wiring.sources[link]
-                    if source < n_slots:
-                        wiring.needed[source] = True
-                    elif not wiring.needed[source - n_nodes]:
-                        wiring.needed[source - n_nodes] = True
-                        last_unvisited = max(last_unvisited, source - n_slots)
+    # A recurrent link can mark a node that the sweep has passed, and then it takes another.
+    while _mark_sources(wiring, first_node, n_nodes):
+        pass
+
+
+@inlined
+def _mark_sources(wiring: Wiring, first_node: int, n_nodes: int) -> bool:
+    """Mark the sources of the needed nodes, last node first. Return whether a recurrent link marked a new one."""
+    first_memory = unsigned(first_node + n_nodes)
+    has_grown = False
+    for node in range(n_nodes - 1, -1, -1):
+        if wiring.needed[unsigned(first_node + node)] and wiring.functions[unsigned(node)] != ZERO:
+            for link in range(wiring.first_link[unsigned(node)], wiring.first_link[unsigned(node + 1)]):
+                source = wiring.sources[link]
+                if source < first_memory:
+                    wiring.needed[source] = True
+                else:
+                    has_grown |= not wiring.needed[source - n_nodes]
+                    wiring.needed[source - n_nodes] = True
+    return has_grown
 
 
 @inlined

@@ -3,6 +3,7 @@
 import numpy as np
 
 from neuro.algorithms.neat.state import Genome, State, genome_at
+from neuro.jit.bits import unsigned
 from neuro.jit.decorators import Record, compiled, entry_point
 from neuro.network.activations import ZERO
 from neuro.network.evaluator import Wiring, mark_needed
@@ -22,14 +23,15 @@ def express(genome: Genome, wiring: Wiring, counters: Record, enabled: np.ndarra
         enabled[n_enabled] = index
         n_enabled += genome.genes[index].enabled
     for rank in range(n_enabled):
-        first_link[genome.genes[enabled[rank]].target - first_node] += 1
+        first_link[unsigned(genome.genes[enabled[rank]].target - first_node)] += 1
     for node in range(n_nodes):
         wiring.functions[node] = genome.nodes[node].function
         first_link[node + 1] += first_link[node]
     for rank in range(n_enabled):
         gene = genome.genes[enabled[rank]]
-        link = first_link[gene.target - first_node] - 1
-        first_link[gene.target - first_node] = link
+        fed = unsigned(gene.target - first_node)
+        link = unsigned(first_link[fed] - 1)
+        first_link[fed] = link
         wiring.sources[link] = gene.source + n_nodes * gene.recurrent
         wiring.weights[link] = gene.weight
     mark_needed(wiring, first_node, n_nodes, counters.n_outputs)
