@@ -159,8 +159,9 @@ def make_plan(
     check_range("repeats", repeats, REPEATS_RANGE)
     if not contestants:
         raise UserError("Choose at least one contestant.")
-    Recipe.create(data, contestants[0].algorithm, seed=seed).with_budget(generations, seconds)
     entered = _swept(contestants, sweep or {})
+    for entry in entered:
+        Recipe.create(data, entry.algorithm, entry.settings, seed).with_budget(generations, seconds)
     if baselines:
         entered += [Contestant(label=label, algorithm=name) for name, label in BASELINES.items()]
     if len(entered) * folds * repeats > MAX_REPLICATES:

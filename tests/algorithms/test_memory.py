@@ -7,6 +7,7 @@ import neuro
 from neuro.algorithms.neat.settings import HaNeatSettings
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
+from neuro.experiments.plan import Contestant, make_plan
 from neuro.network.single_row import ActiveNetwork
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
@@ -116,6 +117,8 @@ def test_a_file_is_refused_if_it_reads_past_memory_or_has_memory_on_a_table():
 def test_a_table_refuses_memory(algorithm):
     with pytest.raises(UserError, match="no order"):
         neuro.evolve("xor", algorithm=algorithm, settings={"recurrent": True})
+    with pytest.raises(UserError, match="no order"):
+        make_plan(DataChoice("iris"), [Contestant.of(algorithm)], sweep={"recurrent": ["false", "true"]})
     recipe, complaints = recipe_of({"algorithm": [algorithm], "recurrent": ["true"]}, FIRST_RECIPE, {})
     assert not recipe.settings.recurrent
     assert "no order" in complaints[0]
