@@ -24,6 +24,8 @@ from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.race import Race
 from neuro.server.services import Services
 from neuro.server.session import Session
+from neuro.tasks.worlds import WORLDS
+from neuro.views.arena.still import world_thumbnail
 from neuro.views.diagram.icons import activation_icon, thumbnail
 
 Query = TypeVar("Query", bound=BaseModel)
@@ -100,12 +102,13 @@ class Endpoints:
         return Response(status_code=204)
 
     async def send_picture(self, request: Request) -> Response:
-        """Answer with an activation's icon or a data set's thumbnail."""
+        """Answer with an activation's icon or the thumbnail of a data set or a world."""
         kind, name = request.path_params["kind"], request.path_params["name"]
         if kind == "activations" and name in CODES:
             return Response(activation_icon(CODES[name]), media_type="image/svg+xml", headers=CACHED)
-        if kind == "data" and name in BUILT_INS:
-            return Response(await run_in_threadpool(thumbnail, name), media_type="image/svg+xml", headers=CACHED)
+        if kind == "data" and (name in BUILT_INS or name in WORLDS):
+            draw = world_thumbnail if name in WORLDS else thumbnail
+            return Response(await run_in_threadpool(draw, name), media_type="image/svg+xml", headers=CACHED)
         raise HTTPException(404)
 
     def _viewed_run(self, token: str, view: View, request: Request) -> tuple[ViewedRun, str]:

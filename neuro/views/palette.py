@@ -8,6 +8,10 @@ ORANGE, BLUE = "#F08A1D", "#2283E0"
 GREY = "#8A93A6"
 SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "#B9C0CE")
 """Classes and targets, in order."""
+CHAMPION, PERSON = "#FFD23F", "#FFFFFF"
+"""The solid agents in an arena."""
+_SPECIES = ("#3D9BF0", ORANGE, "#8CD0F7", "#D9622B", "#7C86F2", "#E8B48A")
+"""Blues and oranges in turn, which differ in lightness too, and show on a road as well as on either theme."""
 
 
 class Theme(NamedTuple):
@@ -25,6 +29,11 @@ DARK = Theme("#EEF1F6", "rgba(238,241,246,0.1)", "#1A202C")
 def series_colour(index: int) -> str:
     """Return the colour of the class, target or run at this index."""
     return SERIES[index % len(SERIES)]
+
+
+def species_colour(species: int) -> str:
+    """Return the colour of the species with this id."""
+    return _SPECIES[species % len(_SPECIES)]
 
 
 def channels(colour: str) -> np.ndarray:
