@@ -2,6 +2,7 @@
 
 Each trial draws a new table, whose target depends alike on every column. Each contestant learns from one column, so all
 are equally good on new rows, though on any one table some are luckier. One more contestant reads a better column.
+In a world, each contestant reaches the best score on some share of its seeds, and falls anywhere below on the others.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from neuro.data.split import Fold, Split, Splitter
 from neuro.experiments.plan import Contestant, Key, Plan, make_plan
 from neuro.experiments.replicate import Outcome
 from neuro.experiments.statistics import Results
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds.task import world_task
 
 N_EQUAL = 23
 BETTER = N_EQUAL
@@ -29,7 +32,7 @@ _N_STEPS = 16
 class Design(NamedTuple):
     """How an experiment splits its table, and what the table is like."""
 
-    rows: Literal["shuffled", "ordered", "grouped", "truth table"]
+    rows: Literal["shuffled", "ordered", "grouped", "truth table", "world"]
     folds: int
     repeats: int
     n_rows: int = 300
@@ -37,6 +40,8 @@ class Design(NamedTuple):
     n_groups: int = 30
     memory: float = 0
     """The correlation of each row with the one before."""
+    solving: float = 0.5
+    """In a world, the share of seeds that reach the best score."""
 
     def __str__(self) -> str:
         changed = [
@@ -66,12 +71,21 @@ DESIGNS = (
     Design("grouped", 5, 5),
     Design("truth table", 1, 3),
     Design("truth table", 1, 10),
+    Design("world", 1, 3),
+    Design("world", 1, 5),
+    Design("world", 1, 10, solving=0),
+    Design("world", 1, 10),
+    Design("world", 1, 30),
+    Design("world", 1, 30, solving=0.9),
 )
 
 
 @cache
 def plan_for(design: Design, classifies: bool, n_contestants: int) -> Plan:
     """The plan that Compare would judge such an experiment by."""
+    if design.rows == "world":
+        world = TaskChoice.of(world_task("cartpole"))
+        return make_plan(world, [Contestant.of("neat")] * n_contestants, repeats=design.repeats, baselines=False)[0]
     data = DataChoice("xor" if design.rows == "truth table" else "sine")
     plan, _ = make_plan(data, [Contestant.of("neat")] * n_contestants, baselines=False)
     has_test_rows = design.rows != "truth table"
@@ -138,6 +152,11 @@ def draw_errors(design: Design, classifies: bool, learner: Learner, random: np.r
     if design.rows == "truth table":
         # A run solves XOR or gets one row wrong. The better contestant fails a tenth as often.
         return 0.25 * (random.random((n_replicates, N_EQUAL + 1)) < [0.7] * N_EQUAL + [0.07])
+    if design.rows == "world":
+        # These are scores. The better contestant falls short a tenth as often.
+        shape = (n_replicates, N_EQUAL + 1)
+        falls_short = random.random(shape) < (1 - design.solving) * np.array([1] * N_EQUAL + [0.1])
+        return np.where(falls_short, random.uniform(0, 500, shape), 500)
     inputs, target = draw_table(design, classifies, random)
     seed = int(random.integers(2**31))
     errors = []
@@ -156,7 +175,7 @@ def draw_errors(design: Design, classifies: bool, learner: Learner, random: np.r
 def winners(design: Design, classifies: bool, errors: np.ndarray, columns: Sequence[int]) -> set[int]:
     """Those of the contestants that Compare says are better than another."""
     plan = plan_for(design, classifies, len(columns))
-    measure = "test_error" if plan.has_test_rows else "train_error"
+    measure = plan.metric.test_key if plan.has_test else plan.metric.train_key
     outcomes = {
         Key(place, number): Outcome(0, measures={measure: error})
         for place, column in enumerate(columns)
@@ -201,7 +220,7 @@ def main() -> None:
     print("| Design | False among 2 | Among 5 | Among 23 | Found among 2 | Among 5 |")
     for design in DESIGNS:
         cases = itertools.product((False, True), ("line", "steps"))
-        if design.rows == "truth table":
+        if design.rows in ("truth table", "world"):
             cases = [(True, "line")]
         rates = np.array([simulate(design, *case, arguments.trials, arguments.seed) for case in cases])
         false = " | ".join(f"{rate:.1%}" for rate in rates[:, :3].max(axis=0))

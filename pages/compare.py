@@ -28,7 +28,8 @@ else:
     st.subheader("One run proves nothing", anchor=False)
     st.markdown(
         "Line up some contestants in the sidebar and press **Start**. Each evolves many times, on the same folds and "
-        "seeds, beside a linear model and boosted trees. You are told which differences are more than noise.\n\n"
+        "seeds, beside a linear model and boosted trees, or in a world beside its simple rule. "
+        "You are told which differences are more than noise.\n\n"
         "**Sweep** tries one or two settings over a grid, and **Papers** repeats the published experiments.",
         width=760,
     )

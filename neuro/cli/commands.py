@@ -20,6 +20,7 @@ from neuro.cli.options import (
     Seed,
     data_options,
     files_of,
+    table_or_task,
     taking,
 )
 from neuro.cli.predicting import export, predict
@@ -112,8 +113,8 @@ def compare(
     sweep: Annotated[
         list[str] | None, typer.Option(metavar="NAME=A,B,C", help="Try each value. Give it twice for a grid.")
     ] = None,
-    folds: Annotated[int, typer.Option(help="The folds of cross-validation.")] = 5,
-    repeats: Annotated[int, typer.Option(help="How often the folds are drawn.")] = 10,
+    folds: Annotated[int | None, typer.Option(help="The folds of a table's cross-validation. By default, 5.")] = None,
+    repeats: Annotated[int, typer.Option(help="How often the folds are drawn, or in a world how many seeds.")] = 10,
     seed: Seed = 0,
     generations: Generations = None,
     seconds: Seconds = None,
@@ -123,20 +124,24 @@ def compare(
     csv: CsvPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Evolve several contestants many times on the same folds, and say which differences are more than noise."""
+    """Evolve several contestants many times on a table or in a world, and say what differs by more than noise."""
     from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
     from neuro.algorithms.settings import named_values
-    from neuro.cli.comparing import run_experiment
-    from neuro.experiments.plan import Contestant, make_plan, sweep_values, with_shared_settings
+    from neuro.cli.comparing import compared_choice, run_experiment
+    from neuro.experiments.plan import Contestant, make_plan, shared_task, sweep_values, with_shared_settings
 
     output = Output(csv, files_of(data)) if csv else None
+    choice = compared_choice(table_or_task(data))
+    task = shared_task(choice)
+    default = task.default_algorithm if task else DEFAULT_ALGORITHM
     named = [*map(Contestant.of, algorithm or ()), *map(Contestant.parse, contestant or ())]
-    entrants = with_shared_settings(named or [Contestant.of(DEFAULT_ALGORITHM)], named_values(settings))
+    entrants = with_shared_settings(named or [Contestant.of(default)], named_values(settings))
     grid = {name: sweep_values(values) for name, values in named_values(sweep, "--sweep").items()}
     plan, table = make_plan(
-        data, entrants, sweep=grid, folds=folds, repeats=repeats, seed=seed, generations=generations, seconds=seconds
+        choice, entrants, sweep=grid, folds=folds, repeats=repeats, seed=seed, generations=generations, seconds=seconds
     )
-    tell(*table.notes, *data.roles(table).notes)
+    if table:
+        tell(*table.notes, *data.roles(table).notes)
     run_experiment(plan, table, jobs=jobs, scheduler=scheduler, csv=output, as_json=as_json)
 
 

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from neuro.cli.printing import INTERRUPTED, report, tell
-from neuro.data.choice import Upload
+from neuro.data.choice import DataChoice
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
@@ -21,7 +21,9 @@ from neuro.experiments.store import COMMAND_LINE, ExperimentStore
 from neuro.export.spreadsheet import to_csv
 from neuro.paths import home
 from neuro.storage.store import Store
-from neuro.storage.tables import pack_frame
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.loading import load_task
+from neuro.tasks.worlds import is_world_name
 from neuro.views.progress import compile_first
 from neuro.views.text.standings import (
     failure_sentences,
@@ -34,19 +36,26 @@ from neuro.words import aligned, duration_text
 from neuro.writing import Output
 
 
+def compared_choice(data: DataChoice | str) -> DataChoice | TaskChoice:
+    """Return the choice of a table, or of the task with this name. A user's code is not run only to be refused."""
+    if isinstance(data, DataChoice):
+        return data
+    return TaskChoice.of(load_task(data)) if is_world_name(data) else TaskChoice(data)
+
+
 def run_experiment(
-    plan: Plan, table: Table, *, jobs: int | None, scheduler: str | None, csv: Output | None, as_json: bool
+    plan: Plan, table: Table | None, *, jobs: int | None, scheduler: str | None, csv: Output | None, as_json: bool
 ) -> None:
     """Run an experiment, or go on with the same one if it was cut short, and report its results."""
     store = ExperimentStore(Store(home()))
-    experiment = Experiment(plan, Upload.of(pack_frame(table)))
+    experiment = Experiment.of(plan, table)
     with suppress(UserError):
         experiment = store.unfinished_twin(COMMAND_LINE, experiment) or experiment
     if experiment.outcomes:
         tell(f"Going on after {len(experiment.outcomes):,} runs that had finished.")
     if not scheduler:
         for algorithm in {contestant.algorithm for contestant in plan.contestants if not contestant.is_baseline}:
-            compile_first(algorithm, None)
+            compile_first(algorithm, plan.shared_task)
     _run(experiment, store, jobs or -1, scheduler)
     results = Results.of(plan, experiment.outcomes)
     tell(*failure_sentences(results))

@@ -16,6 +16,7 @@ from neuro.cli.options import (
     data_options,
     dated_values,
     files_of,
+    table_or_task,
     taking,
 )
 from neuro.cli.printing import prints_diverted, tell
@@ -55,7 +56,7 @@ def evolve(
     output = run_output(out, files_of(data)) if out else None
     with prints_diverted():
         run = api.start(
-            _table_or_task(data),
+            table_or_task(data),
             algorithm=algorithm,
             seed=seed,
             settings=named_values(settings),
@@ -96,17 +97,6 @@ def resume(
         raise UserError(f"{run.name} evolved on {resumed.recipe.data.label}, and holds no code. Name it with --task.")
     resumed.plan(generations, seconds, named_values(settings))
     finish(resumed, seconds=seconds, jobs=jobs, scheduler=scheduler, output=output, as_json=as_json)
-
-
-def _table_or_task(data: "DataChoice") -> "DataChoice | str":
-    from neuro.runs.options import data_options as given_options
-    from neuro.tasks.loading import is_task_name
-
-    if not is_task_name(data.source):
-        return data
-    if given := next(given_options(data), None):
-        raise UserError(f"--{given[0]} applies to a table, and {data.source} is a task.")
-    return data.source
 
 
 def _remarks(run: "Run", data: "DataChoice") -> list[str]:

@@ -15,19 +15,21 @@ from typing import Any
 import joblib
 
 from neuro.data.choice import Upload
+from neuro.data.table import Table
 from neuro.experiments.plan import Key, Plan
 from neuro.experiments.replicate import Finished, Outcome, Signals, run_replicate
 from neuro.experiments.workers import workers
 from neuro.processes import interrupts_deferred
+from neuro.storage.tables import pack_frame, unpack_frame
 
 _MOST_CRASHES = 3
 
 
 class Experiment:
-    """A plan with its table, and the outcomes of the replicates that have finished."""
+    """A plan with its packed table if it has one, and the outcomes of the replicates that have finished."""
 
     def __init__(
-        self, plan: Plan, table: Upload, experiment_id: str = "", outcomes: dict[Key, Outcome] | None = None
+        self, plan: Plan, table: Upload | None, experiment_id: str = "", outcomes: dict[Key, Outcome] | None = None
     ) -> None:
         self.id = experiment_id or secrets.token_hex(8)
         self.plan = plan
@@ -40,6 +42,15 @@ class Experiment:
         self._cancelled = threading.Event()
         self._started = 0.0
         self._work_before_start = 0.0
+
+    @classmethod
+    def of(cls, plan: Plan, table: Table | None) -> "Experiment":
+        """Return a new experiment of what `make_plan` gave."""
+        return cls(plan, Upload.of(pack_frame(table)) if table else None)
+
+    def unpacked_table(self) -> Table | None:
+        """Return its table, if it has one."""
+        return self.plan.with_metadata(unpack_frame(self.table.read())) if self.table else None
 
     @property
     def total(self) -> int:

@@ -1,4 +1,4 @@
-"""What an experiment is: a table, contestants, and the folds and seeds that they all get."""
+"""What an experiment is: a table or a world, contestants, and the folds and seeds that they all get."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from neuro.algorithms.catalogue import find_algorithm
+from neuro.algorithms.catalogue import check_takes, find_algorithm
 from neuro.algorithms.settings import as_typed, named_values
 from neuro.data.cells.format import CellFormat
 from neuro.data.choice import DataChoice
@@ -20,10 +20,17 @@ from neuro.data.split import Fold
 from neuro.data.table import Table
 from neuro.errors import UserError, check_range
 from neuro.runs.recipe import Recipe
-from neuro.storage.manifest import Source
+from neuro.storage.manifest import Source, WorldName
+from neuro.tasks.choice import TaskChoice
 from neuro.tasks.metric import Metric, table_metric
+from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Task
 
 BASELINES = {"linear": "Linear model", "trees": "Boosted trees"}
+"""The models that are fitted to a table's rows."""
+OWN_BASELINE = "baseline"
+"""The contestant that stands for a task's own baseline."""
+DEFAULT_FOLDS = 5
 FOLDS_RANGE = (1, 20)
 REPEATS_RANGE = (1, 100)
 MAX_CONTESTANTS = 100
@@ -58,7 +65,7 @@ class Contestant(BaseModel):
     @property
     def is_baseline(self) -> bool:
         """Whether it is a model to compare with, and no algorithm that evolves networks."""
-        return self.algorithm in BASELINES
+        return self.algorithm in (*BASELINES, OWN_BASELINE)
 
 
 class Key(NamedTuple):
@@ -74,15 +81,7 @@ class Plan(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     title: str
-    data: Source
-    targets: tuple[str, ...]
-    inputs: tuple[str, ...]
-    group: str | None = None
-    left_out: dict[str, str]
-    formats: dict[str, CellFormat]
-    found: ReadOptions
-    classifies: bool
-    has_test_rows: bool
+    data: Source | WorldName
     contestants: tuple[Contestant, ...]
     sweep: tuple[str, ...]
     """The settings that the contestants vary over a grid."""
@@ -93,10 +92,45 @@ class Plan(BaseModel):
     seconds: float | None
     preset: str
 
+    # What was found out about its table, if it has one.
+    targets: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    group: str | None = None
+    left_out: dict[str, str] = {}
+    formats: dict[str, CellFormat] = {}
+    found: ReadOptions = ReadOptions()
+    classifies: bool = False
+    has_test_rows: bool = False
+
+    @property
+    def shared_task(self) -> Task | None:
+        """The task that every replicate gets, or None if each makes its own from a table's rows."""
+        return shared_task(self.data.choice())
+
+    @property
+    def table_choice(self) -> DataChoice:
+        """The choice of data without its cells, for work that needs a table."""
+        data = self.data.choice()
+        if not isinstance(data, DataChoice):
+            raise UserError(f"This needs a table, and {data.label} is none.")
+        return data
+
     @property
     def metric(self) -> Metric:
         """What its runs are scored by."""
-        return table_metric(classifies=self.classifies)
+        task = self.shared_task
+        return task.metric if task else table_metric(classifies=self.classifies)
+
+    @property
+    def has_test(self) -> bool:
+        """Whether its runs have test scores."""
+        task = self.shared_task
+        return task.has_test if task else self.has_test_rows
+
+    @property
+    def counts_evaluations(self) -> bool:
+        """Whether its runs count the networks that they score. The compiled loops on a table do not."""
+        return self.shared_task is not None
 
     @property
     def n_replicates(self) -> int:
@@ -113,10 +147,10 @@ class Plan(BaseModel):
         facts: dict[str, Any] = {name: getattr(self, name) for name in ("left_out", "formats", "found")}
         return replace(table, format="stored with an experiment", **facts)
 
-    def choice(self, table: Table) -> DataChoice:
-        """Return the plan's choice of data, on this table."""
+    def choice(self, table: Table | None) -> DataChoice | TaskChoice:
+        """Return the plan's choice of data or task, with the cells of its table if it has one."""
         data = self.data.choice()
-        return data if data.built_in else replace(data, stored=table)
+        return replace(self.table_choice, stored=table) if table and not data.built_in else data
 
     def replicate_seed(self, number: int) -> int:
         """Return the seed that every contestant gets in this replicate."""
@@ -128,7 +162,15 @@ class Plan(BaseModel):
         recipe = Recipe.create(
             self.data.choice(), contestant.algorithm, contestant.settings, self.replicate_seed(key.number)
         )
-        return replace(recipe, fold=key.number % self.folds).with_budget(self.generations, self.seconds)
+        fold = None if self.shared_task else key.number % self.folds
+        return replace(recipe, fold=fold).with_budget(self.generations, self.seconds)
+
+    def task(self, table: Table | None, number: int) -> Task:
+        """Return the task that every contestant gets in this replicate."""
+        if task := self.shared_task:
+            return task
+        assert table
+        return TableTask(self.problem(table, number))
 
     def problem(self, table: Table, number: int) -> Problem:
         """Return the problem that every contestant gets in this replicate."""
@@ -137,15 +179,20 @@ class Plan(BaseModel):
             repeat, place = divmod(number, self.folds)
             fold = Fold(place, self.folds, (self.seed, repeat))
         roles = Roles(self.targets, self.inputs, {}, self.group)
-        return self.data.choice().problem_of(table, roles, self.replicate_seed(number), fold)
+        return self.table_choice.problem_of(table, roles, self.replicate_seed(number), fold)
+
+
+def shared_task(data: DataChoice | TaskChoice) -> Task | None:
+    """Return the task of this choice, if it is the same whatever the seed. A table's is not, as its rows are split."""
+    return data.task if isinstance(data, TaskChoice) else None
 
 
 def make_plan(
-    data: DataChoice,
+    data: DataChoice | TaskChoice,
     contestants: Sequence[Contestant],
     *,
     sweep: Mapping[str, Sequence[str]] | None = None,
-    folds: int = 5,
+    folds: int | None = None,
     repeats: int = 10,
     seed: int = 0,
     generations: int | None = None,
@@ -153,8 +200,13 @@ def make_plan(
     baselines: bool = True,
     title: str = "",
     preset: str = "",
-) -> tuple[Plan, Table]:
-    """Return an experiment's plan and its table. Whatever would fail in every replicate is refused here."""
+) -> tuple[Plan, Table | None]:
+    """Return an experiment's plan, and its table if it has one. Whatever would fail in every replicate is refused."""
+    task = shared_task(data)
+    if task and folds not in (None, 1):
+        raise UserError(f"Folds split a table's rows, and {task.label} has none. Each repeat is another seed.")
+    if folds is None:
+        folds = 1 if task else DEFAULT_FOLDS
     check_range("folds", folds, FOLDS_RANGE)
     check_range("repeats", repeats, REPEATS_RANGE)
     if not contestants:
@@ -162,26 +214,19 @@ def make_plan(
     entered = _swept(contestants, sweep or {})
     for entry in entered:
         Recipe.create(data, entry.algorithm, entry.settings, seed).with_budget(generations, seconds)
+        if task:
+            check_takes(find_algorithm(entry.algorithm), task.objective)
     if baselines:
-        entered += [Contestant(label=label, algorithm=name) for name, label in BASELINES.items()]
+        rivals = {OWN_BASELINE: task.baseline_label} if task else BASELINES
+        entered += [Contestant(label=label, algorithm=name) for name, label in rivals.items() if label]
     if len(entered) * folds * repeats > MAX_REPLICATES:
         raise UserError(f"That makes {len(entered) * folds * repeats:,} runs, and the limit is {MAX_REPLICATES:,}.")
-    table = data.table(seed)
-    roles = data.roles(table)
-    rows = labelled_rows(table, roles)
+    stored = _stored(data)
     labels = distinct_names(contestant.label for contestant in entered)
     subject = ", ".join(sweep or dict.fromkeys(find_algorithm(entry.algorithm).label for entry in contestants))
     plan = Plan(
-        title=title or f"{subject} on {Source.of(data).choice().label}",
-        data=Source.of(data),
-        targets=roles.targets,
-        inputs=roles.inputs,
-        group=roles.group,
-        left_out=dict(table.left_out),
-        formats=dict(table.formats),
-        found=table.found,
-        classifies=classifies(table.frame[list(roles.targets)].take(rows), data.task),
-        has_test_rows=data.share_tested > 0,
+        title=title or f"{subject} on {stored.choice().label}",
+        data=stored,
         contestants=tuple(
             entry.model_copy(update={"label": label}) for entry, label in zip(entered, labels, strict=True)
         ),
@@ -193,11 +238,38 @@ def make_plan(
         seconds=seconds,
         preset=preset,
     )
+    return _with_table(plan, data) if isinstance(data, DataChoice) else (plan, None)
+
+
+def _stored(data: DataChoice | TaskChoice) -> Source | WorldName:
+    if isinstance(data, DataChoice):
+        return Source.of(data)
+    if not data.built_in_name:
+        raise UserError(f"An experiment takes a table or a world, and {data.label} is neither.")
+    return WorldName(world=data.built_in_name)
+
+
+def _with_table(plan: Plan, data: DataChoice) -> tuple[Plan, Table]:
+    """Read the table, note in the plan what was found, and check that it can be split into the folds."""
+    table = data.table(plan.seed)
+    roles = data.roles(table)
+    rows = labelled_rows(table, roles)
+    facts = {
+        "targets": roles.targets,
+        "inputs": roles.inputs,
+        "group": roles.group,
+        "left_out": dict(table.left_out),
+        "formats": dict(table.formats),
+        "found": table.found,
+        "classifies": classifies(table.frame[list(roles.targets)].take(rows), data.task),
+        "has_test_rows": data.share_tested > 0,
+    }
+    plan = plan.model_copy(update=facts)
     # Groups differ in their classes, so any fold of them may fail. Of other folds, the first and last tell.
-    checked_folds = range(folds) if roles.group else {0, folds - 1}
+    checked_folds = range(plan.folds) if roles.group else {0, plan.folds - 1}
     for number in checked_folds:
         if not plan.problem(table, number).test and plan.has_test_rows:
-            raise UserError(f"{len(rows):,} rows are too few for {folds} folds.")
+            raise UserError(f"{len(rows):,} rows are too few for {plan.folds} folds.")
     return plan, table
 
 

@@ -149,7 +149,7 @@ PRESETS = {
 # fmt: on
 
 
-def preset_plan(name: str, data: DataChoice, *, quick: bool, seed: int = 0) -> tuple[Plan, Table]:
+def preset_plan(name: str, data: DataChoice, *, quick: bool, seed: int = 0) -> tuple[Plan, Table | None]:
     """Return the plan of a paper's experiment, which takes the table as it is, as the paper did."""
     preset = PRESETS[name]
     folds, repeats, generations = preset.quick if quick else preset.full

@@ -1,6 +1,7 @@
 """One replicate, as a worker runs it. It needs nothing from the machine that planned it."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -9,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from neuro.data.choice import Upload
-from neuro.data.problem import Problem
 from neuro.data.table import Table
 from neuro.errors import UserError
-from neuro.experiments.plan import Key, Plan
+from neuro.experiments.plan import OWN_BASELINE, Key, Plan
 from neuro.network.activations import ACTIVATIONS
 from neuro.runs.run import Run
 from neuro.storage.archive import SPLIT, zipped
@@ -21,7 +21,7 @@ from neuro.storage.tables import unpack_frame
 from neuro.tasks.metric import Metric
 from neuro.tasks.table.baselines import boosted_baseline, linear_baseline
 from neuro.tasks.table.commonest_class import commonest_class
-from neuro.tasks.table.task import TableTask
+from neuro.tasks.task import Baseline, Task
 
 _CURVE_POINTS = 40
 _LOOK_EVERY_SECONDS = 0.2
@@ -79,45 +79,65 @@ def _cells(table: Upload) -> Table:
     return unpack_frame(table.content)
 
 
-def run_replicate(plan: Plan, packed: Upload, key: Key, signals: Signals | None = None) -> Finished:
-    """Run one replicate on the packed table. A failure is returned as its outcome, and never raised."""
+def run_replicate(plan: Plan, packed: Upload | None, key: Key, signals: Signals | None = None) -> Finished:
+    """Run one replicate, on the packed table if the plan has one. A failure is its outcome, and is never raised."""
     started = time.perf_counter()
     try:
-        table = plan.with_metadata(_cells(packed))
-        remember_digest(table, packed.digest)
-        problem = plan.problem(table, key.number)
+        table = None
+        if packed:
+            table = plan.with_metadata(_cells(packed))
+            remember_digest(table, packed.digest)
+        task = plan.task(table, key.number)
         contestant = plan.contestants[key.contestant]
         if contestant.is_baseline:
-            baseline = linear_baseline(problem) if contestant.algorithm == "linear" else boosted_baseline(problem)
+            baseline = _baseline(contestant.algorithm, task)
             measures = _score_measures(plan.metric, baseline.train_score, baseline.test_score)
             return Finished(key, Outcome(time.perf_counter() - started, measures=measures))
-        run = Run(plan.recipe(key), TableTask(problem))
-        if not _finish(run, plan.seconds, signals):
+        run = Run(plan.recipe(key), task)
+        solving: dict[str, float] = {}
+        for _ in _slices(run, plan.seconds, signals):
+            if not solving and run.totals.solved_at is not None:
+                solving = {"evaluations_to_solve": run.totals.evaluations}
+        if not run.finished:
             return Finished(key, None)
-        return Finished(key, _summary(run, time.perf_counter() - started), _file(run, problem))
+        cost = {"evaluations": run.totals.evaluations, **solving} if plan.counts_evaluations else {}
+        return Finished(key, _summary(run, time.perf_counter() - started, cost), _file(run))
     except Exception as error:
         failure = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
         return Finished(key, Outcome(time.perf_counter() - started, failure))
 
 
-def _finish(run: Run, seconds: float | None, signals: Signals | None) -> bool:
-    """Evolve the run, and return whether it got to the end without being stopped."""
+def _baseline(name: str, task: Task) -> Baseline:
+    if name == OWN_BASELINE:
+        baseline = task.baseline()
+        assert baseline
+        return baseline
+    assert task.problem
+    return linear_baseline(task.problem) if name == "linear" else boosted_baseline(task.problem)
+
+
+def _slices(run: Run, seconds: float | None, signals: Signals | None) -> Iterator[None]:
+    """Evolve the run until it ends or is stopped, and yield at the start and after each slice."""
     next_look = 0.0
     rests = False
     worked = run.evolve_seconds
+    yield
     while not run.finish_slice(seconds):
+        yield
         if signals and time.monotonic() > next_look:
             if signals.stop.exists():
-                return False
+                return
             next_look = time.monotonic() + _LOOK_EVERY_SECONDS
             rests = signals.asks_for_rest()
         if rests:
             time.sleep(_REST_PER_WORK * (run.evolve_seconds - worked))
         worked = run.evolve_seconds
-    return True
+    yield
 
 
-def _file(run: Run, problem: Problem) -> bytes:
+def _file(run: Run) -> bytes:
+    if not (problem := run.task.problem):
+        return file_without_data(run.checkpoint(), None)
     split = {SPLIT: data_part(problem, SPLIT)}
     return zipped(split, onto=file_without_data(run.checkpoint(), describe_rows(problem, split)))
 
@@ -129,7 +149,7 @@ def _score_measures(metric: Metric, train_score: float, test_score: float | None
     return measures
 
 
-def _summary(run: Run, seconds: float) -> Outcome:
+def _summary(run: Run, seconds: float, cost: dict[str, float]) -> Outcome:
     network = run.champion.network
     measures = _score_measures(run.task.metric, run.champion.train_score, run.champion.test_score)
     measures |= {
@@ -139,6 +159,7 @@ def _summary(run: Run, seconds: float) -> Outcome:
         "all_nodes": len(network.slot_ids),
         "all_connections": len(network.weights),
         "generations": run.generation,
+        **cost,
     }
     if run.task.problem and run.task.problem.classifies:
         measures["commonest_class_error"] = commonest_class(run.task.problem).error
@@ -153,7 +174,9 @@ def _summary(run: Run, seconds: float) -> Outcome:
 
 def _curve(run: Run) -> list[CurvePoint]:
     champions = run.champions.items
-    spacing = np.geomspace if run.recipe.algorithm_info.time_scale == "log" else np.linspace
+    # Evaluations are drawn on a logarithmic axis.
+    is_logarithmic = run.recipe.algorithm_info.time_scale == "log" or not run.task.problem
+    spacing = np.geomspace if is_logarithmic else np.linspace
     generations = np.unique(spacing(1, run.generation + 1, _CURVE_POINTS + 1).round()).astype(int) - 1
     latest = np.searchsorted([champion.generation for champion in champions], generations, side="right") - 1
     curve = []

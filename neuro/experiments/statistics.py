@@ -13,7 +13,7 @@ import numpy as np
 from neuro.algorithms.catalogue import find_algorithm
 from neuro.experiments.plan import Contestant, Key, Plan
 from neuro.experiments.replicate import Outcome
-from neuro.experiments.significance import SIGNIFICANCE, p_value, why_untestable
+from neuro.experiments.significance import SIGNIFICANCE, advantage, p_value, why_untestable
 from neuro.tasks.metric import Metric
 
 Finding = Literal["better", "worse", "equal", "noise", "unknown"]
@@ -48,6 +48,11 @@ class Standing:
         """Return the quartiles of one measure, or None if no replicate has it."""
         values = list(self.values(measure).values())
         return Quartiles(*np.quantile(values, [0.25, 0.5, 0.75]).tolist()) if values else None
+
+    @property
+    def n_solved(self) -> int:
+        """How many replicates reached the task's goal."""
+        return len(self.values("evaluations_to_solve"))
 
     @cached_property
     def activations(self) -> Counter[str]:
@@ -91,7 +96,7 @@ class Results:
     @cached_property
     def own_measure(self) -> str | None:
         """What every network's algorithm maximises, if they agree and there is no test score to judge them by."""
-        if self.plan.has_test_rows:
+        if self.plan.has_test:
             return None
         measures = {find_algorithm(standing.contestant.algorithm).own_measure for standing in self.networks}
         return measures.pop() if len(measures) == 1 else None
@@ -99,7 +104,7 @@ class Results:
     @property
     def measure(self) -> str:
         """The name of the measure that contestants are judged by."""
-        if self.plan.has_test_rows:
+        if self.plan.has_test:
             return self.plan.metric.test_key
         return self.own_measure or self.plan.metric.train_key
 
@@ -155,7 +160,7 @@ class Results:
 
     def _verdict(self, leader: Standing, other: Standing) -> Verdict:
         ours, theirs = self.losses(leader), self.losses(other)
-        uncorrected = p_value(self.plan, ours, theirs)
+        uncorrected = p_value(self.plan, ours, theirs, second_is_baseline=other.contestant.is_baseline)
         if uncorrected is None:
             return Verdict(other, "unknown")
         if self._are_practically_equal(leader, other):
@@ -166,19 +171,21 @@ class Results:
         corrected = min(uncorrected * n_pairs, 1.0)
         if corrected >= SIGNIFICANCE:
             return Verdict(other, "noise", corrected)
-        if self.plan.has_test_rows:
-            is_better = sum(theirs[number] - ours[number] for number in ours if number in theirs) > 0
-        else:
-            # That test is one of ranks, and a single stuck run can turn the means the other way.
-            is_better = self._median_loss(leader) < self._median_loss(other)
-        return Verdict(other, "better" if is_better else "worse", corrected)
+        return Verdict(other, "better" if advantage(self.plan, ours, theirs) > 0 else "worse", corrected)
 
     def _are_practically_equal(self, first: Standing, second: Standing) -> bool:
-        medians = self._median(first), self._median(second)
+        if not self._are_close(self._median(first), self._median(second)):
+            return False
+        if self.plan.metric.goal is None:
+            return True
+        # At a ceiling the medians tie, even if one contestant falls short on almost half of its seeds.
+        return self._are_close(*(fmean(standing.values(self.measure).values()) for standing in (first, second)))
+
+    def _are_close(self, first: float, second: float) -> bool:
         if self.own_measure:
-            return math.isclose(*medians, abs_tol=_NEGLIGIBLE_SHARE)
+            return math.isclose(first, second, abs_tol=_NEGLIGIBLE_SHARE)
         negligible = _NEGLIGIBLE_SHARE if self.metric.scale == "share" else _NEGLIGIBLE_SCORE
-        return math.isclose(*medians, rel_tol=_NEGLIGIBLE_RATIO, abs_tol=negligible)
+        return math.isclose(first, second, rel_tol=_NEGLIGIBLE_RATIO, abs_tol=negligible)
 
     def _median_loss(self, standing: Standing) -> float:
         return self.metric.loss(self._median(standing))

@@ -34,7 +34,7 @@ class ExperimentStore:
 
     def keep(self, owner: str, experiment: Experiment, finished: Finished | None = None) -> None:
         """Store an experiment, and a replicate of it. A failure is noted on the experiment, which goes on."""
-        if not experiment.table.read():
+        if experiment.table and not experiment.table.read():
             # Its replicates can only fail, and a stored failure would never be run again.
             experiment.why_unsaved = "Its stored table is damaged or missing. A new run on the same table repairs it."
             return
@@ -53,12 +53,13 @@ class ExperimentStore:
         if not found:
             raise UserError("That experiment is no longer here.")
         plan_text, table = found
-        return Experiment(_parse_plan(plan_text, table.read()), table, experiment_id, self._outcomes(experiment_id))
+        plan = _parse_plan(plan_text, table.read())
+        return Experiment(plan, None if plan.shared_task else table, experiment_id, self._outcomes(experiment_id))
 
     def unfinished_twin(self, visitor: Visitor, experiment: Experiment) -> Experiment | None:
         """Return the visitor's experiment with the same plan on the same table, if one was cut short."""
-        table = experiment.table.read()
-        for experiment_id, plan_text in self._rows.unfinished_plans(visitor.id, experiment.table.digest).items():
+        table = experiment.table.read() if experiment.table else b""
+        for experiment_id, plan_text in self._rows.unfinished_plans(visitor.id, experiment.table).items():
             plan = _parse_plan(plan_text, table)
             if _is_same_work(plan, experiment.plan, table):
                 return Experiment(plan, experiment.table, experiment_id, self._outcomes(experiment_id))
@@ -69,7 +70,7 @@ class ExperimentStore:
         content = self._rows.replicate_file(experiment.id, *key)
         if not content:
             raise UserError("That replicate's network was not stored.")
-        table = experiment.table.read()
+        table = experiment.table.read() if experiment.table else b""
         return read_run_file(
             content, experiment.plan.contestants[key.contestant].label, {TABLE: table} if table else {}
         )
@@ -88,7 +89,7 @@ def _is_same_work(stored: Plan, new: Plan, packed_table: bytes) -> bool:
     ignored: dict[str, Any] = {"formats": True, "found": True, "left_out": True, "data": {"as_is"}}
     if stored.model_dump(exclude=ignored) != new.model_dump(exclude=ignored):
         return False
-    if stored.data.as_is == new.data.as_is:
+    if stored.shared_task or stored.table_choice.as_is == new.table_choice.as_is:
         return True
     table = unpack_frame(packed_table)
     return all(

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from neuro.data.choice import Upload
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.experiments.experiment import Experiment
@@ -12,7 +11,6 @@ from neuro.server.compare_state import CompareState
 from neuro.server.experiment_runner import ExperimentRunner
 from neuro.server.limits import check_recipe, check_table
 from neuro.server.user_store import UserStore
-from neuro.storage.tables import pack_frame, unpack_frame
 
 _MOST_IN_MEMORY = 4
 
@@ -35,10 +33,10 @@ class ExperimentSession:
         """Return the experiments that this visitor may see."""
         return self.runner.store.listings(self.user_store.visitor)
 
-    def start(self, plan: Plan, table: Table) -> str:
+    def start(self, plan: Plan, table: Table | None) -> str:
         """Start an experiment, and return its id."""
         self._check_limits(plan, table)
-        experiment = Experiment(plan, Upload.of(pack_frame(table)))
+        experiment = Experiment.of(plan, table)
         self.runner.start(self.user_store.visitor.id, experiment)
         self._remember(experiment)
         return experiment.id
@@ -53,7 +51,7 @@ class ExperimentSession:
     def resume(self, experiment_id: str) -> None:
         """Run the replicates that an experiment still lacks."""
         experiment = self.open(experiment_id)
-        self._check_limits(experiment.plan, experiment.plan.with_metadata(unpack_frame(experiment.table.read())))
+        self._check_limits(experiment.plan, experiment.unpacked_table())
         self.runner.start(self.user_store.visitor.id, experiment)
 
     def delete(self, experiment_id: str) -> None:
@@ -66,13 +64,13 @@ class ExperimentSession:
         others = [other for other in list(self._in_memory.values()) if other.id != experiment.id]
         self._in_memory = {recent.id: recent for recent in [experiment, *others][:_MOST_IN_MEMORY]}
 
-    def _check_limits(self, plan: Plan, table: Table) -> None:
+    def _check_limits(self, plan: Plan, table: Table | None) -> None:
         if self.user_store.visitor.sees_all:
             return
         # Of ordered folds, the last trains on the most rows, and so has the most categories.
-        problem = plan.problem(table, plan.folds - 1)
+        task = plan.task(table, plan.folds - 1)
         for place, contestant in enumerate(plan.contestants):
             if not contestant.is_baseline:
-                check_recipe(plan.recipe(Key(place, 0)), problem.encoder)
-        if self.is_public:
-            check_table(problem)
+                check_recipe(plan.recipe(Key(place, 0)), task.encoder)
+        if self.is_public and task.problem:
+            check_table(task.problem)

@@ -52,19 +52,21 @@ class ExperimentRows:
         with self._database.index() as index:
             return list(map(ExperimentListing._make, index.execute(query, (visitor.sees_all, visitor.id))))
 
-    def add(self, owner: str, experiment: ExperimentRow, table: Upload, replicate: ReplicateRow | None) -> None:
-        """Store an experiment with its table if it is new, and one replicate of it, in one transaction."""
-        row = (experiment.id, owner, experiment.title, time.time(), experiment.total, table.digest, experiment.plan)
+    def add(self, owner: str, experiment: ExperimentRow, table: Upload | None, replicate: ReplicateRow | None) -> None:
+        """Store an experiment with any table if it is new, and one replicate of it, in one transaction."""
+        row = (experiment.id, owner, experiment.title, time.time(), experiment.total, _digest(table), experiment.plan)
+        parts = {TABLE: table} if table else {}
+        digests = {name: part.digest for name, part in parts.items()}
         with self._database.index(writing=True) as index:
             index.execute("INSERT OR IGNORE INTO experiments VALUES (?, ?, ?, ?, ?, ?, ?, 0)", row)
             if replicate:
                 index.execute("INSERT OR REPLACE INTO replicates VALUES (?, ?, ?, ?, ?)", (experiment.id, *replicate))
                 size = len(replicate.outcome) + len(replicate.file)
                 index.execute("UPDATE experiments SET bytes = bytes + ? WHERE id = ?", (size, experiment.id))
-            self._database.hold(index, "experiments", experiment.id, {TABLE: table.digest}, lambda _: table.read())
+            self._database.hold(index, "experiments", experiment.id, digests, lambda name: parts[name].read())
 
     def plan_and_table(self, visitor: Visitor, experiment_id: str) -> tuple[str, Upload] | None:
-        """Return an experiment's plan and its table, if the visitor may see it. A table that is lost is empty."""
+        """Return an experiment's plan and its table, if the visitor may see it. A lost or absent table is empty."""
         query = "SELECT plan, digest FROM experiments WHERE id = ? AND (? OR owner = ?)"
         with self._database.index() as index:
             row = index.execute(query, (experiment_id, visitor.sees_all, visitor.id)).fetchone()
@@ -73,12 +75,12 @@ class ExperimentRows:
         plan, digest = row
         return plan, Upload(digest, self._database.data.read(digest) or b"")
 
-    def unfinished_plans(self, owner: str, digest: str) -> dict[str, str]:
-        """Return the plans of an owner's unfinished experiments on one table, by id and newest first."""
+    def unfinished_plans(self, owner: str, table: Upload | None) -> dict[str, str]:
+        """Return the plans of an owner's unfinished experiments on one table or on none, by id and newest first."""
         query = f"""SELECT id, plan FROM experiments
             WHERE owner = ? AND digest = ? AND total > {_DONE} ORDER BY created DESC"""
         with self._database.index() as index:
-            return dict(index.execute(query, (owner, digest)))
+            return dict(index.execute(query, (owner, _digest(table))))
 
     def outcomes(self, experiment_id: str) -> list[tuple[int, int, str]]:
         """Return the contestant, the number and the outcome of each finished replicate."""
@@ -92,3 +94,7 @@ class ExperimentRows:
         with self._database.index() as index:
             row = index.execute(query, (experiment_id, contestant, number)).fetchone()
         return row[0] if row else b""
+
+
+def _digest(table: Upload | None) -> str:
+    return table.digest if table else ""

@@ -70,6 +70,8 @@ class Task(ABC):
     """The name from which it can be made again, if it is part of Neuro. Links and run files hold that name."""
     can_replay: bool = False
     """Whether it is a `WorldTask`, whose episodes can be recorded step by step and disturbed."""
+    baseline_label: str = ""
+    """The label of its `baseline`, if that is known without working out the scores."""
     default_algorithm: str = "ha-neat"
     pace: int | None = None
     """The generations a second at which the page starts, if not the algorithm's own."""

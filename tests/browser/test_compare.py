@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -50,3 +51,25 @@ def test_the_empty_page_repeats_a_paper_at_one_press(page):
     page.locator(".st-key-try-vafnn-figure5").get_by_role("button").click()
     expect(page.get_by_text("Finished: 3 seeds")).to_be_visible(timeout=60_000)
     expect(page.locator(".standings tbody tr")).to_have_count(23)
+
+
+def test_the_loaded_world_is_compared_over_seeds_and_its_replicates_open(page, address):
+    page.goto(f"{address}?data=cartpole")
+    generation(page)
+    go_to(page, "Compare")
+    expect(page.get_by_role("combobox", name="Table or world")).to_have_value(re.compile(r"Cart.* \(world\)"))
+    expect(page.get_by_role("spinbutton", name="Folds")).to_have_count(0)
+    type_into(page, "Generations", "10")
+    type_into(page, "Repeats", "3")
+    press(page, "Start")
+    expect(page.get_by_text("Finished: 3 seeds")).to_be_visible(timeout=90_000)
+    expect(page.locator(".standings tbody th")).to_contain_text(["HA-NEAT", "NEAT", "CMA-ES"])
+    expect(page.get_by_text("has the best median test score")).to_be_visible()
+    open_tab(page, "Score against size")
+    press(page, "Open a replicate")
+    press(page, "Inspect it")
+    expect(page.locator(".st-key-inspected")).to_contain_text("HA-NEAT on ")
+    go_to(page, "Compare")
+    press(page, "Open a replicate")
+    press(page, "Evolve with its settings")
+    page.wait_for_url("**data=cartpole**seed=**")

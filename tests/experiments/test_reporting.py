@@ -79,14 +79,14 @@ def test_names_leave_out_what_all_share_and_are_never_cut():
     assert max(len(line) for name in names for line in name.split("<br>")) <= 28
 
 
-def test_a_picked_table_stays_until_another_is_loaded():
+def test_a_picked_stays_until_another_is_loaded():
     state = CompareState()
-    state.follow(DataChoice("moons"))
-    state.picked_table = "iris"
-    state.follow(DataChoice("moons", noise=0.1))
-    assert state.picked_table == "iris"
-    state.follow(DataChoice("sine"))
-    assert state.picked_table is None
+    state.follow(DataChoice("moons"), None)
+    state.picked = "iris"
+    state.follow(DataChoice("moons", noise=0.1), None)
+    assert state.picked == "iris"
+    state.follow(DataChoice("sine"), None)
+    assert state.picked is None
 
 
 def test_an_experiment_that_one_tab_deleted_cannot_be_resumed_from_another(session, monkeypatch):

@@ -44,6 +44,7 @@ class WorldTask(Task):
         self.label = f"{name} (drawn)" if drawing else name
         self.metric = Metric("score", world.score_title, higher_is_better=True, goal=world.goal)
         self.encoder = _encoder_of(world)
+        self.baseline_label = world.baseline.label
         self.default_algorithm = world.default_algorithm
         self.pace = world.pace
 

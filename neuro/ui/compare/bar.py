@@ -15,7 +15,6 @@ from neuro.export.spreadsheet import to_csv
 from neuro.server.compare_state import CompareState
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
-from neuro.storage.tables import unpack_frame
 from neuro.ui.widgets import attempt, attempting, bound, plain
 from neuro.views.text.standings import replicate_table
 
@@ -84,7 +83,8 @@ def _open_replicate(session: Session, experiment_session: ExperimentSession, exp
     replicates = {}
     for number in sorted(losses, key=losses.__getitem__):
         repeat, fold = divmod(number, plan.folds)
-        replicates[f"repeat {repeat + 1}, fold {fold + 1}: {results.metric.text(values[number])}"] = number
+        name = f"repeat {repeat + 1}" if plan.shared_task else f"repeat {repeat + 1}, fold {fold + 1}"
+        replicates[f"{name}: {results.metric.text(values[number])}"] = number
     # With a key, the choice stays when more replicates have finished.
     chosen = st.selectbox("Replicate, best first", list(replicates), key=f"replicate-{experiment.id}-{standing.place}")
     key = Key(standing.place, replicates[chosen] if chosen else 0)
@@ -94,9 +94,10 @@ def _open_replicate(session: Session, experiment_session: ExperimentSession, exp
         session.inspector.inspect_file(f"{experiment.id}-{key.contestant}-{key.number}", file)
 
     def evolve() -> None:
-        table = plan.with_metadata(unpack_frame(experiment.table.read()))
         recipe = plan.recipe(key).with_budget(plan.generations, None)
-        session.start(replace(recipe, data=plan.choice(table), seed=plan.seed, fold=None))
+        # With its own seed, a replicate on no fold is repeated exactly.
+        seed = recipe.seed if recipe.fold is None else plan.seed
+        session.start(replace(recipe, data=plan.choice(experiment.unpacked_table()), seed=seed, fold=None))
 
     left, right = st.columns(2)
     if left.button("Inspect it", type="primary", disabled=not chosen, width="stretch"):

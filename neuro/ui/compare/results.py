@@ -18,11 +18,11 @@ _REFRESH_SECONDS = 1.0
 _CHART_HEIGHT = 490
 _MOST_FAILURES = 3
 _CHARTS = {
-    "Curves": (comparison.curves_chart, "Median errors and sizes by generation"),
-    "Box plots": (comparison.boxes_chart, "Box plots of errors and sizes"),
-    "Error against size": (comparison.size_chart, "Error against connections"),
+    "Curves": (comparison.curves_chart, "Median {}s and sizes as evolution goes on"),
+    "Box plots": (comparison.boxes_chart, "Box plots of {}s and sizes"),
+    "{} against size": (comparison.size_chart, "Each run's {} against its connections"),
     "Activations": (comparison.activations_chart, "Shares of activation functions"),
-    "Heat map": (comparison.heat_map, "Heat map of median errors"),
+    "Heat map": (comparison.heat_map, "Heat map of median {}s"),
 }
 
 
@@ -46,7 +46,9 @@ def _results(experiment: Experiment, state: CompareState, was_running: bool) -> 
             st.warning(plain(f"Not all is saved. {experiment.why_unsaved}"))
         for sentence in failure_sentences(results)[:_MOST_FAILURES]:
             st.warning(plain(sentence))
-    names = ["Summary", *(name for name in _CHARTS if name != "Heat map" or comparison.has_heat_map(results))]
+    score = experiment.plan.metric.name
+    charts = {name.format(score.capitalize()): entry for name, entry in _CHARTS.items()}
+    names = ["Summary", *(name for name in charts if name != "Heat map" or comparison.has_heat_map(results))]
     if state.results_tab not in names:
         state.results_tab = names[0]
     for name, tab in zip(names, st.tabs(names, **bound_field(state, "results_tab")), strict=True):
@@ -56,9 +58,9 @@ def _results(experiment: Experiment, state: CompareState, was_running: bool) -> 
             if name == "Summary":
                 _summary(results)
             else:
-                make, description = _CHARTS[name]
+                make, description = charts[name]
                 height = max(_CHART_HEIGHT, ContestantNames.of(results).height)
-                chart(make(results, page_theme()), f"{description}: {results.plan.title}", height)
+                chart(make(results, page_theme()), f"{description.format(score)}: {results.plan.title}", height)
 
 
 def _progress_text(experiment: Experiment, n_done: int) -> str:
@@ -84,4 +86,5 @@ def _summary(results: Results) -> None:
         or "The first results will appear here."
     )
     st.html(summary_html(results))
-    st.caption("Medians, above their quartiles. Verdicts allow for reused rows and for picking the leader first.")
+    allowance = "allow for reused rows and" if results.plan.has_test_rows else "rank the seeds, and allow"
+    st.caption(f"Medians, above their quartiles. Verdicts {allowance} for picking the leader first.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from operator import setitem
+from typing import Any
 
 import streamlit as st
 
@@ -10,10 +11,14 @@ from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
-from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, sweep_values
-from neuro.server.compare_state import WAYS, CompareState, table_identity
+from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, shared_task, sweep_values
+from neuro.runs.recipe import Recipe
+from neuro.server.compare_state import WAYS, CompareState, identity
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds import WORLDS
+from neuro.tasks.worlds.task import world_task
 from neuro.ui.compare.papers import paper_picker
 from neuro.ui.compare.state import bound_field
 from neuro.ui.widgets import attempt, attempting, bound
@@ -28,16 +33,23 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession, st
     if state.way == "Papers":
         paper_picker(session, experiment_session, state)
         return
-    data = _table(session, state)
-    entrants = _contestants(session, state) if state.way == "Contestants" else _sweep(state)
+    data = _table_or_world(session, state)
+    task = shared_task(data)
+    state.offer([name for name, info in ALGORITHMS.items() if not task or info.takes(task.objective)])
+    entrants = _contestants(session, state, data) if state.way == "Contestants" else _sweep(state, data)
+    if task:
+        st.number_input(
+            "Repeats", *REPEATS_RANGE, help="Each repeat is a run with another seed.", **bound_field(state, "seeds")
+        )
     left, right = st.columns(2)
-    left.number_input(
-        "Folds",
-        *FOLDS_RANGE,
-        help="With 1, each repeat is a single split. With ordered or grouped rows, a verdict takes 3 or more.",
-        **bound_field(state, "folds"),
-    )
-    right.number_input("Repeats", *REPEATS_RANGE, **bound_field(state, "repeats"))
+    if not task:
+        left.number_input(
+            "Folds",
+            *FOLDS_RANGE,
+            help="With 1, each repeat is a single split. With ordered or grouped rows, a verdict takes 3 or more.",
+            **bound_field(state, "folds"),
+        )
+        right.number_input("Repeats", *REPEATS_RANGE, **bound_field(state, "repeats"))
     left.number_input(
         "Generations", 0, value=None, step=100, placeholder="default", **bound_field(state, "generations")
     )
@@ -49,8 +61,8 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession, st
             data,
             contestants,
             sweep=sweep,
-            folds=state.folds,
-            repeats=state.repeats,
+            folds=None if task else state.folds,
+            repeats=state.seeds if task else state.repeats,
             seed=state.seed,
             generations=state.generations,
         )
@@ -60,23 +72,27 @@ def experiment_setup(session: Session, experiment_session: ExperimentSession, st
         attempt(start)
 
 
-def _table(session: Session, state: CompareState) -> DataChoice:
-    """Show the choice of table, and return it. The loaded one comes first, with its corrections."""
+def _table_or_world(session: Session, state: CompareState) -> DataChoice | TaskChoice:
+    """Show the choice of table or world, and return it. The loaded table comes first, with its corrections."""
     loaded = session.tables.draft
-    state.follow(loaded)
+    loaded_world = session.current.run.task.built_in_name
+    state.follow(loaded, loaded_world)
     loaded_label = f"{loaded.label}, as on the Data page"
-    others = session.tables.by_label() | {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
-    identities = {label: table_identity(table) for label, table in others.items()}
-    label = next((label for label in others if identities[label] == state.picked_table), loaded_label)
+    others: dict[str, DataChoice | TaskChoice] = {**session.tables.by_label()}
+    others |= {built_in.label: DataChoice(name) for name, built_in in BUILT_INS.items()}
+    for task in map(world_task, filter(None, [*WORLDS, loaded_world])):
+        others[f"{task.world.title} ({'your drawing' if task.drawing else 'world'})"] = TaskChoice.of(task)
+    identities = {label: identity(data) for label, data in others.items()}
+    label = next((label for label in others if identities[label] == state.picked), loaded_label)
 
     def pick(label: str) -> None:
-        state.picked_table = identities.get(label)
+        state.picked = identities.get(label)
 
-    st.selectbox("Table", [loaded_label, *others], **bound("compare-table", label, pick))
+    st.selectbox("Table or world", [loaded_label, *others], **bound("compare-table", label, pick))
     return others.get(label, loaded)
 
 
-def _contestants(session: Session, state: CompareState) -> Entrants:
+def _contestants(session: Session, state: CompareState, data: DataChoice | TaskChoice) -> Entrants:
     labels = [contestant.label for contestant in state.contestants]
     st.multiselect(
         "Contestants",
@@ -92,7 +108,7 @@ def _contestants(session: Session, state: CompareState) -> Entrants:
 
     with st.popover("Add a contestant", width="stretch"):
         st.segmented_control(
-            "Algorithm", list(ALGORITHMS), required=True, format_func=_label, **bound_field(state, "added_algorithm")
+            "Algorithm", state.algorithms, required=True, format_func=_label, **bound_field(state, "added_algorithm")
         )
         st.text_input(
             "Settings",
@@ -103,8 +119,12 @@ def _contestants(session: Session, state: CompareState) -> Entrants:
         if st.button("Add", type="primary") and attempt(add_typed):
             st.rerun()
         recipe = session.recipe
-        tuned = Contestant.of(recipe.algorithm, recipe.latest_settings.changed_from(recipe.algorithm_info.settings()))
-        st.button("Add the Evolve page's settings", on_click=attempting(state.add, tuned))
+        changed = recipe.latest_settings.changed_from(Recipe.create(data, recipe.algorithm).settings)
+        st.button(
+            "Add the Evolve page's settings",
+            disabled=recipe.algorithm not in state.algorithms,
+            on_click=attempting(state.add, Contestant.of(recipe.algorithm, changed)),
+        )
     return lambda: (state.contestants, {})
 
 
@@ -112,10 +132,12 @@ def _label(algorithm: str) -> str:
     return ALGORITHMS[algorithm].label
 
 
-def _sweep(state: CompareState) -> Entrants:
-    st.selectbox("Algorithm", list(ALGORITHMS), format_func=_label, **bound_field(state, "swept_algorithm"))
+def _sweep(state: CompareState, data: DataChoice | TaskChoice) -> Entrants:
+    st.selectbox("Algorithm", state.algorithms, format_func=_label, **bound_field(state, "swept_algorithm"))
     algorithm = state.swept_algorithm
-    unswept = {setting.title: setting for setting in ALGORITHMS[algorithm].settings.descriptions().values()}
+    settings = ALGORITHMS[algorithm].settings.descriptions().values()
+    unswept = {setting.title: setting for setting in settings if shared_task(data) or not setting.needs_steps}
+    defaults = Recipe.create(data, algorithm).settings
     sweep = {}
     for place, label in enumerate(("Setting", "Second setting")):
         left, right = st.columns(2)
@@ -127,7 +149,7 @@ def _sweep(state: CompareState) -> Entrants:
         left.selectbox(label, list(unswept), index, placeholder="none", **bound(f"swept-{place}", title, choose))
         if title:
             setting = unswept.pop(title)
-            text = state.swept_values.get((algorithm, title), _suggested(setting))
+            text = state.swept_values.get((algorithm, title), _suggested(setting, getattr(defaults, setting.name)))
             right.text_input(
                 f"Values of {title.lower()}",
                 help=f"{setting.sentence} Put commas between values, or semicolons if they have commas.",
@@ -139,13 +161,12 @@ def _sweep(state: CompareState) -> Entrants:
     return lambda: ([Contestant.of(algorithm)], sweep)
 
 
-def _suggested(setting: Description) -> str:
+def _suggested(setting: Description, default: Any) -> str:
     """Return a few values around a setting's default, as they would be typed."""
-    default = setting.default
     if isinstance(default, bool):
         return "false, true"
     if not setting.between:
-        return f"{as_typed(default)}; " + ("relu; sin" if setting.choices else "2; 3,2")
+        return f"{as_typed(default) or 0}; " + ("relu; sin" if setting.choices else "2; 3,2")
     low, high = setting.between
     values: list[float] = [10, 20, 40]
     if default:

@@ -41,21 +41,37 @@ def median_curves(standing: Standing, *, logarithmic: bool) -> tuple[np.ndarray,
     return generations, np.quantile(values, [0.25, 0.5, 0.75], axis=0)
 
 
+def _evaluations_by(standing: Standing, generations: np.ndarray) -> np.ndarray:
+    """A run's evaluations are spread evenly. Only NEAT's vary by generation, by the few elites that it keeps."""
+    measures = next(iter(standing.outcomes.values())).measures
+    return (generations + 1) * measures["evaluations"] / (measures["generations"] + 1)
+
+
 def curves_chart(results: Results, theme: Theme) -> Figure:
-    """Return the median scores and sizes over the generations, with bands between their quartiles."""
+    """Return the median scores and sizes as evolution goes on, with bands between their quartiles."""
     metric = results.plan.metric
     styles = _styles(results)
     standings = [standing for standing in results.networks if standing.outcomes]
     ends = [max(standing.values("generations").values()) for standing in standings]
     logarithmic = max(ends, default=0) > 20 * min([*ends, 1000])
-    curves = {standing: median_curves(standing, logarithmic=logarithmic) for standing in standings}
-    x_axis: Figure = {"title": {"text": "generation", "standoff": 4}, "tickformat": "~s"}
+    # Populations differ in size, so evaluations are the fairer measure of work where they are counted.
+    by_evaluations = results.plan.counts_evaluations
+    curves = {
+        standing: median_curves(standing, logarithmic=logarithmic and not by_evaluations) for standing in standings
+    }
+    span = [1 if logarithmic else 0, max(ends, default=0)]
+    if by_evaluations and standings:
+        logarithmic = True
+        curves = {standing: (_evaluations_by(standing, x), quartiles) for standing, (x, quartiles) in curves.items()}
+        span = [min(float(x[0]) for x, _ in curves.values()), max(float(x[-1]) for x, _ in curves.values())]
+    title = "evaluations" if by_evaluations else "generation"
+    x_axis: Figure = {"title": {"text": title, "standoff": 4}, "tickformat": "~s"}
     if logarithmic:
         x_axis |= {"type": "log", "dtick": 1}
 
     charts = []
     for column, measure in enumerate(curve_measures(metric)):
-        if measure == metric.test_key and not results.plan.has_test_rows:
+        if measure == metric.test_key and not results.plan.has_test:
             continue
         traces = []
         for standing, (generations, quartiles) in curves.items():
@@ -67,7 +83,7 @@ def curves_chart(results: Results, theme: Theme) -> Figure:
                 _median_line(standing, style, generations.tolist(), middle, in_legend=measure == metric.train_key)
             )
         if measure == metric.test_key and standings:
-            traces += _baseline_lines(results, [1 if logarithmic else 0, max(ends)], theme)
+            traces += _baseline_lines(results, span, theme)
         charts.append(still_figure(theme, traces, x_axis, _measure_axis(results, measure)))
     figure = panels(charts, 2, showlegend=True, legend=_contestant_key(results))
     figure["layout"]["grid"]["xgap"] = 0.35  # In a narrow window, the right panels' titles need the room.

@@ -6,12 +6,15 @@ from typing import Any
 import pandas as pd
 
 from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.experiments.plan import Plan
 from neuro.experiments.presets import PRESETS
 from neuro.experiments.significance import LEAST_PAIRS
 from neuro.experiments.statistics import Finding, Quartiles, Results, Standing, Verdict
 from neuro.tasks.metric import Metric
 from neuro.words import counted, listed
 
+_UNEQUAL_BUDGETS = 1.25
+"""From this ratio on, the reader is told that one contestant scored more networks than another."""
 _SENTENCES: dict[Finding, str] = {
     "better": "{} beats {} by more than noise.",
     "equal": "{} is practically equal to {}.",
@@ -59,9 +62,11 @@ def _standing_json(results: Results, standing: Standing) -> dict[str, Any]:
         "settings": contestant.settings,
         "replicates": len(standing.outcomes),
     }
-    for measure in _reported_measures(results.plan.metric):
+    for measure in _reported_measures(results.plan):
         quartiles = standing.quartiles(measure)
         entry[measure] = quartiles._asdict() if quartiles else dict.fromkeys(Quartiles._fields)
+    if _counts_solving(results.plan) and not contestant.is_baseline:
+        entry["solved"] = standing.n_solved
     entry["activations"] = dict(standing.activations)
     entry["failures"] = [{"replicate": number + 1, "message": why} for number, why in standing.failures.items()]
     if paper := published(results).get(contestant.label):
@@ -69,11 +74,18 @@ def _standing_json(results: Results, standing: Standing) -> dict[str, Any]:
     return entry
 
 
-def _reported_measures(metric: Metric) -> list[str]:
+def _reported_measures(plan: Plan) -> list[str]:
     """Every algorithm's measure is listed, so that the keys do not depend on who took part."""
-    gauges = [info.own_measure for info in ALGORITHMS.values() if info.own_measure]
+    scores = [plan.metric.train_key, plan.metric.test_key]
     sizes = ["hidden_nodes", "connections", "all_nodes", "all_connections"]
-    return [metric.train_key, metric.test_key, *gauges, *sizes, "commonest_class_error"]
+    if plan.counts_evaluations:
+        return [*scores, *sizes, "evaluations", "evaluations_to_solve"]
+    gauges = [info.own_measure for info in ALGORITHMS.values() if info.own_measure]
+    return [*scores, *gauges, *sizes, "commonest_class_error"]
+
+
+def _counts_solving(plan: Plan) -> bool:
+    return plan.counts_evaluations and plan.metric.goal is not None
 
 
 def summary_table(results: Results) -> pd.DataFrame:
@@ -88,6 +100,8 @@ def summary_table(results: Results) -> pd.DataFrame:
             row[heading] = _quartiles_text(standing.quartiles(measure), measure, metric)
             if papers and measure == metric.test_key:
                 row["In the paper"] = _quartiles_text(papers.get(standing.contestant.label), measure, metric)
+        if _counts_solving(results.plan):
+            row |= _solving_cells(standing, metric)
         if papers:
             sizes = [standing.quartiles(measure) for measure in ("all_nodes", "all_connections")]
             row["All nodes, enabled genes"] = ", ".join(f"{size.median:g}" for size in sizes if size)
@@ -95,10 +109,20 @@ def summary_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _solving_cells(standing: Standing, metric: Metric) -> dict[str, str]:
+    budget = standing.quartiles("evaluations")
+    return {
+        "Solved": f"{standing.n_solved} of {len(standing.outcomes)}" if budget else "",
+        "Evaluations to solve": _quartiles_text(standing.quartiles("evaluations_to_solve"), "evaluations", metric),
+        "Evaluations in all": f"{budget.median:,.0f}" if budget else "",
+    }
+
+
 def _quartiles_text(quartiles: Quartiles | None, measure: str, metric: Metric) -> str:
     if not quartiles:
         return ""
-    low, middle, high = (metric.text(value) if is_score(measure, metric) else f"{value:.6g}" for value in quartiles)
+    style = ",.0f" if measure == "evaluations" else ".6g"
+    low, middle, high = (metric.text(value) if is_score(measure, metric) else f"{value:{style}}" for value in quartiles)
     return f"{middle} ({low} to {high})"
 
 
@@ -130,6 +154,8 @@ def replicate_table(results: Results) -> pd.DataFrame:
                 "seed": plan.replicate_seed(number),
                 "failure": standing.failures.get(number, ""),
             }
+            if plan.shared_task:
+                del row["fold"]
             if number in standing.outcomes:
                 row |= standing.outcomes[number].measures
             rows.append(row)
@@ -150,14 +176,29 @@ def verdict_sentences(results: Results) -> list[str]:
         tied = [standing.contestant.label for standing in results.tied_with_leader]
         sentences.append(f"{best}, tied with {listed(tied)}." if tied else f"{best}.")
     if not results.why_no_verdict:
-        untied = [verdict for verdict in results.verdicts() if verdict.other not in results.tied_with_leader]
-        sentences += _finding_sentences(leader, untied)
+        telling = [
+            verdict
+            for verdict in results.verdicts()
+            if verdict.other not in results.tied_with_leader or verdict.finding in ("better", "worse")
+        ]
+        sentences += _finding_sentences(leader, telling)
     elif len(results.standings) > 1:
         sentences.append(f"No verdict. {results.why_no_verdict}")
     if commonest := results.leader.quartiles("commonest_class_error"):
         error = results.plan.metric.text(commonest.median)
         sentences.append(f"Always answering the commonest class has a median error of {error}.")
+    if _counts_solving(results.plan):
+        sentences += _solving_sentences(results)
     return sentences
+
+
+def _solving_sentences(results: Results) -> list[str]:
+    metric = results.plan.metric
+    goal = f"A run counts as solved once its {measure_name(results.measure, metric)} reaches {metric.goal:,g}."
+    budgets = [budget.median for standing in results.networks if (budget := standing.quartiles("evaluations"))]
+    if max(budgets) < _UNEQUAL_BUDGETS * min(budgets):
+        return [goal]
+    return [goal, f"The budgets are unequal: from {min(budgets):,.0f} to {max(budgets):,.0f} evaluations."]
 
 
 def _finding_sentences(leader: str, verdicts: list[Verdict]) -> list[str]:
