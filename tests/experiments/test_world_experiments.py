@@ -132,6 +132,11 @@ def test_a_tie_at_the_ceiling_does_not_hide_many_failures():
     assert judged([500] * 30, [500] * 30, [40] * 30).verdicts()[0].finding == "equal"
 
 
+def test_a_wide_gap_on_few_seeds_asks_for_more():
+    sentences = verdict_sentences(judged([500] * 5, [500] * 5, [40] * 5))
+    assert sentences[1].startswith("Noise could explain") and sentences[2].endswith("more repeats to rule out luck.")
+
+
 def test_copies_of_the_baselines_score_are_no_evidence():
     # One time in nine, a fair coin falls the same way in 8 or more of 10 throws.
     scores = np.array([110, 120, 130, 140, 150, 160, 170, 180, 90, 80])

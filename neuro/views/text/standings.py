@@ -181,7 +181,7 @@ def verdict_sentences(results: Results) -> list[str]:
             for verdict in results.verdicts()
             if verdict.other not in results.tied_with_leader or verdict.finding in ("better", "worse")
         ]
-        sentences += _finding_sentences(leader, telling)
+        sentences += _finding_sentences(leader, telling) + _too_few_seeds(results, results.leader, telling)
     elif len(results.standings) > 1:
         sentences.append(f"No verdict. {results.why_no_verdict}")
     if commonest := results.leader.quartiles("commonest_class_error"):
@@ -190,6 +190,19 @@ def verdict_sentences(results: Results) -> list[str]:
     if _counts_solving(results.plan):
         sentences += _solving_sentences(results)
     return sentences
+
+
+def _too_few_seeds(results: Results, leader: Standing, verdicts: list[Verdict]) -> list[str]:
+    """A test of ranks is blind to the size of a gap, so with few seeds it calls even a wide one noise."""
+    if not results.plan.shared_task:
+        return []
+    worst = max(results.losses(leader).values())
+    undecided = [verdict.other for verdict in verdicts if verdict.finding == "noise"]
+    behind = [other.contestant.label for other in undecided if worst < min(results.losses(other).values())]
+    if not behind:
+        return []
+    name = leader.contestant.label
+    return [f"Every run of {name} is ahead of {listed(behind)}, but it takes more repeats to rule out luck."]
 
 
 def _solving_sentences(results: Results) -> list[str]:
