@@ -1,4 +1,5 @@
 // A lesson's runs, side by side.
+import { Arena } from "./arena.js";
 import { listenToKeys } from "./keys.js";
 import { addCorner, addDownloadButtons } from "./download.js";
 import { Picture } from "./picture.js";
@@ -41,12 +42,15 @@ export default class RaceView extends Poller {
       this.entrants = entrants.map(({ label, prune }, index) => {
         const panel = panels[index];
         const picture = (name) => new Picture(panel.querySelector(`[data-part="${name}"]`), () => this.refresh());
+        const [network, prediction] = ["network", "prediction"].map(picture);
+        const arena = new Arena(prediction.container.parentElement, this, () => network.container, { hasButtons: false });
         for (const part of panel.querySelectorAll("[data-part]")) {
-          const getFigure = () => this.fetchFrame({ race: this.race, entrant: index, prune, panel: part.dataset.part }, "figure");
+          const fetchFigure = () => this.fetchFrame({ race: this.race, entrant: index, prune, lineup: arena.lineup, panel: part.dataset.part }, "figure");
+          const getFigure = () => (part.dataset.part === "prediction" && arena.lineup ? arena.figure() : fetchFigure());
           addDownloadButtons(addCorner(part), `the ${part.dataset.part}`, getFigure);
         }
         panel.querySelector("h2").textContent = label;
-        return { panel, prune, network: picture("network"), prediction: picture("prediction"), versions: {} };
+        return { panel, prune, network, prediction, arena, versions: {} };
       });
     }
     this.open(token);
@@ -68,9 +72,14 @@ export default class RaceView extends Poller {
   async drawEntrant({ panel, prune, versions, ...pictures }, entrant, urgent) {
     const aspects = { network_aspect: pictures.network.aspect, prediction_aspect: pictures.prediction.aspect };
     const height = Math.min(Math.max(pictures.network.container.clientHeight, 150), 300);
-    const frame = await this.fetchFrame({ race: this.race, entrant, prune, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
+    const lineup = pictures.arena.heldLineup(panel.dataset.status === "playing");
+    const frame = await this.fetchFrame({ race: this.race, entrant, prune, lineup, urgent, height, ...aspects, have: Object.values(versions).join(" ") });
+    panel.dataset.status = frame.status;
+    panel.toggleAttribute("data-arena", frame.has_arena);
+    const { arena, ...others } = frame.parts;
+    if (arena) await pictures.arena.show(arena.content, frame.run);
     for (const [name, { version, content }] of Object.entries(frame.parts)) {
-      await pictures[name]?.show(content);
+      if (name in others) await pictures[name]?.show(content);
       versions[name] = version;
     }
     for (const element of panel.querySelectorAll("[data-text]")) element.textContent = frame.texts[element.dataset.text];

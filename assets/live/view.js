@@ -1,4 +1,5 @@
 // The Evolve page: it hands each part of a frame to whatever draws it.
+import { Arena } from "./arena.js";
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { addDownloadButtons } from "./download.js";
@@ -17,11 +18,13 @@ export default class LiveView extends Poller {
     this.view = { at: null, size: null, prune: false, node: null, activations: "champion" };
     this.network = new Picture(this.panel("network"), () => this.refresh());
     this.prediction = new Picture(this.panel("prediction"), () => this.refresh());
+    this.arena = new Arena(this.panel("prediction"), this, () => this.network.container);
     this.charts = new Charts(root, base, () => this.refresh(), (size) => this.look({ at: null, size }));
     this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change), (event) => this.tellPage(event));
     followPointer(root, this.network.container, (node) => this.look({ node }));
     for (const { dataset: { panel } } of root.querySelectorAll("[data-panel]")) {
-      const getFigure = () => this.fetchFrame({ ...this.view, ...this.surroundings(), panel }, "figure");
+      const fetchFigure = () => this.fetchFrame({ ...this.view, ...this.surroundings(), lineup: this.arena.lineup, panel }, "figure");
+      const getFigure = () => (panel === "prediction" && this.arena.lineup ? this.arena.figure() : fetchFigure());
       addDownloadButtons(this.panel(panel).querySelector("header"), `the ${panel} panel`, getFigure);
     }
   }
@@ -43,6 +46,7 @@ export default class LiveView extends Poller {
 
   look(change) {
     Object.assign(this.view, change);
+    if ("at" in change || "prune" in change) this.arena.release();
     this.charts.outdate();
     this.refresh();
   }
@@ -51,7 +55,7 @@ export default class LiveView extends Poller {
     const commands = this.commands;
     await commands;
     const [view, chart] = [{ ...this.view }, this.charts.next()];
-    const request = this.fetchFrame({ ...view, ...this.surroundings(), chart, urgent });
+    const request = this.fetchFrame({ ...view, ...this.surroundings(), lineup: this.arena.heldLineup(this.root.dataset.status === "playing" && view.at === null), chart, urgent });
     // A chart takes as long to draw as a frame takes to arrive, so the two happen at once.
     this.charts.drawWaiting();
     const frame = await request;
@@ -77,7 +81,10 @@ export default class LiveView extends Poller {
   }
 
   async draw(frame, view) {
-    const { network, prediction, caption, timeline, ...charts } = frame.parts;
+    const { network, prediction, arena, caption, timeline, ...charts } = frame.parts;
+    this.root.toggleAttribute("data-arena", frame.has_arena);
+    if (arena) await this.arena.show(arena.content, frame.run);
+    if (!frame.has_arena) this.arena.hide();
     if (prediction) await this.prediction.show(prediction.content);
     if (network) await this.network.show(network.content, { slowly: view.prune && !this.pruned });
     if (caption) Object.assign(this.root.querySelector(".scores"), { textContent: caption.content, title: caption.content });

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from neuro.server.frame_cache import FrameCache
 from neuro.server.frames import Chart, View, ViewedRun, frame
+from neuro.server.replays import MOST_STEPS, ReplayQuery, replay_picture
 from neuro.views.charts.slide import slide_figure
 from neuro.views.palette import DARK, LIGHT
 from neuro.views.text.file_names import figure_name, run_name
@@ -22,7 +23,13 @@ def panel_download(viewed: ViewedRun, view: PanelView, cache: FrameCache | None 
     """Return the `name` of a panel's file, with its `picture` as SVG or its `chart` as a Plotly figure."""
     is_picture = view.panel in ("network", "prediction")
     for_slide = _PICTURE_SIZES | {"chart": None if is_picture else view.panel, "have": "", "node": None}
-    content = frame(viewed, view.model_copy(update=for_slide), cache)["parts"][view.panel]["content"]
+    cache = cache or FrameCache()
+    parts = frame(viewed, view.model_copy(update=for_slide), cache)["parts"]
+    if view.panel == "prediction" and "arena" in parts:
+        lineup = cache.lineups.find(parts["arena"]["content"]["lineup"])
+        assert lineup, "The frame has just kept it."
+        return replay_picture(lineup, ReplayQuery(lineup=lineup.id, step=MOST_STEPS))
+    content = parts[view.panel]["content"]
     snapshot = viewed.live.snapshot
     subject = run_name(snapshot.recipe)
     if is_picture:

@@ -22,6 +22,7 @@ from neuro.server.addresses import CACHED
 from neuro.server.downloads import PanelView, panel_download
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.race import Race
+from neuro.server.replays import ReplayQuery, replay_answer
 from neuro.server.services import Services
 from neuro.server.session import Session
 from neuro.tasks.worlds import WORLDS
@@ -78,7 +79,7 @@ class Endpoints:
             pacer.cancel(viewer)
             content = await run_in_threadpool(draw)
         else:
-            parts = pacer.collect(viewer, (viewed.live, view.at, view.node), lambda: draw()["parts"])
+            parts = pacer.collect(viewer, (viewed.live, view.at, view.node, view.lineup), lambda: draw()["parts"])
             # A frame without pictures is so cheap that handing it to a thread would cost more.
             content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}
         body = to_json(content | {"period": pacer.frame_ms, "outcome": outcome}, inf_nan_mode="null")
@@ -90,6 +91,17 @@ class Endpoints:
         viewed, _ = self._viewed_run(request.path_params["token"], view, request)
         content = await run_in_threadpool(panel_download, viewed, view, self._services.frame_cache)
         body = to_json(content, inf_nan_mode="null")
+        return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+    async def send_replay(self, request: Request) -> Response:
+        """Answer with a clip or a picture of a lineup. It changes nothing, so a watcher may ask too."""
+        query = _query(request, ReplayQuery)
+        services, token = self._services, request.path_params["token"]
+        if not (services.find_session(token) or services.find_watched(token)):
+            raise HTTPException(404)
+        if not (lineup := services.frame_cache.lineups.find(query.lineup)):
+            raise HTTPException(410)
+        body = await run_in_threadpool(replay_answer, lineup, query, services.frame_cache)
         return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
     async def handle_command(self, request: Request) -> Response:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from neuro.server.lineups import Lineups
 from neuro.server.live import LiveRun
 from neuro.tasks.task import Baseline, Task
 from neuro.views.pictures.scene import Scene
@@ -14,9 +15,10 @@ _MOST_RECENT = 64
 
 
 class FrameCache:
-    """The latest pictures of all runs, and each run's scene and baseline."""
+    """The latest pictures of all runs, and each run's scene, baseline and lineups."""
 
     def __init__(self) -> None:
+        self.lineups = Lineups()
         self._recent: dict[Hashable, Any] = {}
         self._scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
         self._baselines: WeakKeyDictionary[LiveRun, Future[Baseline | None]] = WeakKeyDictionary()

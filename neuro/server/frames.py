@@ -18,6 +18,7 @@ from neuro.runs.snapshot import Snapshot
 from neuro.server.earlier import EarlierRun
 from neuro.server.frame_cache import FrameCache
 from neuro.server.frame_texts import frame_texts
+from neuro.server.lineups import Lineup
 from neuro.server.live import LiveRun
 from neuro.server.session import Session
 from neuro.tasks.task import Baseline
@@ -54,6 +55,8 @@ class View(BaseModel):
     activations: Literal["champion", "population", "champion-history", "population-history"] = "champion"
     have: str = ""
     """The versions of the parts that the viewer has, with spaces between them."""
+    lineup: str = Field("", max_length=20)
+    """The id of the lineup that the viewer's arena goes on replaying. The diagram stays with it."""
     entrant: int | None = Field(None, ge=0)
     viewer: str = Field("", max_length=20)
     urgent: bool = False
@@ -100,7 +103,10 @@ class _Frame:
         """The champion as it is drawn, which may be pruned. Every figure on the page is of this network."""
         self.pruned_note = ""
         if view.prune:
-            self.drawn, self.pruned_note = cache.recent(champion, lambda: _pruned(live, champion))
+            self.drawn, self.pruned_note = self._pruned(champion)
+        self.lineup = self._lineup() if live.run.task.can_replay else None
+        if self.lineup:
+            self.pruned_note = self.lineup.note
         self.network = self.drawn.network
         self.hovered = _index_of(view.node, self.network) if self.scene else None
         self.episode = live.episodes.episode_of(champion) if live.episodes else None
@@ -121,6 +127,7 @@ class _Frame:
             "status": snapshot.status,
             "can_go_on": self.live.can_go_on,
             "has_axes": bool(self.scene and self.scene.axes),
+            "has_arena": self.live.run.task.can_replay,
             "stops_when_solved": None if self.live.run.task.goal is None else self.live.stops_when_solved,
             "generation": self.generation,
             "is_scored": not math.isnan(self.champion.train_score),
@@ -131,6 +138,19 @@ class _Frame:
             "parts": self.parts,
         }
 
+    def _pruned(self, champion: Champion) -> tuple[Champion, str]:
+        return self.cache.recent(champion, lambda: _pruned(self.live, champion))
+
+    def _lineup(self) -> Lineup | None:
+        lineups = self.cache.lineups
+        held = lineups.held(self.live, self.view.lineup)
+        if held or not self.may_draw:
+            return held
+        prepare = self._pruned if self.view.prune else None
+        if self.view.at is None:
+            return lineups.latest(self.live, prepare)
+        return lineups.of_champion(self.live, self.champion, prepare)
+
     def _offer(self, name: str, depends_on: tuple[Any, ...], make: Callable[[], Any]) -> None:
         """Add a part to the frame, unless the viewer already has this version of it."""
         version = f"{hash((name, id(self.live), self.live.id, *map(str, depends_on))):x}"
@@ -139,8 +159,13 @@ class _Frame:
 
     def _offer_pictures(self) -> None:
         view = self.view
-        self._offer("network", (*self.shown, view.network_aspect, view.height), self._diagram)
-        if self.scene:
+        lineup = self.lineup
+        network = lineup.networks[0] if lineup else self.network
+        shown = network.digest if lineup else self.shown
+        self._offer("network", (shown, view.network_aspect, view.height), lambda: self._diagram(network))
+        if lineup:
+            self._offer("arena", (lineup.id,), lambda: lineup.announcement)
+        elif self.scene:
             self._offer_prediction(self.scene)
         else:
             self._offer_episode_or_progress()
@@ -150,13 +175,13 @@ class _Frame:
         if view.chart:
             self._offer_chart(view.chart)
 
-    def _diagram(self) -> str:
+    def _diagram(self, network: Network) -> str:
         marks = None
-        if self.view.entrant is not None and self.network.n_outputs > 1:
-            marks = Marks(shared=frozenset(shared_nodes(self.network)))
+        if self.view.entrant is not None and network.n_outputs > 1:
+            marks = Marks(shared=frozenset(shared_nodes(network)))
         rows = self.scene.drawn[0].rows if self.scene else None
         size = _size(self.view.network_aspect, self.view)
-        return diagram(self.network, self.live.run.task.encoder, size, rows, marks)
+        return diagram(network, self.live.run.task.encoder, size, rows, marks)
 
     def _offer_prediction(self, scene: Scene) -> None:
         view = self.view
@@ -196,7 +221,7 @@ class _Frame:
 
     def _prediction_title(self) -> str:
         if not self.scene:
-            return "What it does" if self.episode else "Progress"
+            return "What it does" if self.episode or self.live.run.task.can_replay else "Progress"
         if self.hovered is None:
             return "What it predicts"
         return f"This {ACTIVATIONS[self.network.functions[self.hovered]].label} node's output"

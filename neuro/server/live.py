@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from neuro.algorithms.protocol import Individual
+from neuro.algorithms.protocol import Individual, Member
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
 from neuro.runs.checkpoint import Checkpoint
@@ -127,6 +127,11 @@ class LiveRun:
         """Return a snapshot, and the best individuals at that same moment."""
         with self._exclusive():
             return self.snapshot, self.run.algorithm.individuals() if self.run.is_scored else ()
+
+    def crowd(self) -> tuple[Snapshot, tuple[Member, ...]]:
+        """Return a snapshot, and some of the last generation's networks at that same moment."""
+        with self._exclusive():
+            return self.snapshot, self.run.crowd()
 
     def play(self) -> None:
         """Evolve at the run's pace."""

@@ -43,8 +43,10 @@ class LiveRoutes:
         frames = Route(f"{self._prefix}{{token}}/frame", send_frame)
         send_figure = _once_ready(server, lambda request: server.endpoints.send_figure(request))
         figures = Route(f"{self._prefix}{{token}}/figure", send_figure)
+        send_replay = _once_ready(server, lambda request: server.endpoints.send_replay(request))
+        replays = Route(f"{self._prefix}{{token}}/replay", send_replay)
         commands = Route(f"{self._prefix}{{token}}/{{command}}", handle_command, methods=["POST"])
-        self._live = ExceptionMiddleware(Router([frames, figures, commands]))
+        self._live = ExceptionMiddleware(Router([frames, figures, replays, commands]))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a frame or a command, and pass any other request on."""

@@ -18,7 +18,7 @@ def _mount(name: str, data: dict[str, Any], on_present: Callable[[], None] = lam
     component = st.components.v2.component(
         f"neuro_{name}",
         html=live_asset(f"{name}.html"),
-        css=live_asset("view.css"),
+        css=live_asset("view.css") + live_asset("arena.css"),
         js=live_asset("mount.js"),
         isolate_styles=False,
     )

@@ -68,20 +68,23 @@ def replay(
     start: int = 0,
     touches: Sequence[Touch] = (),
     held: Sequence[HeldKeys] | None = None,
+    until: int | None = None,
 ) -> Replay:
     """Return an episode from one of the test starts. With `held`, the last agent is a person at the keyboard.
 
     What happens before a touch or a key does not depend on it, so a viewer can switch to the new replay in mid-episode.
+    With `until`, it stops after that many steps.
     """
     world = task.world
+    n_steps = min(until or world.max_steps, world.max_steps)
     starts = _one_start(task.test_starts, start)
     agents = list(networks[:MOST_AGENTS])
     if held is not None:
         agents.append(_person(task, world.idle or next(iter(world.keys.values()))))
     batch = new_batch(world, starts, agents)
     batch = batch._replace(
-        recorded=allocate(world.max_steps + 1, batch.tiles.shape[1]),
-        recorded_values=np.zeros((world.max_steps, agents[0].first_node + len(agents[0].functions)), np.float32),
+        recorded=allocate(n_steps + 1, batch.tiles.shape[1]),
+        recorded_values=np.zeros((n_steps, agents[0].first_node + len(agents[0].functions)), np.float32),
     )
     state_type = starts.state_type
     loop = compiled_loop(type(world), state_type)
@@ -89,7 +92,7 @@ def replay(
     state_rows = tile[first_state_row(world) :]
     events: list[Touch | HeldKeys] = [*touches, *(held or ())]
     for event in sorted(events, key=lambda event: event.step):
-        loop(batch, min(event.step, world.max_steps), _ALL_WORK)
+        loop(batch, min(event.step, n_steps), _ALL_WORK)
         batch.cursor[TILE], batch.cursor[STEP] = 0, tile[LENGTH].max()
         if isinstance(event, Touch):
             touched = np.broadcast_arrays(*world.touched(state_type(*state_rows), event.x, event.y))
@@ -97,7 +100,7 @@ def replay(
         elif outputs := _outputs_for(world, event.keys):
             agents[-1] = _person(task, outputs)
             batch = batch._replace(wirings=joined_wirings(agents)[0])
-    loop(batch, world.max_steps, _ALL_WORK)
+    loop(batch, n_steps, _ALL_WORK)
     lengths = tile[LENGTH, : len(agents)].astype(int)
     rows = batch.recorded[: lengths.max() + 1, :, : len(agents)].transpose(1, 0, 2)
     first_output = FIRST_INPUT + len(world.inputs)

@@ -1,0 +1,105 @@
+"""A stretch of a replay as plain data for the browser's player, which needs nothing else to draw it."""
+
+import base64
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from neuro.network.graph import Network
+from neuro.tasks.worlds.replay import Replay
+from neuro.tasks.worlds.world import World
+from neuro.views.arena.drawing import Channel, Look, Part, drawing_module, opacity_of
+from neuro.views.palette import BLUE, ORANGE
+
+_LEVELS = 2**16 - 1
+
+
+def clip(world: World, replay: Replay, looks: Sequence[Look], network: Network, first: int = 0) -> dict[str, Any]:
+    """Return a replay from the moment `first` on. `network` is its first agent's, whose nodes light up.
+
+    Numbers that change are sent as channels, which parts name by their index.
+    """
+    drawing = drawing_module(world).draw(replay)
+    last = int(replay.lengths.max())
+    first = min(first, last)
+    has_ended = replay.is_over | (replay.lengths == world.max_steps)
+    channels = _Channels(first, replay.lengths)
+    agents = [
+        {
+            **look._asdict(),
+            "length": int(replay.lengths[agent]),
+            "has_ended": bool(has_ended[agent]),
+            "opacities": [opacity_of(look, has_ended=False), opacity_of(look, has_ended=True)],
+            "returns": channels.add(replay.returns[:, agent]) if look.name else None,
+        }
+        for agent, look in enumerate(looks)
+    ]
+    return {
+        "first": first,
+        "last": last,
+        "is_final": bool(has_ended.all()),
+        "steps_per_second": world.steps_per_second,
+        "manual_speed": drawing.manual_speed,
+        "bounds": drawing.bounds,
+        "backdrop": drawing.backdrop,
+        "scenery": [shape._asdict() for shape in drawing.scenery],
+        "parts": [_part(part, channels) for part in drawing.parts],
+        "scroll": None if drawing.scroll is None else channels.add(drawing.scroll),
+        "trail_width": drawing.trail_width,
+        "agents": agents,
+        "lights": _lights(replay, network, channels),
+        "light_colours": (ORANGE, BLUE),
+        "channels": channels.packed,
+        "label": f"{world.title}. {world.sentence}",
+        "keys": list(world.keys),
+        "keys_hint": world.keys_hint,
+        "touch_hint": world.touch_hint,
+    }
+
+
+class _Channels:
+    """The arrays of a clip, in 16 bits a number. Each is sent once, and an agent's numbers end where it does."""
+
+    def __init__(self, first: int, lengths: np.ndarray) -> None:
+        self.packed: list[dict[str, Any]] = []
+        self._first = first
+        self._lengths = lengths
+        self._added: list[np.ndarray] = []
+
+    def add(self, channel: Channel) -> float | dict[str, int]:
+        """Return a fixed number as it is, and for an array its index among the packed ones."""
+        if not isinstance(channel, np.ndarray):
+            return channel
+        for index, known in enumerate(self._added):
+            if known is channel:
+                return {"channel": index}
+        self._added.append(channel)
+        self.packed.append(self._pack(channel))
+        return {"channel": len(self.packed) - 1}
+
+    def _pack(self, channel: np.ndarray) -> dict[str, Any]:
+        columns = channel.reshape(len(channel), -1).T
+        lasts = self._lengths.tolist() if channel.ndim > 1 else [len(channel) - 1]
+        stretches = [column[min(self._first, last) : last + 1] for column, last in zip(columns, lasts, strict=True)]
+        values = np.nan_to_num(np.concatenate(stretches)).astype(float)
+        low, unit = values.min(), np.ptp(values) / _LEVELS or 1.0
+        levels = np.rint((values - low) / unit).astype("<u2")
+        return {
+            "low": float(low),
+            "unit": float(unit),
+            "counts": list(map(len, stretches)),
+            "levels": base64.b64encode(levels.tobytes()).decode(),
+        }
+
+
+def _part(part: Part, channels: _Channels) -> dict[str, Any]:
+    place = [channels.add(channel) for channel in (part.x, part.y, part.angle, part.size)]
+    return {"kind": part.kind, "shapes": [shape._asdict() for shape in part.shapes], "place": place}
+
+
+def _lights(replay: Replay, network: Network, channels: _Channels) -> dict[str, Any]:
+    """Return the value, clipped to ±1, of each input and node that can affect an output, by its id."""
+    values = replay.slot_values.clip(-1, 1)
+    ids = network.slot_ids.tolist()
+    return {str(ids[slot]): channels.add(values[:, slot]) for slot in range(1, len(ids)) if network.live_slots[slot]}
