@@ -3,6 +3,7 @@
 import streamlit as st
 
 from neuro.errors import UserError
+from neuro.server.recipes import world_of
 from neuro.ui.table.cards import column_cards
 from neuro.ui.table.corrections import reading_corrections
 from neuro.ui.table.drawing import drawing_pad
@@ -16,6 +17,11 @@ from neuro.ui.widgets import show_refusal
 session = my_session()
 with st.sidebar:
     is_drawing = table_source(session) == DRAW
+    if world := world_of(session.recipe.data):
+        st.caption(
+            f":material/info: Your run is in a world, {world.world.title}, which has no table. "
+            "It stays as it is until you evolve on a table."
+        )
 has_drawing = is_drawing and drawing_pad(session)
 shown = preview_of(session.tables.draft, session.recipe.seed)
 

@@ -1,14 +1,23 @@
 // Collects points, as shares of the width and height, and hands them to Python after each stroke.
+// data.pens are names and colours, and data.spray scatters a drag's points. With data.road, a share of the width, the
+// points are joined into a closed road. data.height is a share of the width too.
 const SPACING = 0.018;
 const SPRAY = 0.07;
 
 export default function ({ data, parentElement, setStateValue }) {
   const svg = parentElement.querySelector("svg");
   const pad = (svg.pad ??= { points: data.points, strokes: [], pen: 0 });
+  const height = 1000 * (data.height ?? 1);
+  svg.setAttribute("viewBox", `0 0 1000 ${height}`);
+  svg.parentElement.classList.toggle("track", Boolean(data.road));
   const draw = () => {
-    svg.innerHTML = pad.points
-      .map(([x, y, pen]) => `<circle cx="${1000 * x}" cy="${1000 * y}" r="10" fill="${data.pens[pen][1]}"/>`)
-      .join("");
+    const line = pad.points.map(([x, y]) => `${1000 * x},${height * y}`).join(" ");
+    const road = data.road ? `<polygon points="${line}" stroke-width="${1000 * data.road}"/>` : "";
+    const radius = data.road ? 5 : 10;
+    const dots = pad.points.map(
+      ([x, y, pen]) => `<circle cx="${1000 * x}" cy="${height * y}" r="${radius}" fill="${data.pens[pen][1]}"/>`,
+    );
+    svg.innerHTML = road + dots.join("");
   };
   const keep = (count) => {
     pad.points = pad.points.slice(0, count);

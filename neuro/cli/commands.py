@@ -50,7 +50,7 @@ def app(
     data_dir: Annotated[
         Path | None, typer.Option(exists=True, file_okay=False, help="A folder of tables for the picker.")
     ] = None,
-    task: Annotated[str | None, typer.Option(help="A task for the page: gym:ID, or a .py file.")] = None,
+    task: Annotated[str | None, typer.Option(help="A task for the page: a world, gym:ID, or a .py file.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Start the web app."""

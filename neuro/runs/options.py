@@ -33,7 +33,7 @@ def tuned_settings(recipe: Recipe) -> list[tuple[str, str]]:
     if isinstance(recipe.data, TaskChoice) and recipe.data.task is None:
         values = dict(recipe.settings)
     else:
-        values = recipe.settings.changed_from(Recipe.create(recipe.data, recipe.algorithm).settings)
+        values = recipe.settings.changed_from(recipe.default_settings)
     return [(name, as_typed(value) or "0") for name, value in values.items()]
 
 

@@ -71,6 +71,11 @@ class Recipe:
         return replace(recipe, generations=recipe.default_generations)
 
     @property
+    def default_settings(self) -> Settings:
+        """The algorithm's defaults, with the task's own over them."""
+        return self.create(self.data, self.algorithm).settings
+
+    @property
     def default_generations(self) -> int | None:
         """The budget that the task asks for, or else the algorithm's."""
         task = self.data.task if isinstance(self.data, TaskChoice) else None

@@ -18,10 +18,8 @@ from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.fitness import FitnessTask
-from neuro.tasks.loading import load_task
 from neuro.tasks.table.task import TableTask
 from neuro.tasks.task import Task
-from neuro.tasks.worlds import is_world_name
 
 OPERATORS = "operators"
 """NEAT's operators on their own. Only one lesson needs them, so they are compiled when it is first opened."""
@@ -78,18 +76,6 @@ def warm_up_task(task: Task) -> None:
     write_receipt(_task_receipt_name(task))
 
 
-def compile_task_in_other_process(task: Task, algorithm: str) -> None:
-    """Fill the cache with all that a run in a world needs, as `compile_in_other_processes` does for algorithms."""
-    with _compiling:
-        processes = []
-        if not is_task_compiled(task):
-            processes.append(_start_compiling(str(task.built_in_name), on_table=False))
-        if not is_compiled(algorithm, on_table=False):
-            processes.append(_start_compiling(algorithm, on_table=False))
-        for process in processes:
-            process.wait()
-
-
 def _task_receipt_name(task: Task) -> str:
     return f"world-{str(task.built_in_name).partition(':')[0]}"
 
@@ -124,8 +110,8 @@ def _warm_up_evaluator(on_table: bool) -> None:
         _tiny_task().evaluate(network)
 
 
-def _start_compiling(algorithm_or_world: str, on_table: bool) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", __name__, algorithm_or_world, str(os.getpid())]
+def _start_compiling(algorithm: str, on_table: bool) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", __name__, algorithm, str(os.getpid())]
     if not on_table:
         command.append(_OTHER_TASKS)
     # In a session of its own, the process does not get the terminal's Ctrl-C, which it would answer with a traceback.
@@ -134,7 +120,4 @@ def _start_compiling(algorithm_or_world: str, on_table: bool) -> subprocess.Pope
 
 if __name__ == "__main__":
     exit_with_parent(int(sys.argv[2]))
-    if is_world_name(sys.argv[1]):
-        warm_up_task(load_task(sys.argv[1]))
-    else:
-        warm_up(sys.argv[1], on_table=_OTHER_TASKS not in sys.argv)
+    warm_up(sys.argv[1], on_table=_OTHER_TASKS not in sys.argv)

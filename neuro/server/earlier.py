@@ -40,7 +40,7 @@ def _task_key(run: Run) -> Hashable:
     """It goes by what a run uses, because a choice can be spelled in several ways, and a stored run's differs."""
     problem = run.task.problem
     if problem is None:
-        return run.recipe.data.label, run.task.metric
+        return run.task.built_in_name or run.recipe.data.label, run.task.metric
     data = run.recipe.table
     targets = list(problem.encoder.target_names)
     frame = problem.table.frame

@@ -14,7 +14,7 @@ from neuro.data.reading.options import ReadOptions
 from neuro.errors import UserError
 from neuro.runs.options import READING_OPTIONS, change_options, data_options, tuned_settings
 from neuro.runs.recipe import Recipe
-from neuro.server.recipes import suited_algorithm, world_choice
+from neuro.server.recipes import FIRST_ALGORITHM, suited_algorithm, world_choice, world_of
 from neuro.storage.manifest import Source
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.worlds import is_world_name
@@ -60,7 +60,7 @@ def recipe_of(query: Query, fallback: Recipe, tables: Mapping[str, DataChoice]) 
     """
     recipe = Recipe.create(fallback.data, fallback.algorithm)
     complaints = []
-    steps: list[Callable[[Recipe], Recipe]] = [partial(_with_data, query, tables)]
+    steps: list[Callable[[Recipe], Recipe]] = [partial(_with_data, query, tables), partial(_with_drawing, query)]
     others = query.keys() - {*_DATA_OPTIONS, *PAGE_OPTIONS, RUN_NUMBER}
     names = sorted(others, key=lambda name: (name != "algorithm", name == "change", name))
     steps += [partial(_with_option, name, value) for name in names for value in query[name]]
@@ -82,7 +82,7 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
             raise UserError(f"This server was not started with the task {label[:80]!r}, and a link holds no code.")
         return recipe
     if is_world_name(name) and name not in tables:
-        world = world_choice(name)
+        world = world_choice(name.partition(":")[0])
         return Recipe.create(world, suited_algorithm(world))
     if name not in tables and name.lower() not in BUILT_INS:
         raise UserError(f"There is no data set {name[:80]!r} here. To share a table of your own, use a watch link.")
@@ -104,7 +104,15 @@ def _with_data(query: Query, tables: Mapping[str, DataChoice], recipe: Recipe) -
         raise UserError(f"Its {error.errors()[0]['loc'][0]} cannot be right.") from None
     data = replace(source.choice(), source=known.source, upload=known.upload)
     data.problem(0)
-    return Recipe.create(data, recipe.algorithm)
+    return Recipe.create(data, FIRST_ALGORITHM)
+
+
+def _with_drawing(query: Query, recipe: Recipe) -> Recipe:
+    """This is a step of its own, so that a mangled drawing still leads to its world."""
+    name = query.get("data", [""])[-1]
+    if is_world_name(name) and world_of(recipe.data):
+        return replace(recipe, data=world_choice(name))
+    return recipe
 
 
 def _with_option(name: str, value: str, recipe: Recipe) -> Recipe:

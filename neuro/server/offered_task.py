@@ -19,8 +19,7 @@ class OfferedTask:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.choice = TaskChoice.of(task)
-        self.first_recipe = Recipe.create(self.choice, task.default_algorithm)
-        RUN_LIMIT.check(self.first_recipe.largest_size(task.encoder))
+        RUN_LIMIT.check(Recipe.create(self.choice, task.default_algorithm).largest_size(task.encoder))
         self.scoring = WorkerPool(task, min(max(joblib.cpu_count(), _FEWEST_WORKERS), _MOST_WORKERS))
         self.rendering = WorkerPool(task, 1)
 

@@ -9,7 +9,7 @@ from neuro.data.choice import DataChoice
 from neuro.runs.recipe import Recipe
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.choice import TaskChoice
-from neuro.tasks.worlds.task import world_task
+from neuro.tasks.worlds.task import WorldTask, world_task
 
 FIRST_DATA = DataChoice("circles")
 FIRST_ALGORITHM = "ha-neat"
@@ -19,6 +19,12 @@ FIRST_RECIPE = Recipe.create(FIRST_DATA, FIRST_ALGORITHM)
 def world_choice(name: str) -> TaskChoice:
     """Return the choice of the world with this name, which may hold a drawing."""
     return TaskChoice.of(world_task(name))
+
+
+def world_of(data: DataChoice | TaskChoice) -> WorldTask | None:
+    """Return the world that was chosen, without any drawing, or None for a table or a task of the user's own."""
+    name = data.built_in_name if isinstance(data, TaskChoice) else None
+    return world_task(world_task(name).name) if name else None
 
 
 def suited_algorithm(data: DataChoice | TaskChoice) -> str:
@@ -45,7 +51,12 @@ def recipe_on_screen(snapshot: Snapshot, values: Mapping[str, Any] | None = None
 
 
 def with_data(recipe: Recipe, data: DataChoice | TaskChoice, *, keeps_algorithm: bool) -> Recipe:
-    """Return a recipe for other data. What differs from the old data's preset carries over, and the rest does not."""
+    """Return a recipe for other data. What differs from the old data's preset carries over, and the rest does not.
+
+    Each world has an algorithm and settings of its own, so only the seed goes into or out of one.
+    """
+    if world_of(data) != world_of(recipe.data):
+        return preset_recipe(data, suited_algorithm(data), recipe.seed)
     can_keep = not (isinstance(data, TaskChoice) and data.task) or recipe.algorithm_info.takes(data.task.objective)
     algorithm = recipe.algorithm if keeps_algorithm and can_keep else suited_algorithm(data)
     new = preset_recipe(data, algorithm, recipe.seed)

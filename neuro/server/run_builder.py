@@ -11,6 +11,7 @@ from neuro.server.limits import check_checkpoint, check_networks, check_recipe, 
 from neuro.server.live import LiveRun
 from neuro.server.offered_task import OfferedTask
 from neuro.server.user_store import UserStore
+from neuro.server.world_compiler import WorldCompiler
 from neuro.storage.run_file import RunFile
 from neuro.tasks.task import Task
 
@@ -18,14 +19,18 @@ from neuro.tasks.task import Task
 class RunBuilder:
     """The maker of one visitor's runs."""
 
-    def __init__(self, user_store: UserStore, offered: OfferedTask | None, *, is_public: bool) -> None:
+    def __init__(
+        self, user_store: UserStore, offered: OfferedTask | None, world_compiler: WorldCompiler, *, is_public: bool
+    ) -> None:
         self._user_store = user_store
         self._offered = offered
+        self._world_compiler = world_compiler
         self._is_public = is_public
 
     def new(self, recipe: Recipe, task: Task) -> Run:
         """Return a new run."""
         self._check_recipe(recipe, task)
+        self._world_compiler.load(recipe)
         return Run(recipe, task)
 
     def resume(self, file: RunFile, *, trusts_task: bool = False) -> Run:
@@ -58,11 +63,12 @@ class RunBuilder:
         return Run(replace(checkpoint.recipe, data=data), task, checkpoint)
 
     def check_file(self, file: RunFile) -> None:
-        """Refuse a run file whose run or edited networks are too large for this visitor."""
+        """Refuse a run file whose run or edited networks are too large for this visitor, and load its world."""
         self.check_checkpoint(file.checkpoint)
         if self._has_limits:
             for edited in file.edited:
-                check_networks([edited.base, *(edit.network for edit in edited.edits)])
+                check_networks([edited.base, *(edit.network for edit in edited.edits)], file.checkpoint.recipe)
+        self._world_compiler.load(file.checkpoint.recipe)
 
     def check_checkpoint(self, checkpoint: Checkpoint) -> None:
         """Refuse a saved run that is too large for this visitor."""
@@ -73,7 +79,7 @@ class RunBuilder:
         """Refuse a file's run whose table or state is too large. They are known only once they are unpacked."""
         self._check_recipe(run.recipe, run.task)
         if self._has_limits:
-            check_networks([run.algorithm.champion()])
+            check_networks([run.algorithm.champion()], run.recipe)
 
     @property
     def _has_limits(self) -> bool:

@@ -86,8 +86,9 @@ class Server:
     def _warm_up(self) -> None:
         from neuro.algorithms.catalogue import ALGORITHMS
         from neuro.runs.warm_up import compile_in_other_processes, is_compiled, warm_up
+        from neuro.server.world_compiler import StillCompilingError
 
-        needs = (True, False) if os.environ.get(TASK_VARIABLE) else (True,)
+        needs = (True, False) if self.services.offered else (True,)
         if not all(is_compiled(algorithm, on_table=on_table) for on_table in needs for algorithm in ALGORITHMS):
             self.compiling.set()
         self.imported.set()
@@ -95,3 +96,10 @@ class Server:
             compile_in_other_processes(on_table=on_table)
             for algorithm in ALGORITHMS:
                 warm_up(algorithm, on_table=on_table)
+        self.services.world_compiler.start()
+        try:
+            self.services.world_compiler.load(self.services.first_recipe)
+        except StillCompilingError as error:
+            self.compiling.set()
+            error.wait(None)
+            self.services.world_compiler.load(self.services.first_recipe)

@@ -14,11 +14,14 @@ from neuro.server.experiment_session import ExperimentSession
 from neuro.server.frame_cache import FrameCache
 from neuro.server.offered_task import OfferedTask
 from neuro.server.pacing import Pacer
+from neuro.server.recipes import FIRST_RECIPE, preset_recipe
 from neuro.server.scheduler import Scheduler
 from neuro.server.session import Session
 from neuro.server.user_store import UserStore
+from neuro.server.world_compiler import WorldCompiler
 from neuro.storage.database import Visitor
 from neuro.storage.store import Store
+from neuro.tasks.choice import TaskChoice
 from neuro.tasks.loading import load_task
 
 MAX_SESSIONS = 64
@@ -35,6 +38,8 @@ class Services:
         self.pacer = Pacer(while_crowded=self.experiment_runner.give_way)
         self.scheduler = Scheduler(gives_way=lambda: self.pacer.is_crowded)
         self.frame_cache = FrameCache()
+        self.world_compiler = WorldCompiler()
+        self.first_recipe = FIRST_RECIPE
         self.offered: OfferedTask | None = None
         self.why_no_task = ""
         """Why the task that the server was given cannot be offered."""
@@ -50,7 +55,14 @@ class Services:
             is_new = visitor.id not in self._sessions
             if is_new and (len(self._sessions) < MAX_SESSIONS or self._make_room() or visitor.sees_all):
                 user_store = UserStore(self.autosaver, visitor)
-                session = Session(self.scheduler, user_store, is_public=not is_local, offered=self.offered)
+                session = Session(
+                    self.scheduler,
+                    user_store,
+                    is_public=not is_local,
+                    offered=self.offered,
+                    first_recipe=self.first_recipe,
+                    world_compiler=self.world_compiler,
+                )
                 self._sessions[visitor.id] = session
             return self._sessions.get(visitor.id), is_new
 
@@ -74,6 +86,7 @@ class Services:
     def close(self) -> None:
         """Stop and save the live runs and the experiments, and end every worker."""
         self.scheduler.close()
+        self.world_compiler.close()
         self.autosaver.close()
         if self.offered:
             self.offered.close()
@@ -82,8 +95,12 @@ class Services:
         self.frame_cache.close()
 
     def _offer(self, task_name: str) -> None:
+        """A world is in the picker already and needs no workers, so the page only opens on it."""
         try:
-            self.offered = OfferedTask(load_task(task_name))
+            task = load_task(task_name)
+            if not task.built_in_name:
+                self.offered = OfferedTask(task)
+            self.first_recipe = preset_recipe(TaskChoice.of(task), task.default_algorithm, seed=0)
         except UserError as error:
             self.why_no_task = f"The server's task cannot be used. {error}"
             logging.getLogger(__name__).error(self.why_no_task)

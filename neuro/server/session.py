@@ -20,14 +20,25 @@ from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
 from neuro.server.race import Races
-from neuro.server.recipes import FIRST_RECIPE, preset_recipe, recipe_on_screen, suited_algorithm, with_data
+from neuro.server.recipes import (
+    FIRST_DATA,
+    FIRST_RECIPE,
+    preset_recipe,
+    recipe_on_screen,
+    suited_algorithm,
+    with_data,
+    world_choice,
+    world_of,
+)
 from neuro.server.run_builder import RunBuilder
 from neuro.server.scheduler import Scheduler
 from neuro.server.user_store import UserStore
 from neuro.server.visited import VisitedAddresses
+from neuro.server.world_compiler import WorldCompiler
 from neuro.storage.archive import CHECKSUM, digest_of
 from neuro.storage.run_file import RunFile
 from neuro.tasks.choice import TaskChoice, make_task
+from neuro.tasks.worlds import WORLDS
 
 
 class WatchLink(NamedTuple):
@@ -48,11 +59,17 @@ class Session:
         *,
         is_public: bool = False,
         offered: OfferedTask | None = None,
+        first_recipe: Recipe = FIRST_RECIPE,
+        world_compiler: WorldCompiler | None = None,
     ) -> None:
         self.user_store = user_store
         self.is_public = is_public
         self.offered_task = offered.choice if offered else None
-        self.first_recipe = offered.first_recipe if offered else FIRST_RECIPE
+        self.first_recipe = first_recipe
+        self.world_compiler = world_compiler or WorldCompiler()
+        self.last_table = FIRST_DATA
+        self.last_world = world_choice(next(iter(WORLDS)))
+        """The picker goes back to these two, when the user moves between data and worlds."""
         self.races = Races(scheduler)
         self.watch_link: WatchLink | None = None
         self.token = secrets.token_urlsafe(16)
@@ -62,9 +79,10 @@ class Session:
         self._visited = VisitedAddresses()
         self._has_chosen_algorithm = False
         """Until the user, a link or an earlier run names an algorithm, each data gets the one that suits it."""
-        self._builder = RunBuilder(user_store, offered, is_public=is_public)
+        self._builder = RunBuilder(user_store, offered, self.world_compiler, is_public=is_public)
         self._runs = OpenRuns(Run(self.first_recipe), scheduler, user_store, offered)
         self.inspector = Inspector(self._runs, user_store, self._builder)
+        self._remember_data()
 
     @property
     def current(self) -> LiveRun:
@@ -101,8 +119,17 @@ class Session:
         with self._lock:
             recipe = recipe_on_screen(self.current.snapshot)
             self._start(with_data(recipe, data, keeps_algorithm=self._has_chosen_algorithm))
+            if world_of(data) != world_of(recipe.data):
+                self._has_chosen_algorithm = False
         if isinstance(data, DataChoice):
             self.tables.prepare(data)
+
+    def leave_worlds(self) -> None:
+        """Start a run on the table that was used last, or on the first data if that table is gone."""
+        try:
+            self.choose_data(self.last_table)
+        except UserError:
+            self.choose_data(FIRST_DATA)
 
     def choose_algorithm(self, algorithm: str) -> None:
         """Start a run with another algorithm."""
@@ -234,11 +261,7 @@ class Session:
         live = self.current
         link = self.watch_link
         data = live.run.recipe.data
-        return (
-            live
-            if link and (data.built_in or live.run.task.built_in_name or data in (link.data, self.offered_task))
-            else None
-        )
+        return live if link and (data.built_in or world_of(data) or data in (link.data, self.offered_task)) else None
 
     def copy_from(self, other: "Session") -> None:
         """Make a copy of the run that another session shares the current one."""
@@ -274,6 +297,13 @@ class Session:
         self._switch_to(self._runs.make_live(run, run_id=run_id))
         self._has_chosen_algorithm = True
 
+    def _remember_data(self) -> None:
+        data = self.recipe.data
+        if isinstance(data, DataChoice):
+            self.last_table = data
+        elif world_of(data):
+            self.last_world = data
+
     def _switch_to(self, live: LiveRun) -> None:
         with self._lock:
             old = self.current
@@ -281,5 +311,6 @@ class Session:
             data = self.recipe.data
             if isinstance(data, DataChoice) and data != old.snapshot.recipe.data:
                 self.tables.show(data)
+            self._remember_data()
             if not (old.snapshot.generation or old.snapshot.recipe.start):
                 self._visited.forget([old.id])

@@ -80,8 +80,8 @@ class Listing(NamedTuple):
 
 
 def settings_text(recipe: Recipe) -> str:
-    """Return the first settings that differ from the algorithm's defaults, and then each change in mid-run."""
-    changed = recipe.settings.changed_from(recipe.algorithm_info.settings())
+    """Return the first settings that differ from the defaults, and then each change in mid-run."""
+    changed = recipe.settings.changed_from(recipe.default_settings)
     first = " ".join(f"{name}={as_typed(value) or 0}" for name, value in changed.items())
     later = [f"after generation {generation:,}: {note}" for generation, note in recipe.change_notes()]
     return "; ".join([first or "defaults", *later])

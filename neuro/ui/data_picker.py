@@ -1,4 +1,4 @@
-"""The sidebar's choice of data."""
+"""The sidebar's choice of data, or of a world."""
 
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -15,40 +15,69 @@ from neuro.server.recipes import FIRST_DATA, world_choice
 from neuro.server.session import Session
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.worlds import WORLDS
-from neuro.tasks.worlds.task import world_task
+from neuro.tasks.worlds.task import WorldTask, world_task
 from neuro.ui.table.sources import known_tables
+from neuro.ui.track_pad import track_buttons
 from neuro.ui.widgets import bound, picture, plain
 from neuro.views.text.preview import Preview, classes_text, gap_code_texts, group_text, leak_text
 from neuro.words import counted
 
+_DATA, _WORLDS = "Data", "Worlds"
 _DATA_PAGE = "pages/data.py"
 _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
 
 def data_picker(session: Session) -> None:
-    """Show the server's task, the built-in sets and the user's tables, with the choices and notes of the one in use."""
+    """Show the server's task, and either the tables or the worlds, with the choices and notes of the one in use."""
     if session.offered_task:
         _task_picker(session, session.offered_task)
+    task = session.current.run.task
+
+    def switch(group: str) -> None:
+        if group == _WORLDS:
+            session.choose_data(session.last_world)
+        else:
+            session.leave_worlds()
+
+    st.segmented_control(
+        "Learn from",
+        (_DATA, _WORLDS),
+        required=True,
+        width="stretch",
+        size="small",
+        label_visibility="collapsed",
+        **bound("group", _WORLDS if task.built_in_name else _DATA, switch),
+    )
+    if task.built_in_name:
+        _world_picker(session, world_task(task.built_in_name))
+    else:
+        _table_picker(session)
+
+
+def _world_picker(session: Session, task: WorldTask) -> None:
+    st.pills(
+        _WORLDS,
+        list(WORLDS),
+        format_func=lambda name: f"{picture('data', name)} {world_task(name).world.title}",
+        label_visibility="collapsed",
+        **bound("world", task.name, lambda name: session.choose_data(world_choice(name)) if name else None),
+    )
+    st.caption(task.world.sentence)
+    track_buttons(session, task)
+
+
+def _table_picker(session: Session) -> None:
     data = session.recipe.data
     table = data if isinstance(data, DataChoice) else None
     st.pills(
-        "Data",
+        _DATA,
         list(BUILT_INS),
         format_func=lambda name: f"{picture('data', name)} {BUILT_INS[name].label}",
+        label_visibility="collapsed",
         **bound(
             "data",
             table.source if table and table.built_in else None,
             lambda name: session.choose_data(DataChoice(name)) if name else None,
-        ),
-    )
-    st.pills(
-        "Worlds",
-        list(WORLDS),
-        format_func=lambda name: f"{picture('data', name)} {world_task(name).world.title}",
-        **bound(
-            "world",
-            data.label if data.label in WORLDS and not table else None,
-            lambda name: session.choose_data(world_choice(name)) if name else None,
         ),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="own-tables"):

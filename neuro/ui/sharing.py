@@ -1,6 +1,7 @@
 """The Evolve page's address, and the links that a teacher hands out."""
 
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -12,7 +13,7 @@ from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
 from neuro.ui.inspect.address import INSPECT_PARAMETERS
 from neuro.ui.shell import my_server
-from neuro.ui.widgets import attempt, complain, plain
+from neuro.ui.widgets import attempt, complain, once_compiled, plain
 from neuro.views.text.summary import run_label
 
 _THIS_COMPUTER = ("localhost", "127.0.0.1")
@@ -74,7 +75,8 @@ def follow_address(session: Session, page_options: PageOptions) -> None:
         complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
         try:
             if wanted := _run_address():
-                complaints += session.follow(wanted, session.tables.by_label(), is_page_load=is_page_load)
+                follow = partial(session.follow, is_page_load=is_page_load)
+                complaints += once_compiled(follow, wanted, session.tables.by_label())
         except UserError as error:
             complain(str(error))
         if complaints:
@@ -130,7 +132,7 @@ def share_dialog(session: Session) -> None:
     watch = session.watch_link
     if watch and session.shared_run:
         st.code(_link({"watch": [watch.token]}), language=None, wrap_lines=True)
-        st.caption("It follows you to built-in data, but to no other table of your own.")
+        st.caption("It follows you to built-in data and worlds, but to no other table of your own.")
     else:
         if watch:
             st.caption(

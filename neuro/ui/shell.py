@@ -19,9 +19,10 @@ def open_page(server: Server) -> None:
     st.set_page_config(page_title="Neuro", page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "page.css")
-    if not server.ready.wait(0 if server.compiling.is_set() else None):
-        _wait_for_engine()
-        st.stop()
+    while not server.ready.wait(0.05):
+        if server.compiling.is_set():
+            _wait_for_engine()
+            st.stop()
 
 
 @st.fragment(run_every=0.5)

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from neuro.data.reading.advice import for_page
 from neuro.errors import UserError
 from neuro.server.routes import PREFIX
+from neuro.server.world_compiler import StillCompilingError
+
+Result = TypeVar("Result")
 
 
 def plain(words: str) -> str:
@@ -26,11 +29,22 @@ def picture(kind: str, name: str, title: str = "") -> str:
 def attempt(action: Callable[..., None], *arguments: Any) -> bool:
     """Run a widget's action, and say whether it worked. A refusal is kept for `show_refusal`."""
     try:
-        action(*arguments)
+        once_compiled(action, *arguments)
     except UserError as error:
         complain(str(error))
         return False
     return True
+
+
+def once_compiled(action: Callable[..., Result], *arguments: Any) -> Result:
+    """Run an action. If it needs a world that is still being compiled, say so, wait, and run it again."""
+    while True:
+        try:
+            return action(*arguments)
+        except StillCompilingError as error:
+            with st.spinner(str(error), show_time=True):
+                while not error.wait(0.1):
+                    st.session_state.get("server")  # Streamlit ends the script here if the user has done something else.
 
 
 def complain(message: str) -> None:

@@ -1,11 +1,14 @@
-"""The Reference page's lists of activation functions, settings and data sets."""
+"""The Reference page's lists of activation functions, settings, data sets and worlds."""
 
 import streamlit as st
 
-from neuro.algorithms.catalogue import AlgorithmInfo
+from neuro.algorithms.catalogue import ALGORITHMS, AlgorithmInfo
 from neuro.algorithms.settings import as_typed
 from neuro.data.builtin import BUILT_INS
+from neuro.data.encoder import ClassTarget
 from neuro.network.activations import ACTIVATIONS, HA_NEAT_POOL, VAFNN_POOL
+from neuro.tasks.worlds import WORLDS
+from neuro.tasks.worlds.task import WorldTask, world_task
 from neuro.ui.widgets import picture, plain
 
 _PAPERS_POOLS = {"HA-NEAT": HA_NEAT_POOL, "VAFNN": VAFNN_POOL}
@@ -47,3 +50,31 @@ def data_cards() -> None:
             f"{picture('data', name)} **{built_in.label}** `{name}`  \n"
             f"{built_in.sentence}  \n:gray[:small[{built_in.credit}]]"
         )
+
+
+def world_cards() -> None:
+    """Show each world with what an agent sees, what it does and how it is scored."""
+    st.caption("A score is the mean over many starts. The name in code is what links and `neuro evolve` take.")
+    grid = st.grid(min_column_width=400, border=True)
+    for name in WORLDS:
+        task = world_task(name)
+        facts = "  \n".join(f"**{title}:** {plain(text)}" for title, text in _world_facts(task).items())
+        grid.markdown(f"{picture('data', name)} **{task.world.title}** `{name}`  \n{task.world.sentence}\n\n{facts}")
+
+
+def _world_facts(task: WorldTask) -> dict[str, str]:
+    world = task.world
+    if isinstance(world.actions, ClassTarget):
+        actions = f"{world.actions.name}, a choice among {len(world.actions.labels)}"
+    else:
+        actions = ", ".join(f"{name} (−{limit:g} to {limit:g})" for name, limit in world.actions)
+    settings = [f"{name}={as_typed(value)}" for name, value in task.default_settings(task.default_algorithm).items()]
+    return {
+        "Inputs": ", ".join(scale.name for scale in world.inputs),
+        "Actions": actions,
+        "Score": f"{world.score_title}. It is solved at {world.goal:g}.",
+        "Starts": f"{world.n_training_starts} to train on and {world.n_test_starts} to test on, "
+        f"each of up to {world.max_steps:,} steps",
+        "Baseline": world.baseline.label,
+        "Opens with": ", ".join([ALGORITHMS[task.default_algorithm].label, *settings]),
+    }

@@ -62,7 +62,9 @@ def _run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
         for row, run in zip(rows, runs, strict=True):
             row["Whose"] = _whose(run, user_store)
     scores = st.column_config.NumberColumn(format="%.4g")
-    settings = st.column_config.TextColumn(width="medium", help="Those that differ from the algorithm's defaults")
+    settings = st.column_config.TextColumn(
+        width="medium", help="Those that differ from the defaults of the algorithm, or of the world"
+    )
     _move_ticks_with_runs(runs)
     ticked = st.dataframe(
         pd.DataFrame(rows).astype({"Test": float}),

@@ -42,7 +42,7 @@ def scores_text(champion: Champion, metric: Metric) -> str:
 def run_label(snapshot: Snapshot) -> str:
     """Return a run's algorithm, data and seed, and the settings that are not the defaults."""
     recipe = snapshot.recipe
-    tuned = recipe.latest_settings.changed_from(recipe.algorithm_info.settings())
+    tuned = recipe.latest_settings.changed_from(recipe.default_settings)
     settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
     return ", ".join([f"{recipe.algorithm_info.label} on {recipe.data.label}", f"seed {recipe.seed}", *settings])
 
