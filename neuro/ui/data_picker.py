@@ -23,6 +23,7 @@ from neuro.views.text.preview import Preview, classes_text, gap_code_texts, grou
 from neuro.words import counted
 
 _DATA, _WORLDS = "Data", "Worlds"
+_ON_DRAWN_TRACK = "This is a drawn track. It is driven both ways, and tested from other starts with the obstacle moved."
 _DATA_PAGE = "pages/data.py"
 _SIZES = (20, 50, 100, 200, 300, 400, 600, 1000, 2000, 5000, 10_000)
 
@@ -62,7 +63,7 @@ def _world_picker(session: Session, task: WorldTask) -> None:
         label_visibility="collapsed",
         **bound("world", task.name, lambda name: session.choose_data(world_choice(name)) if name else None),
     )
-    st.caption(task.world.sentence)
+    st.caption(_ON_DRAWN_TRACK if task.drawing else task.world.sentence)
     track_buttons(session, task)
 
 

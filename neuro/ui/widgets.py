@@ -44,7 +44,9 @@ def once_compiled(action: Callable[..., Result], *arguments: Any) -> Result:
         except StillCompilingError as error:
             with st.spinner(str(error), show_time=True):
                 while not error.wait(0.1):
-                    st.session_state.get("server")  # Streamlit ends the script here if the user has done something else.
+                    st.session_state.get(
+                        "server"
+                    )  # Streamlit ends the script here if the user has done something else.
 
 
 def complain(message: str) -> None:

@@ -65,7 +65,7 @@ def world_cards() -> None:
 def _world_facts(task: WorldTask) -> dict[str, str]:
     world = task.world
     if isinstance(world.actions, ClassTarget):
-        actions = f"{world.actions.name}, a choice among {len(world.actions.labels)}"
+        actions = f"{world.actions.name}, a choice among {len(world.actions.classes)}"
     else:
         actions = ", ".join(f"{name} (−{limit:g} to {limit:g})" for name, limit in world.actions)
     settings = [f"{name}={as_typed(value)}" for name, value in task.default_settings(task.default_algorithm).items()]
