@@ -4,7 +4,9 @@ import { Lights } from "./lights.js";
 import { Player, TRAIL_STEPS } from "./player.js";
 
 // While a run plays, a lineup stays this long, or until a moment after its champion has ended.
-const [LONGEST_STAY_MS, SHORTEST_STAY_MS, AFTER_END_MS, AFTER_TOUCH_MS] = [12_000, 2500, 1200, 7000];
+// The first ones stay less long, because early generations differ most.
+const STAYS_MS = [4000, 5000, 7000, 10_000, 14_000];
+const [SHORTEST_STAY_MS, AFTER_END_MS, AFTER_TOUCH_MS] = [2500, 1200, 7000];
 const FETCH_AHEAD_SECONDS = 1.5;
 const RETRY_MS = 1000;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
@@ -38,13 +40,13 @@ export class Arena {
   // `run` tells one run's lineups from another's.
   async show({ lineup, caption }, run) {
     if (lineup === this.lineup) return;
-    const start = run === this.run ? this.start : 0;
+    const [start, turn] = run === this.run ? [this.start, this.turn + 1] : [0, 0];
     const request = ++this.requests;
     const clip = await this.server.fetchFrame({ lineup, start }, "replay");
     if (request !== this.requests && this.lineup === null) return;
     this.endTrial();
-    Object.assign(this, { lineup, run, start, touches: [], isReleased: false, shownAt: performance.now() });
-    this.leaveAt = this.shownAt + LONGEST_STAY_MS;
+    Object.assign(this, { lineup, run, start, turn, touches: [], isReleased: false, shownAt: performance.now() });
+    this.leaveAt = this.shownAt + (STAYS_MS[turn] ?? STAYS_MS.at(-1));
     this.requests++;
     this.root.hidden = false;
     this.root.dataset.lineup = lineup;
@@ -127,7 +129,7 @@ export class Arena {
     this.root.dataset.step = Math.floor(step);
     this.root.querySelectorAll(".standing b").forEach((figure, index) => {
       const { name, returns } = this.named[index];
-      const text = `${name} ${Math.round(player.valueOf(returns, 0, Math.floor(step))) || 0}`;
+      const text = `${name}: ${Math.round(player.valueOf(returns, 0, Math.floor(step))) || 0}`;
       if (figure.textContent !== text) figure.textContent = text;
     });
     if (this.isLoading || !player.isPlaying) return;
@@ -147,7 +149,7 @@ export class Arena {
   restart(start = this.start) {
     const { clip } = this.player;
     const isSame = start === this.start && !this.touches.length && !this.keys && !clip.first && !this.isLoading;
-    if (start !== this.start) this.stay(LONGEST_STAY_MS);
+    if (start !== this.start) this.stay(STAYS_MS.at(-1));
     Object.assign(this, { start, touches: [], keys: this.keys && [], verdictAt: null });
     if (isSame) this.load(clip, 0);
     else this.fetchClip(0);

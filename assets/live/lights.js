@@ -1,5 +1,5 @@
 // Lights up a diagram's inputs and nodes by their values in a replay. A canvas under the diagram spares it repainting.
-const SMALLEST_GLOW = 13;
+const SMALLEST_GLOW = 10;
 
 export class Lights {
   // `findDiagram` gives the element that holds the diagram's SVG, if it is on the page.
@@ -33,7 +33,7 @@ export class Lights {
       const value = player.valueOf(lights[node.dataset.key]);
       const disc = node.firstElementChild.getBoundingClientRect();
       const [x, y, radius] = [disc.left + disc.width / 2 - box.left, disc.top + disc.height / 2 - box.top, disc.width / 2];
-      const reach = radius + (0.3 + 0.7 * Math.abs(value)) * Math.max(radius, SMALLEST_GLOW);
+      const reach = radius + (0.3 + 0.7 * Math.abs(value)) * Math.max(0.75 * radius, SMALLEST_GLOW);
       const colour = colours[Number(value > 0)];
       const glow = pen.createRadialGradient(x, y, radius, x, y, reach);
       glow.addColorStop(0.25, colour);

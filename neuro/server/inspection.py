@@ -88,8 +88,13 @@ class Inspection:
 
     @property
     def run_with_rows(self) -> Run | None:
-        """The run if its rows are here. Only such a run may score a network on a page's thread."""
+        """The run if its rows are here."""
         return self.run if self.run and self.run.task.problem else None
+
+    @property
+    def run_that_scores(self) -> Run | None:
+        """The run if it may score a network on a page's thread. A user's code could hang the page."""
+        return self.run if self.run and not self.run.task.runs_users_code else None
 
     @property
     def edits(self) -> tuple[Edit, ...]:

@@ -18,7 +18,7 @@ from neuro.views.text.file_names import figure_name
 MOST_STEPS = 100_000
 MOST_TOUCHES = 50
 MOST_KEY_CHANGES = 600
-CLIP_SECONDS = 15
+CLIP_STEPS = 750
 """A longer episode is sent in several clips."""
 
 
@@ -63,7 +63,7 @@ def replay_answer(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> byte
 def replay_clip(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> dict[str, Any]:
     """Return a clip from the query's step on. If a person's episode ends in it, it says how they did."""
     task = _task_of(lineup)
-    recorded, looks = _record(lineup, query, query.step + CLIP_SECONDS * task.world.steps_per_second)
+    recorded, looks = _record(lineup, query, query.step + CLIP_STEPS)
     content = clip(task.world, recorded, looks, lineup.networks[0], query.step)
     content |= {"most_touches": MOST_TOUCHES, "most_key_changes": MOST_KEY_CHANGES}
     if query.keys is not None and content["agents"][-1]["has_ended"]:
@@ -79,7 +79,7 @@ def replay_picture(lineup: Lineup, query: ReplayQuery) -> dict[str, str]:
     world = _task_of(lineup).world
     recorded, looks = _record(lineup, query, query.step + 1)
     moment = min(query.step, int(recorded.lengths.max()))
-    label = f"{world.title}. {lineup.caption}, at step {moment:,}."
+    label = f"{world.title}, at step {moment:,}."
     picture = still(drawing_module(world).draw(recorded), looks, recorded.lengths, moment, label)
     return {"name": figure_name(lineup.subject, f"arena {lineup.caption}"), "picture": picture}
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from neuro.paths import ASSETS
+from neuro.server.lineups import Lineup
 from neuro.server.race import Race
 from neuro.server.routes import PREFIX
 from neuro.server.session import Session
@@ -44,6 +45,12 @@ def race_view(session: Session, race: Race, *, is_presenting: bool) -> None:
     """Show a lesson's runs side by side."""
     entrants = [{"label": entrant.label, "prune": entrant.is_pruned} for entrant in race.entrants]
     _mount("race", {"token": session.token, "race": race.id, "entrants": entrants, "presenting": is_presenting})
+
+
+def replay_view(session: Session, run_id: str, lineup: Lineup, diagram_key: str, room_above: int) -> None:
+    """Show a lineup's arena, in the window's height less some pixels. It lights up the still view with this key."""
+    data = {"token": session.token, "run": run_id, "announcement": lineup.announcement}
+    _mount("replay", data | {"diagram": f".st-key-still-{diagram_key}", "height": f"calc(100dvh - {room_above}px)"})
 
 
 def present_button(toggle_presenting: Callable[[], None], *, is_presenting: bool) -> None:

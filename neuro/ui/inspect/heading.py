@@ -16,7 +16,7 @@ from neuro.views.text.summary import size_text
 
 def heading(inspection: Inspection) -> None:
     """Show the heading. A run with rows has its other scores in the Errors tab."""
-    run = inspection.run_with_rows
+    run = inspection.run_that_scores
     scores = _measured_scores(run, inspection) if run else _recorded_scores(inspection)
     recipe = inspection.recipe
     with st.container(key="inspected", horizontal=True, vertical_alignment="bottom"):
@@ -26,8 +26,8 @@ def heading(inspection: Inspection) -> None:
 
 def _measured_scores(run: Run, inspection: Inspection) -> list[str]:
     texts = [_headline_with_change(run, inspection, part) for part in parts(run)]
-    if run.problem.classifies:
-        texts[-1] += f" {plain(headline_to_beat(run))}"
+    if to_beat := headline_to_beat(run):
+        texts[-1] += f" {plain(to_beat)}"
     return texts
 
 

@@ -8,6 +8,7 @@ from neuro.network.activations import ACTIVATIONS, CODES, ZERO
 from neuro.network.editing import knocked_out, shared_nodes, subnetwork, with_weight
 from neuro.network.rows import BIAS
 from neuro.server.inspection import Inspection
+from neuro.ui.inspect.arena import arena
 from neuro.ui.inspect.context import DIAGRAM_SIZE, scene_of, scores_text
 from neuro.ui.still_view import still_view
 from neuro.ui.widgets import attempting, bound, plain
@@ -20,17 +21,22 @@ from neuro.views.text.naming import node_names, slot_labels
 from neuro.words import counted
 
 _PANEL_WIDTH = 390
+_ROOM_ABOVE_ARENA = 320
 _MOST_OUTPUTS_FOR_SHARING = 20
 
 
 def network_tab(inspection: Inspection) -> None:
-    """Draw the tab: the diagram beside the picked node or connection, or else beside what the network predicts."""
+    """Draw the tab: the diagram beside the picked node or connection, or else beside what the network does."""
+    has_arena = inspection.run and inspection.run.task.can_replay
     picked = st.session_state.get("picked")
-    left, right = st.columns([3, 2])
+    left, right = st.columns([1, 1] if has_arena else [3, 2])
     with left:
         _diagram(inspection, picked)
-    with right, st.container(key="part", gap="xsmall"):
-        _panel(inspection, picked)
+    with right:
+        with st.container(key="part", gap="xsmall"):
+            _panel(inspection, picked)
+        if has_arena:
+            arena(inspection, "diagram", _ROOM_ABOVE_ARENA)
 
 
 def _panel(inspection: Inspection, picked: str | None) -> None:
@@ -124,7 +130,7 @@ def _node_panel(inspection: Inspection, node_id: int) -> None:
 def _knock_out_button(inspection: Inspection, node_id: int, name: str) -> None:
     without = knocked_out(inspection.network, node_id)
     effect = f"{counted(inspection.network.n_connections - without.n_connections, 'connection')} fewer"
-    if run := inspection.run_with_rows:
+    if run := inspection.run_that_scores:
         effect += f", {scores_text(run, without)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.button(
@@ -140,10 +146,11 @@ def _set_function(inspection: Inspection, node_id: int, function: str, descripti
 
 def _link_panel(inspection: Inspection, source: int, target: int) -> None:
     _weight_input(inspection, "Weight", source, target)
-    if run := inspection.run_with_rows:
+    if run := inspection.run_that_scores:
         st.caption(
             plain(f"With a weight of 0: {scores_text(run, with_weight(inspection.network, source, target, 0))}.")
         )
+    if run := inspection.run_with_rows:
         still_view("whole", prediction(inspection.network, scene_of(run), (_PANEL_WIDTH, 330)))
 
 

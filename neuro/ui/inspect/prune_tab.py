@@ -61,7 +61,7 @@ def _use(inspection: Inspection, whole: Network, pruned: Network) -> None:
 
 def _captioned_diagram(inspection: Inspection, title: str, network: Network) -> None:
     facts = size_text(network)
-    if run := inspection.run_with_rows:
+    if run := inspection.run_that_scores:
         facts += f", {scores_text(run, network)}"
     st.caption(f"**{title}:** {plain(facts)}")
     marks = Marks(names=node_names(network))

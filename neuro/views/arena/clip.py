@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from neuro.network.evaluator import THRESHOLD
 from neuro.network.graph import Network
 from neuro.tasks.worlds.replay import Replay
 from neuro.tasks.worlds.world import World
@@ -39,8 +40,8 @@ def clip(world: World, replay: Replay, looks: Sequence[Look], network: Network, 
         "first": first,
         "last": last,
         "is_final": bool(has_ended.all()),
-        "steps_per_second": world.steps_per_second,
-        "manual_speed": drawing.manual_speed,
+        "steps_per_second": world.steps_per_second * drawing.speed,
+        "manual_speed": drawing.manual_speed / drawing.speed,
         "bounds": drawing.bounds,
         "backdrop": drawing.backdrop,
         "scenery": [shape._asdict() for shape in drawing.scenery],
@@ -99,7 +100,14 @@ def _part(part: Part, channels: _Channels) -> dict[str, Any]:
 
 
 def _lights(replay: Replay, network: Network, channels: _Channels) -> dict[str, Any]:
-    """Return the value, clipped to ±1, of each input and node that can affect an output, by its id."""
+    """Return the value, clipped to ±1, of each input and node that can affect an output, by its id.
+
+    Of outputs that choose an action, the chosen one is 1 and the others are 0.
+    """
     values = replay.slot_values.clip(-1, 1)
+    outputs = replay.slot_values[:, -network.n_outputs :]
+    if network.rule != "value":
+        chosen = outputs > THRESHOLD if network.n_outputs == 1 else np.eye(network.n_outputs)[outputs.argmax(axis=1)]
+        values[:, -network.n_outputs :] = chosen
     ids = network.slot_ids.tolist()
     return {str(ids[slot]): channels.add(values[:, slot]) for slot in range(1, len(ids)) if network.live_slots[slot]}

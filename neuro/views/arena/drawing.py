@@ -53,7 +53,7 @@ class Part(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """Everything that is drawn of one replay. Labels and trails follow the first body part."""
+    """Everything that is drawn of one replay. Trails follow the first body part."""
 
     bounds: Bounds
     backdrop: str
@@ -62,8 +62,9 @@ class Drawing(NamedTuple):
     scroll: Channel | None = None
     """How far the view has moved to the right. The scenery moves with it."""
     trail_width: float = 0
+    speed: float = 1
     manual_speed: float = 0.6
-    """The share of its speed at which the world runs while a person plays."""
+    """How fast it is shown, and how fast while a person plays. At 1, it keeps the world's own time."""
 
 
 class Thumbnail(NamedTuple):
@@ -86,8 +87,8 @@ class Look(NamedTuple):
 def opacity_of(look: Look, *, has_ended: bool) -> dict[str, float]:
     """Return how opaque an agent's body and sensors are, during its episode or after it."""
     if has_ended:
-        return {"body": 0.3 if look.is_ghost else 0.85, "sensor": 0}
-    return {"body": 0.6, "sensor": 0.14} if look.is_ghost else {"body": 1, "sensor": 0.9}
+        return {"body": 0.45 if look.is_ghost else 0.85, "sensor": 0}
+    return {"body": 0.8, "sensor": 0.16} if look.is_ghost else {"body": 1, "sensor": 0.9}
 
 
 def drawing_module(world: World) -> ModuleType:

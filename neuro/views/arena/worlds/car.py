@@ -42,5 +42,9 @@ def draw(replay: Replay) -> Drawing:
         Shape(road, None, WHITE + "40", 0.3, (2, 3)),
         Shape(polyline([(x - across, y - up), (x + across, y + up)]), None, WHITE, 1.1, (1.11, 1.11)),
     ]
-    parts = [obstacle(replay), *range_finders(replay, SENSORS), Part("body", _BODY, state.x, state.y, state.heading)]
-    return Drawing(FLOOR, GRASS, scenery, parts, trail_width=0.4)
+    parts = [
+        obstacle(replay),
+        *range_finders(replay, SENSORS),
+        Part("body", _BODY, state.x, state.y, state.heading, 1.15),
+    ]
+    return Drawing(FLOOR, GRASS, scenery, parts, trail_width=0.4, speed=1.8, manual_speed=0.8)
