@@ -19,12 +19,16 @@ from students import Student, Tally
 
 ALGORITHMS = ("ha-neat", "memetic", "vafnn", "neat")
 DATA = ("circles", "concrete", "spirals", "cancer", "sine", "penguins", "moons")
+WORLDS = ("car", "bird", "cartpole", "maze", "double-pole-blind", "mountain-car", "double-pole")
 _SAMPLE_SECONDS = 2
 _LEAVE_EVERY_SECONDS = 4
 
 
 def student(address: str, number: int) -> Student:
-    """The first has the long table, and the second runs an experiment too."""
+    """The first has the long table, the second runs an experiment too, and a third of all are in a world."""
+    if number == 2 or (number > 0 and number % 3 == 0):
+        world = WORLDS[number // 3 % len(WORLDS)]
+        return Student(address, {"data": world, "seed": str(number), "generations": "endless"})
     link = {"data": DATA[number % len(DATA)], "algorithm": ALGORITHMS[number % len(ALGORITHMS)], "seed": str(number)}
     link |= {"data": "long.csv", "algorithm": "memetic"} if number == 0 else {}
     return Student(address, link | {"generations": "endless"}, runs_experiment=number == 1)
@@ -114,6 +118,8 @@ def report(tallies: list[Tally], real: RealViewer, samples: np.ndarray, n_before
         "chromium": real.figures,
         "min_drawn_frames_per_second": min(tally.pictures / tally.seconds for tally in stayed),
         "p95_picture_wait_ms": p95("picture_waits"),
+        "replays": sum(len(tally.replays) for tally in tallies),
+        "p95_replay_ms": p95("replays"),
         "p95_control_ms": p95("reruns"),
         "engine_share_least_and_most_over_mean": (np.array([min(shares), max(shares)]) / np.mean(shares)).tolist(),
         "engine_busy": float(np.mean(shares)) * len(stayed[: n_viewers - 1]),

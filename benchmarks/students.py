@@ -15,6 +15,10 @@ from websockets.asyncio.client import ClientConnection, connect
 
 CHANGE_EVERY_SECONDS = 20
 _CHARTS = ("score", "activations", "size", "search")
+# These three are those of assets/live/arena.js.
+_STAYS_SECONDS = (4, 5, 7, 10, 14)
+_SHORTEST_STAY_SECONDS = 2.5
+_AFTER_END_SECONDS = 1.2
 
 
 @dataclass
@@ -26,8 +30,26 @@ class Tally:
     latencies: list[float] = field(default_factory=list)
     pictures: int = 0
     picture_waits: list[float] = field(default_factory=list)
+    replays: list[float] = field(default_factory=list)
     reruns: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+
+
+class Arena:
+    """The page's arena, as far as the server can tell: it fetches each new lineup's clip, and holds it for a while."""
+
+    def __init__(self) -> None:
+        self.lineup, self._run, self._turn, self._leaves_at = "", "", 0, 0.0
+
+    @property
+    def held(self) -> str:
+        return self.lineup if time.monotonic() < self._leaves_at else ""
+
+    def show(self, lineup: str, run: str, clip: dict) -> None:
+        self._turn = min(self._turn + 1, len(_STAYS_SECONDS) - 1) if run == self._run else 0
+        self.lineup, self._run = lineup, run
+        until_end = clip["agents"][0]["length"] / clip["steps_per_second"] + _AFTER_END_SECONDS
+        self._leaves_at = time.monotonic() + min(_STAYS_SECONDS[self._turn], max(until_end, _SHORTEST_STAY_SECONDS))
 
 
 class Student:
@@ -99,12 +121,17 @@ class Student:
             return json.loads(await reader.readexactly(length) or "{}")
 
         versions, charts, last, behind_since = {}, cycle(_CHARTS), {}, None
-        chart = next(charts)
+        chart, arena = next(charts), Arena()
         try:
             while True:
                 started, tally = time.perf_counter(), self.tally
-                frame = await ask("GET", "frame?" + urlencode({"chart": chart, "have": " ".join(versions.values())}))
+                view = {"chart": chart, "have": " ".join(versions.values()), "lineup": arena.held}
+                frame = await ask("GET", "frame?" + urlencode(view))
                 tally.latencies.append(time.perf_counter() - started)
+                if (part := frame["parts"].get("arena")) and (lineup := part["content"]["lineup"]) != arena.lineup:
+                    asked = time.perf_counter()
+                    arena.show(lineup, frame["run"], await ask("GET", f"replay?lineup={lineup}&start=0"))
+                    tally.replays.append(time.perf_counter() - asked)
                 versions |= {name: part["version"] for name, part in frame["parts"].items()}
                 tally.pictures += bool(frame["parts"])
                 if frame["behind"]:

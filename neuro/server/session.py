@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from neuro.data.choice import DataChoice
 from neuro.errors import UserError
+from neuro.experiments.lessons import LessonChoice
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
 from neuro.runs.run import Run
 from neuro.server.earlier import EarlierRun
@@ -19,7 +20,7 @@ from neuro.server.live import LiveRun, starting_pace
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
-from neuro.server.race import Races
+from neuro.server.race import Race, Races
 from neuro.server.recipes import (
     FIRST_DATA,
     FIRST_RECIPE,
@@ -246,6 +247,12 @@ class Session:
         budget = inspection.recipe.default_generations
         recipe = replace(inspection.recipe.restarted(), start=inspection.network, generations=budget)
         self._open(self._builder.new(recipe, inspection.run.task))
+
+    def open_race(self, choice: LessonChoice) -> Race:
+        """Return a lesson's race, with the compiled code of any world in it loaded."""
+        for entrant in choice.entrants():
+            self.world_compiler.load(entrant.recipe)
+        return self.races.open(choice)
 
     def share(self) -> None:
         """Make a watch link."""

@@ -8,6 +8,7 @@ from neuro.server.session import Session
 from neuro.ui.learn.address import LessonAddress
 from neuro.ui.live_view import race_view
 from neuro.ui.still_view import still_view
+from neuro.ui.widgets import once_compiled
 from neuro.views.pictures.functions import function_gallery
 
 
@@ -15,7 +16,7 @@ def experiment(session: Session, address: LessonAddress) -> None:
     """Show a lesson's experiment."""
     choice = address.choice
     if choice.lesson.entrants:
-        race_view(session, session.races.open(choice), is_presenting=address.is_presenting)
+        race_view(session, once_compiled(session.open_race, choice), is_presenting=address.is_presenting)
     elif choice.lesson.name == "functions":
         still_view("functions", function_gallery(ACTIVATIONS, **choice.values))
     else:
