@@ -207,6 +207,11 @@ def cos(x: Vector) -> Vector:
     return _shifted_sine(x, 0.5)
 
 
+def sin_and_cos_of_small(x: Vector) -> tuple[Vector, Vector]:
+    """Return the sine and the cosine, for |x| up to 0.8. They take a third of the work of `sin` and `cos`."""
+    return _approximate_odd(x, np.sin, 0.8, 3), _approximate(x * x, lambda square: np.cos(np.sqrt(square)), 0, 0.64, 3)
+
+
 def arctan(x: Vector) -> Vector:
     """Return the inverse tangent."""
     steep = abs(x) > 1

@@ -56,13 +56,14 @@ class Car(World):
     actions = (Control("steer"), Control("accelerate"))
     max_steps = 750
     steps_per_second = 30
-    n_training_starts = 32
+    n_training_starts = 64
     n_test_starts = 32
     baseline = Rule("Steer to the open side", [{"left": 1, "right": -1}, {}])
     keys = {"ArrowLeft": (0.7, 0), "ArrowRight": (-0.7, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
     idle = (0, 0)
     keys_hint = "← and → steer, ↑ accelerates and ↓ brakes."
     touch_hint = "Click to move the obstacle there."
+    generations = {"ha-neat": 100, "neat": 100, "cma-es": 150, "vafnn": 5000}
     pace = 1
 
     def __init__(self, track: Track | None = None) -> None:

@@ -52,6 +52,9 @@ class CartPole(World):
     idle = None
     keys_hint = "← and → push the cart."
     touch_hint = "Click beside the pole to push it."
+    # Among 50 random networks there is usually one that balances, and then there is nothing to watch.
+    settings = {"ha-neat": {"population": 20}, "neat": {"population": 20}}
+    pace = 1
 
     def starts(self, random: np.random.Generator, count: int) -> Starts:
         """Return starts that are further off balance than Gymnasium's, so that an agent has a margin there."""
@@ -69,7 +72,7 @@ class CartPole(World):
     def step(self, state: State, actions: Sequence[Vector], terrain: Terrain) -> Step:
         """Take one Euler step."""
         force = m.where(actions[0] > 0.5, _FORCE, -_FORCE)
-        sine, cosine = m.sin(state.angle), m.cos(state.angle)
+        sine, cosine = m.sin_and_cos_of_small(state.angle)
         pull = (force + _POLE_MASS * HALF_LENGTH * state.turning * state.turning * sine) * (1 / _TOTAL_MASS)
         inertia = HALF_LENGTH * (4 / 3 - _POLE_MASS / _TOTAL_MASS * cosine * cosine)
         tipping = (_GRAVITY * sine - cosine * pull) / inertia

@@ -44,7 +44,7 @@ class DoublePole(World):
     title = "Double pole"
     sentence = "One cart has to keep a long pole and a short one up for 1,000 steps."
     score_title = "Steps balanced"
-    goal = 800.0
+    goal = 770.0
     inputs: Sequence[Scale] = (
         Scale("x", -2.4, 2.4),
         Scale("speed", -2, 2),
@@ -56,18 +56,18 @@ class DoublePole(World):
     actions = (Control("force", 10.0),)
     max_steps = 1000
     steps_per_second = 50
-    n_training_starts = 32
+    n_training_starts = 64
     n_test_starts = 625
     baseline = Rule("Push toward the lean", [{"short angle": 1}])
     keys = {"ArrowLeft": (-0.3,), "ArrowRight": (0.3,)}
     idle = (0,)
     keys_hint = "← and → push the cart."
     touch_hint = "Click beside the long pole to push it."
-    pace = 10
+    pace = 5
 
     def starts(self, random: np.random.Generator, count: int) -> Starts:
-        """Return starts with the short pole upright and at rest."""
-        return Starts(State(*(random.uniform(-1, 1, (count, 4)) * _START_REACH).T))
+        """Return starts with the short pole upright and at rest. The sine makes hard ones, near the ends, commoner."""
+        return Starts(State(*(np.sin(random.uniform(-1.3, 1.3, (count, 4))) * _START_REACH).T))
 
     def test_starts(self, random: np.random.Generator) -> Starts:
         """Return the usual 625 starts. The first, with everything at rest in the middle, is moved to the end."""
@@ -96,12 +96,21 @@ class BlindDoublePole(DoublePole):
     title = "Blind double pole"
     sentence = "The same two poles, but no speed can be seen. Only a network with memory can balance them."
     inputs = tuple(DoublePole.inputs[::2])
+    n_training_starts = 128
     default_algorithm = "cma-es"
     settings = {
         "ha-neat": {"recurrent": True},
         "neat": {"recurrent": True},
-        "cma-es": {"recurrent": True, "hidden": (3,)},
+        "cma-es": {
+            "recurrent": True,
+            "hidden": (3,),
+            "activation": "identity",
+            "population": 12,
+            "step_size": 0.2,
+            "restart_after": 60,
+        },
     }
+    generations = {"cma-es": 1500}
     pace = 60
 
     def observe(self, state: State, terrain: Terrain) -> Sequence[Vector]:
@@ -126,7 +135,7 @@ def _slope(state: State, force: Vector) -> State:
     mass: Any = _CART_MASS
     cosines, tippings = [], []
     for (angle, turning), half_length, pole_mass in zip(poles, HALF_LENGTHS, _POLE_MASSES, strict=True):
-        sine, cosine = m.sin(angle), m.cos(angle)
+        sine, cosine = m.sin_and_cos_of_small(angle)
         tipping = _GRAVITY * sine - _FRICTION / (pole_mass * half_length) * turning
         force = force + pole_mass * (half_length * turning * turning * sine - 0.75 * cosine * tipping)
         mass = mass + pole_mass * (1 - 0.75 * cosine * cosine)

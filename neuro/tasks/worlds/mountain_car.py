@@ -44,6 +44,7 @@ class MountainCar(World):
     idle = (0, 1, 0)
     keys_hint = "← and → drive."
     touch_hint = "Click beside the car to push it."
+    pace = 1
 
     def starts(self, random: np.random.Generator, count: int) -> Starts:
         """Return starts at rest near the bottom of the valley."""

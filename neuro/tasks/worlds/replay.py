@@ -91,8 +91,8 @@ def replay(
     tile = batch.tiles[0]
     state_rows = tile[first_state_row(world) :]
     events: list[Touch | HeldKeys] = [*touches, *(held or ())]
-    for event in sorted(events, key=lambda event: event.step):
-        loop(batch, min(event.step, n_steps), _ALL_WORK)
+    for event in sorted((event for event in events if event.step < n_steps), key=lambda event: event.step):
+        loop(batch, event.step, _ALL_WORK)
         batch.cursor[TILE], batch.cursor[STEP] = 0, tile[LENGTH].max()
         if isinstance(event, Touch):
             touched = np.broadcast_arrays(*world.touched(state_type(*state_rows), event.x, event.y))

@@ -23,7 +23,7 @@ MOST_POINTS = 100
 """In a drawing."""
 
 _TRAINING_SEED, _TEST_SEED = 1, 2
-_NEAT_SETTINGS = {"population": 100, "add_node": 0.05, "mutate_weight": 0.5, "weight_step": 0.5, "threshold": 4.0}
+_NEAT_SETTINGS = {"population": 50, "add_node": 0.05, "mutate_weight": 0.5, "weight_step": 0.5, "threshold": 4.0}
 """A class watches tens of generations rather than thousands, so each changes more, in finer steps."""
 _SETTINGS: dict[str, Mapping[str, Any]] = {"ha-neat": _NEAT_SETTINGS, "neat": _NEAT_SETTINGS}
 _GENERATIONS = {"ha-neat": 200, "neat": 200, "cma-es": 300, "vafnn": 20_000}
