@@ -2,6 +2,8 @@ import math
 import time
 from dataclasses import replace
 
+import numpy as np
+
 from neuro.data.choice import DataChoice, Upload
 from neuro.network.activations import CODES
 from neuro.network.graph import Network, Node
@@ -9,6 +11,8 @@ from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.runs.snapshot import Snapshot
 from neuro.storage.run_file import portable_file, read_run_file
+from neuro.tasks.worlds.episodes import network_of
+from neuro.tasks.worlds.world import Rule
 
 
 def make_run(data="moons", algorithm="ha-neat", generations=100, seed=0, **settings):
@@ -61,3 +65,14 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.005)
+
+
+def random_agents(task, count, seed=0):
+    """A world's baseline, and then this many networks with random weights."""
+    random = np.random.default_rng(seed)
+    names = ["bias", *task.encoder.input_labels]
+    rules = [
+        Rule("", [dict(zip(names, random.normal(size=len(names)), strict=True)) for _ in task.encoder.targets.labels])
+        for _ in range(count)
+    ]
+    return [network_of(rule, task.world, task.objective.rule) for rule in [task.world.baseline, *rules]]
