@@ -39,11 +39,11 @@ export class Arena {
 
   // `run` tells one run's lineups from another's.
   async show({ lineup, caption }, run) {
+    this.wanted = lineup;
     if (lineup === this.lineup) return;
     const [start, turn] = run === this.run ? [this.start, this.turn + 1] : [0, 0];
-    const request = ++this.requests;
     const clip = await this.server.fetchFrame({ lineup, start }, "replay");
-    if (request !== this.requests && this.lineup === null) return;
+    if (lineup !== this.wanted || lineup === this.lineup) return;
     this.endTrial();
     Object.assign(this, { lineup, run, start, turn, touches: [], isReleased: false, shownAt: performance.now() });
     this.leaveAt = this.shownAt + (STAYS_MS[turn] ?? STAYS_MS.at(-1));
@@ -188,7 +188,7 @@ export class Arena {
 
   hold(bits) {
     // A key that is still being tapped at the end should not sweep the verdict away.
-    if (this.verdictAt && bits && performance.now() > this.verdictAt + AFTER_END_MS) return this.restart();
+    if (this.verdictAt && bits && performance.now() > this.verdictAt + AFTER_END_MS) Object.assign(this, { keys: [], touches: [], verdictAt: null });
     if (this.verdictAt || (!bits && !this.keys.length)) return;
     if (this.keys.length >= this.player.clip.most_key_changes) return this.judge("That is as many keys as one try can hold.");
     // A tap counts for at least one step.

@@ -7,14 +7,12 @@ export default class ReplayView extends Poller {
   constructor(root, base) {
     super(base);
     const panel = root.querySelector(".panel");
-    this.root = root;
     this.arena = new Arena(panel, this, () => document.querySelector(`${this.diagram} .drawing`));
     addDownloadButtons(addCorner(panel), "the arena", () => this.arena.figure());
   }
 
-  connect({ token, run, announcement, diagram, height }, tellPage) {
+  connect({ token, run, announcement, diagram }, tellPage) {
     Object.assign(this, { diagram, tellPage, address: new URL(`live/${token}/`, this.base) });
-    this.root.style.height = height;
     this.arena.show(announcement, run).catch((error) => this.showTrouble(error));
   }
 

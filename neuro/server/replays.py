@@ -43,7 +43,7 @@ class ReplayQuery(BaseModel, frozen=True):
     """Which episode an arena wants, and from which step on."""
 
     lineup: str = Field(max_length=20)
-    start: int = Field(0, ge=0, le=1_000_000)
+    start: int = Field(default=0, ge=0, le=1_000_000)
     step: _Step = 0
     touches: _Touches = ()
     keys: _KeyChanges | None = None

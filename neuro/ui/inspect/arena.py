@@ -4,7 +4,7 @@ import streamlit as st
 
 from neuro.server.inspection import Inspection
 from neuro.server.lineups import Lineup
-from neuro.ui.live_view import replay_view
+from neuro.ui.mount import mount_view
 from neuro.ui.shell import my_server
 from neuro.ui.visitor import my_session
 from neuro.views.arena.drawing import Look
@@ -12,7 +12,7 @@ from neuro.views.palette import CHAMPION, species_colour
 from neuro.views.text.file_names import run_name
 
 
-def arena(inspection: Inspection, diagram_key: str, room_above: int) -> None:
+def arena(inspection: Inspection, diagram_key: str) -> None:
     """Show the arena of a run whose task can replay. It lights up the diagram with this key."""
     assert inspection.run
     networks = [inspection.network]
@@ -25,4 +25,5 @@ def arena(inspection: Inspection, diagram_key: str, room_above: int) -> None:
     if lineup is None or lineup.networks != networks:
         lineup = st.session_state.lineup = Lineup(inspection.run.task, networks, looks, "", run_name(inspection.recipe))
     my_server().services.frame_cache.lineups.add(lineup)
-    replay_view(my_session(), inspection.run_id, lineup, diagram_key, room_above)
+    data = {"token": my_session().token, "run": inspection.run_id, "announcement": lineup.announcement}
+    mount_view("replay", data | {"diagram": f".st-key-still-{diagram_key}"})

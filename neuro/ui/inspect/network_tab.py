@@ -21,7 +21,6 @@ from neuro.views.text.naming import node_names, slot_labels
 from neuro.words import counted
 
 _PANEL_WIDTH = 390
-_ROOM_ABOVE_ARENA = 320
 _MOST_OUTPUTS_FOR_SHARING = 20
 
 
@@ -36,7 +35,7 @@ def network_tab(inspection: Inspection) -> None:
         with st.container(key="part", gap="xsmall"):
             _panel(inspection, picked)
         if has_arena:
-            arena(inspection, "diagram", _ROOM_ABOVE_ARENA)
+            arena(inspection, "diagram")
 
 
 def _panel(inspection: Inspection, picked: str | None) -> None:

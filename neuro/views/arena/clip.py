@@ -14,6 +14,8 @@ from neuro.views.arena.drawing import Channel, Look, Part, drawing_module, opaci
 from neuro.views.palette import BLUE, ORANGE
 
 _LEVELS = 2**16 - 1
+_FULL_LIGHT = (0.15, 1)
+"""A node is fully lit at its own largest value, within this range. The numbers of a balanced pole are small."""
 
 
 def clip(world: World, replay: Replay, looks: Sequence[Look], network: Network, first: int = 0) -> dict[str, Any]:
@@ -100,11 +102,12 @@ def _part(part: Part, channels: _Channels) -> dict[str, Any]:
 
 
 def _lights(replay: Replay, network: Network, channels: _Channels) -> dict[str, Any]:
-    """Return the value, clipped to ±1, of each input and node that can affect an output, by its id.
+    """Return the level from -1 to 1 of each input and node that can affect an output, by its id.
 
     Of outputs that choose an action, the chosen one is 1 and the others are 0.
     """
-    values = replay.slot_values.clip(-1, 1)
+    largest = abs(replay.slot_values).max(axis=0).clip(*_FULL_LIGHT)
+    values = (replay.slot_values / largest).clip(-1, 1)
     outputs = replay.slot_values[:, -network.n_outputs :]
     if network.rule != "value":
         chosen = outputs > THRESHOLD if network.n_outputs == 1 else np.eye(network.n_outputs)[outputs.argmax(axis=1)]

@@ -18,7 +18,7 @@ def data_name(data: DataChoice | TaskChoice) -> str:
 
 def run_name(recipe: Recipe) -> str:
     """Return the words that name a run's figures: its data, algorithm and seed, and settings that are not defaults."""
-    tuned = recipe.settings.changed_from(recipe.algorithm_info.settings())
+    tuned = recipe.settings.changed_from(recipe.default_settings)
     settings = [f"{name} {as_typed(value)}" for name, value in tuned.items()]
     return " ".join([data_name(recipe.data), recipe.algorithm, f"seed {recipe.seed}", *settings])
 

@@ -40,7 +40,7 @@ def draw(replay: Replay) -> Drawing:
     scenery = [
         Shape(hills + "V-9H-3z", GRASS),
         Shape(hills, None, "#3C9A66", 0.012),
-        Shape(box(LEFT_END - 0.115, _height(LEFT_END), 0.025, 0.2), STONE),
+        Shape(box(LEFT_END - 0.115, float(_height(LEFT_END)), 0.025, 0.2), STONE),
         Shape(flag + "l0.11 -0.04l-0.11 -0.04z", RED),
         Shape(flag, None, STONE, 0.012),
     ]
