@@ -83,15 +83,21 @@ export class Arena {
     return { lineup: this.lineup, start: this.start, touches: written(this.touches), keys: written(this.keys) };
   }
 
+  // The step on screen, unless a clip is on its way that starts somewhere else.
+  get step() {
+    return this.awaitedStep ?? this.player.step;
+  }
+
   // Without a step, the replay goes on from wherever it has got to. Of several requests, the last one counts.
-  async fetchClip(step) {
+  async fetchClip(step = this.awaitedStep) {
     if (!this.lineup) return;
+    this.awaitedStep = step;
     const request = ++this.requests;
-    const first = Math.max(Math.floor(step ?? this.player.step) - TRAIL_STEPS, 0);
+    const first = Math.max(Math.floor(this.step) - TRAIL_STEPS, 0);
     this.isLoading = true;
     try {
       const clip = await this.server.fetchFrame({ ...this.query(), step: first }, "replay");
-      if (request === this.requests) this.load(clip, step ?? this.player.step);
+      if (request === this.requests) this.load(clip, this.step);
     } catch (error) {
       console.warn(error);
       setTimeout(() => request === this.requests && this.root.isConnected && this.fetchClip(step), RETRY_MS);
@@ -100,7 +106,7 @@ export class Arena {
 
   load(clip, step) {
     clearTimeout(this.loopTimer);
-    Object.assign(this, { isLoading: false, loopTimer: null });
+    Object.assign(this, { isLoading: false, awaitedStep: null, loopTimer: null });
     this.player.load(clip, step);
     this.player.canvas.ariaLabel = `${clip.label} ${clip.touch_hint} The arrow keys aim, and Enter clicks.`;
     this.named = clip.agents.filter((agent) => agent.name);
@@ -169,11 +175,11 @@ export class Arena {
   touch(clientX, clientY) {
     const { player } = this;
     const { x, y } = player.worldPoint(clientX, clientY);
-    const isOver = !this.keys && this.named.every((agent) => player.hasEnded(agent));
+    const isOver = !this.keys && !this.isLoading && this.named.every((agent) => player.hasEnded(agent));
     const startsAgain = isOver || this.touches.length >= player.clip.most_touches;
     if (startsAgain && this.keys) return;
     if (startsAgain) this.touches = [];
-    this.touches.push([startsAgain ? 0 : Math.floor(player.step), x.toFixed(2), y.toFixed(2)]);
+    this.touches.push([startsAgain ? 0 : Math.floor(this.step), x.toFixed(2), y.toFixed(2)]);
     clearTimeout(this.loopTimer);
     this.stay(AFTER_TOUCH_MS);
     this.fetchClip(startsAgain ? 0 : undefined);
@@ -192,7 +198,7 @@ export class Arena {
     if (this.verdictAt || (!bits && !this.keys.length)) return;
     if (this.keys.length >= this.player.clip.most_key_changes) return this.judge("That is as many keys as one try can hold.");
     // A tap counts for at least one step.
-    const step = this.keys.length ? Math.max(Math.ceil(this.player.step), this.keys.at(-1)[0] + 1) : 0;
+    const step = this.keys.length ? Math.max(Math.ceil(this.step), this.keys.at(-1)[0] + 1) : 0;
     this.keys.push([step, bits]);
     this.fetchClip(step ? undefined : 0);
   }

@@ -1,10 +1,12 @@
 """The answers to an arena's requests: a clip of a lineup's episode, or a picture of one moment."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 from pydantic_core import to_json
 
+from neuro.network.graph import Network
 from neuro.server.frame_cache import FrameCache
 from neuro.server.lineups import Lineup
 from neuro.tasks.worlds.replay import HeldKeys, Replay, Touch, replay
@@ -20,6 +22,8 @@ MOST_TOUCHES = 50
 MOST_KEY_CHANGES = 600
 CLIP_STEPS = 750
 """A longer episode is sent in several clips."""
+_START_STRIDE = 37
+"""Test starts that follow each other are alike, such as the same track in both directions."""
 
 
 def _split_events(text: Any) -> Any:
@@ -50,6 +54,17 @@ class ReplayQuery(BaseModel, frozen=True):
     """If a person plays: each step at which the held keys changed, with a bit for each of the world's keys."""
     picture: bool = False
 
+    def replay(self, task: WorldTask, networks: Sequence[Network], until: int | None = None) -> Replay:
+        """Return these networks' episode, up to a step."""
+        held = None
+        if self.keys is not None:
+            held = [
+                HeldKeys(step, frozenset(key for bit, key in enumerate(task.world.keys) if bits >> bit & 1))
+                for step, bits in self.keys
+            ]
+        touches = [Touch(*touch) for touch in self.touches]
+        return replay(task, networks, self.start * _START_STRIDE, touches, held, until)
+
 
 def replay_answer(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> bytes:
     """Return the JSON that answers a query. A clip that nobody has touched is made once for all who watch it."""
@@ -68,9 +83,8 @@ def replay_clip(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> dict[s
     content |= {"most_touches": MOST_TOUCHES, "most_key_changes": MOST_KEY_CHANGES}
     if query.keys is not None and content["agents"][-1]["has_ended"]:
         alone = query.model_copy(update={"keys": None, "step": 0})
-        content["verdict"] = _verdict(
-            recorded.returns[-1, -1], cache.recent(("whole", alone), lambda: _return(lineup, alone))
-        )
+        to_beat = cache.recent(("whole", alone), lambda: alone.replay(task, lineup.networks[:1]).returns[-1, 0])
+        content["verdict"] = _verdict(float(recorded.returns[-1, -1]), float(to_beat))
     return content
 
 
@@ -91,25 +105,13 @@ def _task_of(lineup: Lineup) -> WorldTask:
 
 def _record(lineup: Lineup, query: ReplayQuery, until: int) -> tuple[Replay, list[Look]]:
     """A person plays against the first network alone, which keeps the answer to a key small and quick."""
-    task = _task_of(lineup)
-    touches = [Touch(*touch) for touch in query.touches]
     if query.keys is None:
-        return replay(task, lineup.networks, query.start, touches, until=until), list(lineup.looks)
-    held = [
-        HeldKeys(step, frozenset(key for bit, key in enumerate(task.world.keys) if bits >> bit & 1))
-        for step, bits in query.keys
-    ]
-    looks = [lineup.looks[0], Look(PERSON, "You")]
-    return replay(task, lineup.networks[:1], query.start, touches, held, until), looks
-
-
-def _return(lineup: Lineup, query: ReplayQuery) -> float:
-    touches = [Touch(*touch) for touch in query.touches]
-    return float(replay(_task_of(lineup), lineup.networks[:1], query.start, touches).returns[-1, 0])
+        return query.replay(_task_of(lineup), lineup.networks, until), list(lineup.looks)
+    return query.replay(_task_of(lineup), lineup.networks[:1], until), [lineup.looks[0], Look(PERSON, "You")]
 
 
 def _verdict(persons_return: float, networks_return: float) -> str:
-    person, network = round(float(persons_return)), round(networks_return)
+    person, network = round(persons_return), round(networks_return)
     if person == network:
         return f"A draw, at {person:,} each."
     winner = "You win" if person > network else "The network wins"

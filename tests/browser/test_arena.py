@@ -36,6 +36,11 @@ def test_cars_drive_and_light_the_network_and_can_be_touched_and_raced(page, add
     page.keyboard.down("ArrowLeft")
     expect(page.locator(".banner")).to_contain_text("The network wins")
     page.keyboard.up("ArrowLeft")
+    page.wait_for_timeout(1300)  # For a moment, keys leave the verdict alone.
+    with page.expect_request(lambda sent: "keys=0_1+1_0" in sent.url and "step=0" in sent.url):
+        page.evaluate(
+            "for (const type of ['keydown', 'keyup']) dispatchEvent(new KeyboardEvent(type, { key: 'ArrowLeft' }))"
+        )
     page.keyboard.press("Escape")
     expect(page.locator(".standing")).not_to_contain_text("You")
 
