@@ -72,6 +72,10 @@ class WorldCompiler:
             self._loaded.add(recipe.algorithm)
         task.baseline()  # This loads the world's loop and makes its starts.
 
+    def finish(self) -> None:
+        """Wait until everything has been compiled."""
+        self._wait_for({*WORLDS, *ALGORITHMS}, None)
+
     def close(self) -> None:
         """End the other process."""
         if self._process:

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, chromium_path, generation, open_app, serve
+from neuro.server.world_compiler import WorldCompiler
 
 HOSTILE_NAME = "![x](http://127.0.0.1:1/x.png) <b>*bold*</b> :smile:"
 
@@ -15,6 +16,10 @@ expect.set_options(timeout=20_000)
 def browser():
     if not chromium_path() and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH.")
+    # Otherwise each server would begin this again, and a test might have to wait for its world.
+    compiler = WorldCompiler()
+    compiler.start()
+    compiler.finish()
     with chromium() as browser:
         yield browser
 

@@ -26,8 +26,8 @@ def click_corners(page, *corners):
 
 @pytest.fixture
 def car(page):
-    page.get_by_role("radio", name="Worlds").click()
-    expect(page.get_by_role("radio", name="Car", exact=True)).to_be_checked(timeout=120_000)
+    pick(page, "Worlds")
+    is_picked(page, "Car")
     shows(page, "data=car&algorithm=ha-neat&seed=0")
     return page
 
