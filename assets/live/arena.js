@@ -31,7 +31,7 @@ export class Arena {
     this.lights = new Lights(findDiagram);
     Object.assign(this, { lineup: null, start: 0, touches: [], keys: null, isFrozen: CALM.matches, requests: 0 });
     listenToTouches(this.player.canvas, this.find(".aim"), (x, y) => this.touch(x, y));
-    this.find(".actions").hidden = !hasButtons;
+    this.find(".actions").hidden = !hasButtons && !this.isFrozen; // One that starts frozen needs its Replay button.
     this.find('[data-control="freeze"]').onclick = () => this.freeze(!this.isFrozen);
     this.find('[data-control="start"]').onclick = () => this.restart(this.start + 1);
     this.find('[data-control="try"]').onclick = () => (this.keys ? this.stopTrying() : this.startTrying());
