@@ -32,18 +32,20 @@ def main() -> None:
     """Print a count for each set-up, and what happened on the seeds that went otherwise."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--lesson", action="append", choices=[lesson.name for lesson in RACES])
     arguments = parser.parse_args()
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     fewest = arguments.seeds
     for lesson in [LESSONS[name] for name in arguments.lesson or ()] or RACES:
         for values in every_setup(lesson):
-            choices = [LessonChoice.of(lesson.name, seed=seed, **values) for seed in range(arguments.seeds)]
+            choices = [LessonChoice.of(lesson.name, seed=seed, **values) for seed in seeds]
             outcomes = [finished_race(choice) for choice in choices]
             n_held = sum(outcome.holds for outcome in outcomes)
             fewest = min(fewest, n_held)
             setup = ", ".join(f"{name}={value}" for name, value in values.items())
             print(f"{n_held:2} of {len(outcomes)}  {lesson.name} ({setup}): {outcomes[0].claim}", flush=True)
-            for seed, outcome in enumerate(outcomes):
+            for seed, outcome in zip(seeds, outcomes, strict=True):
                 if not outcome.holds:
                     print(f"          seed {seed}: {outcome.figures}")
     if fewest < NEEDED_SHARE * arguments.seeds:

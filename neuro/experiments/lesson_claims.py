@@ -16,6 +16,8 @@ INEXACT = 1e-4
 """Above this one it clearly does not."""
 CLOSE = 1e-3
 """Below this one it "comes close"."""
+LONG_BALANCE = 750
+"""From this mean number of steps on, of the 1,000 in an episode, a network "balances the poles"."""
 
 
 class Outcome(NamedTuple):
@@ -124,6 +126,42 @@ def gradients(guessed: Champion, fitted: Champion, *, data: str) -> Outcome:
         f"and {metric.text(guessed.judged_score)} by chance."
     )
     return Outcome(claim, holds, figures)
+
+
+def rewards(champion: Champion, *, world: str) -> Outcome:
+    """Check that scores alone lead to an agent that copes with starts that it never trained on."""
+    score = champion.judged_score
+    if world == "bird":
+        claim = "the bird learns to pass at least 90 of the 100 gaps"
+        figures = f"On courses that it never trained on, it passes {score:.0f} on average."
+    else:
+        claim = "the car learns to get at least 90% of the way round"
+        figures = f"On tracks that it never trained on, it gets {score:.0f}% of the way on average."
+    return Outcome(claim, score >= 90, figures)
+
+
+def memory(forgetful: Champion, remembering: Champion, *, speeds: str) -> Outcome:
+    """Check that memory makes the difference when the speeds are hidden, and only then."""
+    with_it, without = remembering.judged_score, forgetful.judged_score
+    figures = f"On new starts, the poles stay up for {with_it:,.0f} steps with memory and {without:,.0f} without."
+    if speeds == "hidden":
+        return Outcome("memory keeps the poles up more than three times as long", with_it > 3 * without, figures)
+    return Outcome("both networks balance the poles", min(with_it, without) >= LONG_BALANCE, figures)
+
+
+def structure(grown: Champion, fixed: Champion, *, hidden: int) -> Outcome:
+    """Check that both searches succeed, and that the evolved shape is far smaller than a generous fixed one."""
+    figures = f"HA-NEAT lasts {_steps_and_size(grown)}, and CMA-ES {_steps_and_size(fixed)}."
+    both_balance = min(grown.judged_score, fixed.judged_score) >= LONG_BALANCE
+    if not hidden:
+        return Outcome("both balance the poles, so this world needs no hidden neuron", both_balance, figures)
+    is_far_smaller = 2 * grown.network.n_connections < fixed.network.n_connections
+    claim = "both balance the poles, and the evolved shape has less than half as many connections"
+    return Outcome(claim, both_balance and is_far_smaller, figures)
+
+
+def _steps_and_size(champion: Champion) -> str:
+    return f"{champion.judged_score:,.0f} steps with {counted(champion.network.n_connections, 'connection')}"
 
 
 def _error(champion: Champion) -> str:

@@ -9,6 +9,8 @@ from neuro.experiments import lesson_claims as claims
 from neuro.paths import ASSETS
 from neuro.runs.history import Champion
 from neuro.runs.recipe import Recipe
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.worlds.task import world_task
 
 
 class Entrant(NamedTuple):
@@ -81,7 +83,9 @@ class LessonChoice:
         return self.lesson.check(*champions, **values)
 
 
-def _recipe(data: DataChoice, algorithm: str, seed: int, generations: int | None, **settings: Any) -> Recipe:
+def _recipe(
+    data: DataChoice | TaskChoice, algorithm: str, seed: int, generations: int | None, **settings: Any
+) -> Recipe:
     return replace(Recipe.create(data, algorithm, settings, seed), generations=generations)
 
 
@@ -146,6 +150,29 @@ def _gradients(seed: int, data: str) -> list[Entrant]:
     ]
 
 
+def _in_world(world: str, algorithm: str, seed: int, generations: int, **settings: Any) -> Recipe:
+    return _recipe(TaskChoice.of(world_task(world)), algorithm, seed, generations, **settings)
+
+
+def _rewards(seed: int, world: str) -> list[Entrant]:
+    return [Entrant("Learning from scores alone", _in_world(world, "ha-neat", seed, 60), 1.5)]
+
+
+def _memory(seed: int, speeds: str) -> list[Entrant]:
+    world, generations = ("double-pole-blind", 500) if speeds == "hidden" else ("double-pole", 100)
+    return [
+        Entrant(label, _in_world(world, "cma-es", seed, generations, hidden=3, recurrent=recurrent), generations / 30)
+        for label, recurrent in (("Without memory", False), ("With memory", True))
+    ]
+
+
+def _structure(seed: int, hidden: int) -> list[Entrant]:
+    """HA-NEAT keeps a few of its 100 networks unchanged, so it scores about as many as three generations of 32."""
+    grown = _in_world("double-pole", "ha-neat", seed, 60, population=100)
+    fixed = _in_world("double-pole", "cma-es", seed, 180, population=32, hidden=hidden)
+    return [Entrant("The shape evolves (HA-NEAT)", grown, 2), Entrant("The shape is fixed (CMA-ES)", fixed, 6)]
+
+
 SEED = Control("seed", "Seed", 0, range(10_000))
 _TENTHS = tuple(tenths / 10 for tenths in range(-40, 41))
 _STEPS = ("Weights", "New connection", "New node", "New function", "Crossover", "Species")
@@ -208,6 +235,27 @@ LESSONS = {
             (Control("data", "Data", "gaussian-sigmoid", ("gaussian-sigmoid", "spirals")), SEED),
             _gradients,
             claims.gradients,
+        ),
+        Lesson(
+            "rewards",
+            "Learning without examples",
+            (Control("world", "World", "bird", ("bird", "car")), SEED),
+            _rewards,
+            claims.rewards,
+        ),
+        Lesson(
+            "memory",
+            "Why memory matters",
+            (Control("speeds", "Speeds", "hidden", ("hidden", "visible")), SEED),
+            _memory,
+            claims.memory,
+        ),
+        Lesson(
+            "structure",
+            "Evolved or fixed shape",
+            (Control("hidden", "Fixed hidden neurons", 6, (6, 0)), SEED),
+            _structure,
+            claims.structure,
         ),
     )
 }
