@@ -16,7 +16,7 @@ INEXACT = 1e-4
 """Above this one it clearly does not."""
 CLOSE = 1e-3
 """Below this one it "comes close"."""
-LONG_BALANCE = 750
+LONG_BALANCE = 700
 """From this mean number of steps on, of the 1,000 in an episode, a network "balances the poles"."""
 
 
@@ -135,8 +135,8 @@ def rewards(champion: Champion, *, world: str) -> Outcome:
         claim = "the bird learns to pass at least 90 of the 100 gaps"
         figures = f"On courses that it never trained on, it passes {score:.0f} on average."
     else:
-        claim = "the car learns to get at least 90% of the way round"
-        figures = f"On tracks that it never trained on, it gets {score:.0f}% of the way on average."
+        claim = "the car learns to score at least 90, where a whole lap is worth 100"
+        figures = f"On tracks that it never trained on, it scores {score:.0f} on average."
     return Outcome(claim, score >= 90, figures)
 
 

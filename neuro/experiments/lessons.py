@@ -155,11 +155,12 @@ def _in_world(world: str, algorithm: str, seed: int, generations: int, **setting
 
 
 def _rewards(seed: int, world: str) -> list[Entrant]:
-    return [Entrant("Learning from scores alone", _in_world(world, "ha-neat", seed, 60), 1.5)]
+    generations = 100 if world == "bird" else 40
+    return [Entrant("Learning from scores alone", _in_world(world, "ha-neat", seed, generations), generations / 40)]
 
 
 def _memory(seed: int, speeds: str) -> list[Entrant]:
-    world, generations = ("double-pole-blind", 500) if speeds == "hidden" else ("double-pole", 100)
+    world, generations = ("double-pole-blind", 300) if speeds == "hidden" else ("double-pole", 90)
     return [
         Entrant(label, _in_world(world, "cma-es", seed, generations, hidden=3, recurrent=recurrent), generations / 30)
         for label, recurrent in (("Without memory", False), ("With memory", True))
@@ -167,9 +168,9 @@ def _memory(seed: int, speeds: str) -> list[Entrant]:
 
 
 def _structure(seed: int, hidden: int) -> list[Entrant]:
-    """HA-NEAT keeps a few of its 100 networks unchanged, so it scores about as many as three generations of 32."""
-    grown = _in_world("double-pole", "ha-neat", seed, 60, population=100)
-    fixed = _in_world("double-pole", "cma-es", seed, 180, population=32, hidden=hidden)
+    """HA-NEAT keeps a few of its 50 networks unchanged, so it scores about as many as three generations of 16."""
+    grown = _in_world("double-pole", "ha-neat", seed, 60, population=50)
+    fixed = _in_world("double-pole", "cma-es", seed, 180, population=16, hidden=hidden)
     return [Entrant("The shape evolves (HA-NEAT)", grown, 2), Entrant("The shape is fixed (CMA-ES)", fixed, 6)]
 
 

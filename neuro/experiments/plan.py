@@ -217,8 +217,7 @@ def make_plan(
         if task:
             check_takes(find_algorithm(entry.algorithm), task.objective)
     if baselines:
-        rivals = {OWN_BASELINE: task.baseline_label} if task else BASELINES
-        entered += [Contestant(label=label, algorithm=name) for name, label in rivals.items() if label]
+        entered += [Contestant(label=label, algorithm=name) for name, label in _baselines(task).items()]
     if len(entered) * folds * repeats > MAX_REPLICATES:
         raise UserError(f"That makes {len(entered) * folds * repeats:,} runs, and the limit is {MAX_REPLICATES:,}.")
     stored = _stored(data)
@@ -239,6 +238,12 @@ def make_plan(
         preset=preset,
     )
     return _with_table(plan, data) if isinstance(data, DataChoice) else (plan, None)
+
+
+def _baselines(task: Task | None) -> dict[str, str]:
+    if not task:
+        return BASELINES
+    return {OWN_BASELINE: f"Rule “{task.baseline_label}”"} if task.baseline_label else {}
 
 
 def _stored(data: DataChoice | TaskChoice) -> Source | WorldName:

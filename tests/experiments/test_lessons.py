@@ -1,6 +1,7 @@
 """What each lesson's text says really happens, for every choice of its controls."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from neuro.experiments.lessons import LESSONS, LessonChoice
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network, Node
 from neuro.runs.history import Champion
+from neuro.runs.run import Run
 from neuro.views.diagram.drawing import diagram
 from neuro.views.generation_lesson import MUTATIONS, most_changed_edge, one_generation
 from neuro.views.pictures.functions import neuron_curve
@@ -125,3 +127,18 @@ def test_genes_are_labelled_as_in_the_neat_paper_and_show_their_ends():
 def test_gradients_get_a_tenth_of_the_generations():
     guessed, fitted = LessonChoice.of("gradients").entrants()
     assert guessed.recipe.generations == 10 * fitted.recipe.generations
+
+
+def test_the_evolved_and_the_fixed_shape_get_about_equally_many_evaluations_at_one_pace():
+    grown, fixed = LessonChoice.of("structure").entrants()
+    runs = [Run(entrant.recipe) for entrant in (grown, fixed)]
+    for run in runs:
+        run.finish()
+    assert runs[0].totals.evaluations == pytest.approx(runs[1].totals.evaluations, rel=0.08)
+    assert grown.recipe.generations / grown.pace == fixed.recipe.generations / fixed.pace < 60
+
+
+def test_only_memory_differs_between_the_two_blind_networks():
+    without, with_it = (entrant.recipe for entrant in LessonChoice.of("memory").entrants())
+    assert with_it.settings.changed_from(without.settings) == {"recurrent": True}
+    assert replace(with_it, settings=without.settings) == without

@@ -67,7 +67,7 @@ def test_the_report_counts_the_solved_runs_and_has_the_worlds_baseline(results):
     report, baseline = results_json(results), CARTPOLE.task.baseline()
     assert report["results"][0]["solved"] == 3 and summary_table(results)["Solved"][0] == "3 of 3"
     assert [(entry["label"], entry["test_score"]["median"]) for entry in report["baselines"]] == [
-        (baseline.label, baseline.test_score)
+        (f"Rule “{baseline.label}”", baseline.test_score)
     ]
     assert "error" not in json.dumps(report)
 
@@ -76,7 +76,7 @@ def test_curves_are_drawn_over_evaluations(results):
     lines = {trace.get("name"): trace for trace in curves_chart(results, LIGHT)["data"]}
     x = lines["CMA-ES population=10"]["x"]
     assert (x[0], x[-1]) == (10, 130)
-    assert lines[CARTPOLE.task.baseline_label]["x"] == [10, max(lines["HA-NEAT"]["x"])]
+    assert lines[results.plan.contestants[-1].label]["x"] == [10, max(lines["HA-NEAT"]["x"])]
 
 
 def test_without_a_budget_each_contestant_gets_the_worlds():

@@ -207,7 +207,8 @@ def _too_few_seeds(results: Results, leader: Standing, verdicts: list[Verdict]) 
 
 def _solving_sentences(results: Results) -> list[str]:
     metric = results.plan.metric
-    goal = f"A run counts as solved once its {measure_name(results.measure, metric)} reaches {metric.goal:,g}."
+    score = f"{measure_name(results.measure, metric)} ({metric.title.lower()})"
+    goal = f"A run counts as solved once its {score} reaches {metric.goal:,g}."
     budgets = [budget.median for standing in results.networks if (budget := standing.quartiles("evaluations"))]
     if max(budgets) < _UNEQUAL_BUDGETS * min(budgets):
         return [goal]
