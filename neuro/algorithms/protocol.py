@@ -1,13 +1,15 @@
 """What a run needs of an algorithm."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from neuro.algorithms.population import Ancestor, Population, SpeciesLife
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker
+from neuro.tasks.task import Evaluation
 
 SLICE_WORK = 400_000
 """The work in one call of `advance`, a millisecond or two. One unit is one connection applied to one tile of rows."""
@@ -22,6 +24,9 @@ class PopulationStats:
     species_sizes: tuple[int, ...] = ()
     """Oldest species first."""
     gauges: Mapping[str, float] = field(default_factory=dict)
+    species_ids: tuple[int, ...] = ()
+    score_quartiles: tuple[float, ...] = ()
+    """The population's lower quartile, median and upper quartile. Format version 1 has neither these nor the ids."""
 
 
 Origin = Network | Unpacker | None
@@ -45,20 +50,31 @@ class Individual(NamedTuple):
     genes: list[Gene]
 
 
-class Member(NamedTuple):
-    """A network of the population, and the id that its species keeps for life. Without species that is 0."""
+class Inspectable(Protocol):
+    """What an algorithm may keep besides its champion. A class that inherits from this leaves out what it lacks."""
 
-    network: Network
-    species: int
+    def front(self) -> tuple[Network, ...]:
+        """Return the best network of each size, smallest first, if the algorithm keeps them."""
+        return ()
+
+    def individuals(self) -> tuple[Individual, ...]:
+        """Return the champion and then the best of each species, oldest first, if the algorithm has species."""
+        return ()
+
+    def population(self) -> Population | None:
+        """Return the last whole generation, if the algorithm has one. Asking changes no result."""
+        return None
+
+    def ancestry(self) -> tuple[Ancestor, ...]:
+        """Return the champion's line, oldest first and ending with the champion, if the algorithm records it."""
+        return ()
+
+    def species_lives(self) -> tuple[SpeciesLife, ...]:
+        """Return the living species and some dead ones, oldest first, if the algorithm has species."""
+        return ()
 
 
-def spread_ranks(count: int, most: int) -> list[int]:
-    """Return at most `most` evenly spaced ranks below `count`, starting with 0."""
-    taken = min(count, most)
-    return [step * count // taken for step in range(taken)]
-
-
-class Algorithm(Protocol):
+class Algorithm(Inspectable, Protocol):
     """A search, as explicit state that includes its random generator.
 
     It is made from an `Objective`, its settings, a seed and an `Origin`. It also follows `AskAndTell`, `TableLoop` or
@@ -87,20 +103,8 @@ class Algorithm(Protocol):
     def champion(self) -> Network:
         """Return the best network so far."""
 
-    def front(self) -> tuple[Network, ...]:
-        """Return the best network of each size, smallest first, if the algorithm keeps them."""
-
     def stats(self) -> PopulationStats:
         """Return the statistics of the last whole generation."""
-
-    def individuals(self) -> tuple[Individual, ...]:
-        """Return the champion and then the best of each species, oldest first, if the algorithm has species."""
-
-    def members(self, most: int) -> tuple[Member, ...]:
-        """Return at most this many networks of the last whole generation, spread evenly over its species and ranks.
-
-        It changes no result. An algorithm that does not have that generation returns nothing.
-        """
 
     def pack(self) -> Arrays:
         """Return the state after the last whole generation."""
@@ -112,12 +116,12 @@ class AskAndTell(Algorithm, Protocol):
     def ask(self) -> list[Network]:
         """Return the networks of the next generation that need a score. Until `tell`, it returns the same ones."""
 
-    def tell(self, losses: np.ndarray) -> None:
-        """Finish the generation with those networks' losses. Only the first of the lowest may become the champion."""
+    def tell(self, evaluations: Sequence[Evaluation]) -> None:
+        """Finish the generation with their evaluations. Only the first with the lowest loss may become the champion."""
 
 
 class TableLoop(Algorithm, Protocol):
     """An algorithm with a loop of its own around a table's compiled scoring. How it is sliced changes no result."""
 
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
-        """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent."""
+        """Evolve at most this many generations. It returns sooner on a new champion, and may at any time."""

@@ -2,15 +2,18 @@
 
 import difflib
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from neuro.algorithms.size import Size
 from neuro.errors import UserError
 from neuro.network.activations import CODES
+
+Ability = Literal["steps", "behaviour"]
+"""What a task may have: steps that follow one another, and a description of where a network ends up."""
 
 
 def setting(
@@ -23,12 +26,12 @@ def setting(
     choices: tuple[str, ...] = (),
     live: bool = False,
     fixes_shape: bool = False,
-    needs_steps: bool = False,
+    needs: Ability | None = None,
 ) -> Any:
     """Return a field of a settings model.
 
     A `live` setting may change in mid-run. Once one that `fixes_shape` has changed, no earlier network fits the run.
-    A switch that `needs_steps` can be on only for a task that goes step by step, and so not for a table.
+    One that `needs` an ability can leave its default only on a task that has it.
     """
     low, high = between or (None, None)
     if between:
@@ -42,7 +45,7 @@ def setting(
         "choices": choices,
         "live": live,
         "fixes_shape": fixes_shape,
-        "needs_steps": needs_steps,
+        "needs": needs,
     }
     return Field(default, title=title, description=sentence, ge=low, le=high, json_schema_extra=extra)
 
@@ -60,7 +63,11 @@ class Description:
     choices: tuple[str, ...]
     live: bool
     fixes_shape: bool
-    needs_steps: bool
+    needs: Ability | None
+
+    def suits(self, abilities: Collection[Ability]) -> bool:
+        """Return whether it can be set on a task with these abilities."""
+        return self.needs is None or self.needs in abilities
 
 
 class Settings(BaseModel):
@@ -106,10 +113,12 @@ class Settings(BaseModel):
         """Return the values that differ from those of other settings."""
         return {name: value for name, value in self if value != getattr(other, name)}
 
-    def needing_steps(self) -> list[str]:
-        """Return the names of the settings that are switched on, and that a table does not allow."""
+    def unsupported(self, abilities: Collection[Ability]) -> list[Description]:
+        """Return the settings that have left their default, although a task with these abilities does not allow it."""
         return [
-            name for name, description in self.descriptions().items() if description.needs_steps and getattr(self, name)
+            description
+            for name, description in self.descriptions().items()
+            if not description.suits(abilities) and getattr(self, name) != description.default
         ]
 
     def fixed_changes(self, other: Self) -> list[str]:
@@ -177,7 +186,7 @@ def activation_setting(default: str) -> Any:
 
 def recurrent_setting(sentence: str) -> Any:
     """Return the field for whether networks may have recurrent connections."""
-    return setting(False, "Memory", sentence, fixes_shape=True, needs_steps=True)
+    return setting(False, "Memory", sentence, fixes_shape=True, needs="steps")
 
 
 MAX_LAYERS = 8

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neuro.algorithms.protocol import Member, PopulationStats
+from neuro.algorithms.population import Member
+from neuro.algorithms.protocol import PopulationStats
 from neuro.data.encoder import Encoder
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, spans, within
-from neuro.runs.history import CROWD_SIZE, MAX_KEPT, Champion, DatedStats, Sampled, Totals
+from neuro.runs.history import CROWD_SIZE, MAX_KEPT, Champion, DatedStats, Item, Sampled, Totals
 from neuro.runs.recipe import Recipe
+from neuro.runs.visits import Visits
 from neuro.tasks.metric import WORST_LOSS, Metric
 
 
@@ -24,6 +26,7 @@ class Checkpoint:
     totals: Totals
     champions: Sampled[Champion]
     population_stats: Sampled[DatedStats]
+    visits: Visits
     state: Unpacker
     """The algorithm's own arrays. It checks them when it takes them."""
 
@@ -65,6 +68,10 @@ def pack_population_stats(history: Sampled[DatedStats]) -> Arrays:
         function_counts=[stats.function_counts for stats in all_stats],
         n_species=[len(stats.species_sizes) for stats in all_stats],
         species_sizes=np.array([size for stats in all_stats for size in stats.species_sizes], int),
+        n_species_ids=[len(stats.species_ids) for stats in all_stats],
+        species_ids=np.array([number for stats in all_stats for number in stats.species_ids], int),
+        n_quartiles=[len(stats.score_quartiles) for stats in all_stats],
+        quartiles=np.array([score for stats in all_stats for score in stats.score_quartiles], float),
         gauges=np.array([value for stats in all_stats for value in stats.gauges.values()], float),
         sampling=[history.count, history.stride],
     )
@@ -86,8 +93,8 @@ def _unpack_crowds(saved: Unpacker, count: int) -> list[tuple[Member, ...]]:
     if not saved.has("sizes"):
         return [()] * count
     sizes = saved.wholes("sizes", count, 0, CROWD_SIZE)
-    members = tuple(map(Member, saved.networks(sizes.sum()), saved.wholes("species", sizes.sum()).tolist()))
-    return [members[span] for span in spans(sizes)]
+    members = list(map(Member, saved.networks(sizes.sum()), saved.wholes("species", sizes.sum()).tolist()))
+    return _split(members, sizes)
 
 
 def unpack_population_stats(saved: Unpacker, last_generation: int, gauge_names: list[str]) -> Sampled[DatedStats]:
@@ -101,11 +108,22 @@ def unpack_population_stats(saved: Unpacker, last_generation: int, gauge_names: 
     saved.require(n_species.all() or not n_species.any(), "n_species")
     sizes = saved.wholes("species_sizes", n_species.sum(), 1, 10**6).tolist()
     gauges = saved.reals("gauges", count * len(gauge_names)).reshape(count, len(gauge_names)).tolist()
-    all_stats = (
-        PopulationStats(counts, tuple(sizes[span]), dict(zip(gauge_names, values, strict=True)))
-        for counts, span, values in zip(function_counts, spans(n_species), gauges, strict=True)
+    n_ids, n_quartiles = saved.wholes("n_species_ids", count), saved.wholes("n_quartiles", count)
+    saved.require((n_ids == 0) | (n_ids == n_species), "n_species_ids")
+    saved.require((n_quartiles == 0) | (n_quartiles == 3), "n_quartiles")
+    all_stats = map(
+        PopulationStats,
+        function_counts,
+        _split(sizes, n_species),
+        (dict(zip(gauge_names, values, strict=True)) for values in gauges),
+        _split(saved.wholes("species_ids", n_ids.sum(), 1).tolist(), n_ids),
+        _split(saved.reals("quartiles", n_quartiles.sum(), -WORST_LOSS, WORST_LOSS).tolist(), n_quartiles),
     )
     return Sampled(tuple(map(DatedStats, generations, all_stats)), *saved.wholes("sampling", 2, 1).tolist())
+
+
+def _split(items: list[Item], lengths: np.ndarray) -> list[tuple[Item, ...]]:
+    return [tuple(items[span]) for span in spans(lengths)]
 
 
 def _generations(saved: Unpacker, last: int) -> list[int]:

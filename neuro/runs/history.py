@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from neuro.algorithms.protocol import Member, PopulationStats
+from neuro.algorithms.population import Member
+from neuro.algorithms.protocol import PopulationStats
 from neuro.network.graph import Network
 
 MAX_KEPT = 500

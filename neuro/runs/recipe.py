@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import ALGORITHMS, AlgorithmInfo, find_algorithm
-from neuro.algorithms.settings import Settings, as_typed
+from neuro.algorithms.settings import Ability, Settings, as_typed
 from neuro.algorithms.size import Size
 from neuro.data.choice import DataChoice
 from neuro.data.encoder import Encoder
@@ -16,6 +16,17 @@ from neuro.tasks.choice import TaskChoice
 SEED_RANGE = (0, 2**32 - 1)
 GENERATIONS_RANGE = (0, 10**12)
 _SECONDS_RANGE = (0, 10**7)
+_NEEDS: dict[Ability, str] = {
+    "steps": "needs a task that goes step by step. A table's rows have no order to remember.",
+    "behaviour": "needs a world, such as maze, because only a world says where a network ends up.",
+}
+
+
+def abilities_of(data: DataChoice | TaskChoice) -> tuple[Ability, ...]:
+    """Return the abilities of a table or a task that some settings need."""
+    if isinstance(data, DataChoice):
+        return ()
+    return ("steps", "behaviour") if data.task and data.task.behaviour_axes else ("steps",)
 
 
 class Change(NamedTuple):
@@ -53,10 +64,9 @@ class Recipe:
         check_range("generations", self.generations, GENERATIONS_RANGE)
         if self.generations is not None and self.generations % 1:
             raise UserError(f"generations must be a whole number, not {self.generations}.")
-        if isinstance(self.data, DataChoice) and (names := self.settings.needing_steps()):
-            raise UserError(
-                f"{names[0]} needs a task that goes step by step. A table's rows have no order to remember."
-            )
+        for setting in self.settings.unsupported(abilities_of(self.data)):
+            assert setting.needs
+            raise UserError(f"{setting.name}={as_typed(getattr(self.settings, setting.name))} {_NEEDS[setting.needs]}")
 
     @classmethod
     def create(

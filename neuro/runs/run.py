@@ -9,7 +9,8 @@ from typing import cast
 import numpy as np
 
 from neuro.algorithms.catalogue import check_takes
-from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, Member, PopulationStats, TableLoop
+from neuro.algorithms.population import Member
+from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, PopulationStats, TableLoop
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.size import RUN_LIMIT
 from neuro.data.problem import Problem
@@ -27,6 +28,7 @@ from neuro.runs.history import (
     next_stats_generation,
 )
 from neuro.runs.recipe import GENERATIONS_RANGE, Recipe
+from neuro.runs.visits import Visits
 from neuro.tasks.choice import make_task
 from neuro.tasks.scorer import LocalScorer, Scorer
 from neuro.tasks.table.task import TableTask
@@ -60,6 +62,7 @@ class Run:
         self.champions: Sampled[Champion] = replace(checkpoint.champions) if checkpoint else Sampled()
         self.population_stats: Sampled[DatedStats] = replace(checkpoint.population_stats) if checkpoint else Sampled()
         self.totals = replace(checkpoint.totals) if checkpoint else Totals()
+        self.visits = checkpoint.visits if checkpoint else Visits()
         self._has_table_loop = info.has_table_loop and objective.rows is not None
         self._scoring: Work[_Scores] | None = None
         self._settings_in_force = recipe.settings
@@ -131,7 +134,8 @@ class Run:
 
     def crowd(self) -> tuple[Member, ...]:
         """Return some of the last generation's networks, if the task can replay them."""
-        return self.algorithm.members(CROWD_SIZE) if self.task.can_replay else ()
+        population = self.algorithm.population() if self.task.can_replay else None
+        return population.sample(CROWD_SIZE) if population else ()
 
     def use_scorer(self, scorer: Scorer) -> None:
         """Score with this from now on. A generation that is half scored is scored again."""
@@ -175,7 +179,8 @@ class Run:
         """Finish a generation with those networks' evaluations, and the test score of the best of them."""
         algorithm = cast(AskAndTell, self.algorithm)
         generation, improvements = algorithm.generation, algorithm.improvements
-        algorithm.tell(np.array([evaluation.loss for evaluation in evaluations]))
+        algorithm.tell(evaluations)
+        self.visits = self.visits.after(self.generation, evaluations)
         self._scoring = None
         self.totals.evaluations += len(evaluations)
         self.totals.steps += sum(evaluation.steps for evaluation in evaluations)
@@ -204,6 +209,7 @@ class Run:
             totals=replace(self.totals),
             champions=replace(self.champions),
             population_stats=replace(self.population_stats),
+            visits=self.visits,
             state=state,
         )
 

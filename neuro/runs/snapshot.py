@@ -9,6 +9,7 @@ from neuro.network.graph import Network
 from neuro.runs.history import Champion, DatedStats, Totals
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
+from neuro.runs.visits import Visits
 from neuro.tasks.metric import Metric
 
 Status = Literal["paused", "playing", "finished", "failed"]
@@ -31,6 +32,7 @@ class Snapshot:
     pace: float
     failure: str
     totals: Totals
+    visits: Visits
 
     @property
     def settings(self) -> Settings:
@@ -53,4 +55,5 @@ class Snapshot:
             pace=pace,
             failure=failure,
             totals=replace(run.totals),
+            visits=run.visits,
         )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from neuro.algorithms.protocol import Member
+from neuro.algorithms.population import Member
 from neuro.network.graph import Network
 from neuro.runs.history import Champion
 from neuro.runs.snapshot import Snapshot

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from neuro.algorithms.protocol import Individual, Member
+from neuro.algorithms.population import Member
+from neuro.algorithms.protocol import Individual
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
 from neuro.runs.checkpoint import Checkpoint

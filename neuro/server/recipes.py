@@ -6,7 +6,7 @@ from typing import Any
 
 from neuro.algorithms.catalogue import DEFAULT_ALGORITHM
 from neuro.data.choice import DataChoice
-from neuro.runs.recipe import Recipe
+from neuro.runs.recipe import Recipe, abilities_of
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.worlds.task import WorldTask, world_task
@@ -64,8 +64,7 @@ def with_data(recipe: Recipe, data: DataChoice | TaskChoice, *, keeps_algorithm:
         return new
     old = preset_recipe(recipe.data, algorithm, recipe.seed)
     carried = recipe.settings.changed_from(old.settings)
-    if isinstance(data, DataChoice):
-        carried |= dict.fromkeys(recipe.settings.needing_steps(), False)
+    carried |= {setting.name: setting.default for setting in recipe.settings.unsupported(abilities_of(data))}
     new = replace(new, settings=new.settings.updated(carried))
     if recipe.generations != old.generations:
         new = replace(new, generations=recipe.generations)

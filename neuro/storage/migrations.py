@@ -9,7 +9,7 @@ import numpy as np
 
 from neuro.data.table import kind_of
 from neuro.errors import UserError
-from neuro.network.packing import Arrays, pack, within
+from neuro.network.packing import Arrays, pack, pack_graphs, within
 from neuro.storage.tables import unpack_frame
 from neuro.tasks.metric import table_metric
 
@@ -42,11 +42,35 @@ def upgraded_member_name(name: str, version: int) -> str:
 
 
 def upgraded_arrays(arrays: Arrays, version: int) -> Arrays:
-    """Return a run file's arrays in today's format. Version 1 gave NEAT's species no ids."""
-    species = arrays.get("state/species_best_losses")
-    if version != 1 or species is None:
+    """Return a run file's arrays in today's format. Version 1 kept no quartiles, species' ids or ancestors."""
+    if version != 1:
         return arrays
-    return arrays | within("state", pack(species_ids=1 + np.arange(len(species)), last_species=len(species)))
+    none = np.zeros(len(arrays.get("populations/generations", ())), int)
+    stats = pack(n_species_ids=none, species_ids=none[:0], n_quartiles=none, quartiles=np.empty(0))
+    arrays = arrays | within("populations", stats)
+    if all(f"state/{name}" in arrays for name in ("species_best_losses", "losses", "generation")):
+        arrays |= within("state", _neat_history(arrays))
+    return arrays
+
+
+def _neat_history(arrays: Arrays) -> Arrays:
+    """The history starts with the stored generation. For classes, a loss is less than one row above the error."""
+    losses, now = arrays["state/losses"], arrays["state/generation"][:1]
+    n_species = len(arrays["state/species_best_losses"])
+    each, each_species, nothing = np.ones(len(losses), int), np.ones(n_species, int), np.empty(0, int)
+    members = pack(born=now.repeat(len(losses)), has_changed=each, ancestor=-each, behaviour=np.zeros(2 * len(losses)))
+    members |= pack(**dict.fromkeys(("score", "parent_score", "parent_loss", "selection_loss"), losses))
+    living = pack(
+        parent=0 * each_species, born=now.repeat(n_species), largest_size=each_species, total_size=each_species
+    )
+    dead = pack(**dict.fromkeys((*living, "id", "died", "cause"), nothing))
+    ancestors = pack_graphs([]) | pack(**dict.fromkeys(("parent", "born", "species_id", "sheltered_rank"), nothing))
+    ancestors |= pack(**dict.fromkeys(("loss", "score", "parent_score"), np.empty(0)))
+    history = (
+        within("members", members) | within("living", living) | within("dead", dead) | within("ancestors", ancestors)
+    )
+    ids = pack(species_ids=1 + np.arange(n_species), last_species=n_species, archive=np.empty(0))
+    return within("history", history) | ids
 
 
 def upgraded_plan(text: str, packed_table: bytes) -> str:

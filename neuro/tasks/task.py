@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from neuro.data.encoder import ClassTarget, Encoder
+from neuro.data.encoder import ClassTarget, Encoder, Scale
 from neuro.data.problem import Problem
 from neuro.errors import UserError
 from neuro.network.graph import Network, OutputRule
@@ -30,6 +30,8 @@ class Evaluation(NamedTuple):
     """What selection minimises. It orders networks as the score does, and may break its ties."""
     steps: int = 0
     """The steps of a simulation that it took."""
+    behaviour: tuple[float, ...] = ()
+    """Where it ended up, from 0 to 1 on each of the task's `behaviour_axes`."""
 
 
 class Baseline(NamedTuple):
@@ -72,6 +74,8 @@ class Task(ABC):
     """Whether it is a `WorldTask`, whose episodes can be recorded step by step and disturbed."""
     baseline_label: str = ""
     """The label of its `baseline`, if that is known without working out the scores."""
+    behaviour_axes: tuple[Scale, ...] = ()
+    """The two numbers that say where a network ends up, if it has such."""
     default_algorithm: str = "ha-neat"
     pace: int | None = None
     """The generations a second at which the page starts, if not the algorithm's own."""

@@ -9,6 +9,7 @@ import streamlit as st
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.algorithms.settings import Description, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.runs.recipe import abilities_of
 from neuro.server.session import Session
 from neuro.ui.widgets import attempting, bound, picture, plain
 from neuro.views.text.summary import run_label
@@ -39,8 +40,8 @@ def algorithm_picker(session: Session) -> None:
 def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
     """Show the activations and the switches in plain sight, and the other settings behind an expander."""
     descriptions = session.recipe.algorithm_info.settings.descriptions()
-    if session.current.run.task.problem:
-        descriptions = {name: info for name, info in descriptions.items() if not info.needs_steps}
+    abilities = abilities_of(session.recipe.data)
+    descriptions = {name: info for name, info in descriptions.items() if info.suits(abilities)}
     for chips in [description for description in descriptions.values() if description.choices == tuple(CODES)]:
         del descriptions[chips.name]
         if "activations" not in hidden:

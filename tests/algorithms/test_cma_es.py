@@ -12,7 +12,7 @@ from neuro.network.activations import CODES
 from neuro.network.editing import with_function
 from neuro.network.packing import Unpacker
 from neuro.runs.run import Run
-from neuro.tasks.task import Objective
+from neuro.tasks.task import Evaluation, Objective
 from tests.builders import finished_run, make_network, reopened, story
 
 OBJECTIVE = Objective(2, 1, "value")
@@ -25,7 +25,7 @@ def search(origin=None, **settings):
 
 def evolve(algorithm, loss, generations):
     for _ in range(generations):
-        algorithm.tell(np.array([loss(network.weights) for network in algorithm.ask()], float))
+        algorithm.tell([Evaluation(0, float(loss(network.weights))) for network in algorithm.ask()])
 
 
 def stored(arrays):

@@ -50,7 +50,7 @@ def test_repeating_the_bit_before_is_solved_only_with_memory(algorithm, settings
     assert remembering.champion.network.is_recurrent
     forgetting = finished(echo_run(algorithm, 100, **settings))
     assert forgetting.champion.train_score < 0.8
-    assert not any(member.network.is_recurrent for member in forgetting.algorithm.members(100))
+    assert not any(member.network.is_recurrent for member in forgetting.algorithm.population().sample(100))
 
 
 def test_recurrent_genomes_stay_well_formed_and_run_as_their_genes_say():
@@ -76,7 +76,7 @@ def test_splitting_a_recurrent_gene_keeps_its_delay():
     frozen = FROZEN | {"add_node": 1, "pool": "identity"}
     start = make_network({2: ("identity", {1: 1.0, -2: 0.5})}, n_inputs=1)
     recipe = Recipe.create(TaskChoice.of(ECHO), "ha-neat", frozen | {"recurrent": True})
-    members = finished(Run(replace(recipe, start=start, generations=3))).algorithm.members(100)
+    members = finished(Run(replace(recipe, start=start, generations=3))).algorithm.population().sample(100)
     assert any(-2 not in dict(network.nodes()[-1].links) for network, _ in members)
     for network, _ in members:
         assert list(map(ActiveNetwork(network).activate, [[8], [0], [0]])) == [[8], [4], [2]]
@@ -135,17 +135,17 @@ def test_members_are_spread_over_species_which_keep_their_ids():
     gone, alive = set(), set()
     while not run.finished:
         run.advance(1)
-        ids = [member.species for member in run.algorithm.members(100)]
+        ids = [member.species for member in run.algorithm.population().sample(100)]
         assert np.unique(ids, return_counts=True)[1].tolist() == list(run.algorithm.stats().species_sizes)
         assert not gone & set(ids)
         gone |= alive - set(ids)
         alive = set(ids)
     assert gone
     assert len(alive) > 3
-    assert [member.species for member in run.algorithm.members(20)] == ids[::5]
-    resumed = reopened(run).run().algorithm.members(20)
+    assert [member.species for member in run.algorithm.population().sample(20)] == ids[::5]
+    resumed = reopened(run).run().algorithm.population().sample(20)
     assert [(network.digest, species) for network, species in resumed] == [
-        (network.digest, species) for network, species in run.algorithm.members(20)
+        (network.digest, species) for network, species in run.algorithm.population().sample(20)
     ]
 
 
@@ -153,9 +153,9 @@ def test_members_are_spread_over_species_which_keep_their_ids():
 def test_members_are_the_same_in_mid_generation_and_change_no_result(algorithm):
     run = make_run(algorithm=algorithm, generations=20)
     while not run.finished:
-        before = [member.network.digest for member in run.algorithm.members(7)]
+        before = [member.network.digest for member in run.algorithm.population().sample(7)]
         run.algorithm.ask()
-        assert [member.network.digest for member in run.algorithm.members(7)] == before
+        assert [member.network.digest for member in run.algorithm.population().sample(7)] == before
         assert len(before) == 7
         generation = run.generation
         while run.generation == generation:

@@ -1,5 +1,6 @@
 """CMA-ES behind the `AskAndTell` protocol."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,20 +8,21 @@ import numpy as np
 from neuro.algorithms.cma_es.distribution import Distribution, State
 from neuro.algorithms.cma_es.settings import CmaEsSettings
 from neuro.algorithms.layered import layered_network
-from neuro.algorithms.protocol import Individual, Member, Origin, PopulationStats, spread_ranks
+from neuro.algorithms.population import Population, score_quartiles
+from neuro.algorithms.protocol import Inspectable, Origin, PopulationStats
 from neuro.network.activations import CODES, LIMIT
 from neuro.network.editing import with_weight
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within
 from neuro.network.rows import BIAS
 from neuro.tasks.metric import WORST_LOSS
-from neuro.tasks.task import Objective
+from neuro.tasks.task import Evaluation, Objective
 
 _REFINING_SHARE = 0.1
 """The share of the first step size that is used around a given network, so that what it has learned is not lost."""
 
 
-class CmaEs:
+class CmaEs(Inspectable):
     """A search for the weights of one network. It restarts when it has converged or makes no progress."""
 
     stalled = False
@@ -33,7 +35,7 @@ class CmaEs:
         self._champion_loss = np.inf
         self._drawn = np.empty(0)
         self._asked: list[Network] = []
-        self._ranked: list[Network] = []
+        self._population: Population | None = None
         if isinstance(origin, Unpacker):
             self._unpack(origin)
         elif origin:
@@ -59,16 +61,29 @@ class CmaEs:
             self._asked = [replace(self._champion, weights=row.astype(np.float32)) for row in rows]
         return list(self._asked)
 
-    def tell(self, losses: np.ndarray) -> None:
-        """Finish the generation with the networks' losses, and adapt the distribution to them."""
-        losses = np.nan_to_num(losses, nan=WORST_LOSS).clip(-WORST_LOSS, WORST_LOSS)
+    def tell(self, evaluations: Sequence[Evaluation]) -> None:
+        """Finish the generation with the networks' evaluations, and adapt the distribution to them."""
+        losses = np.nan_to_num([evaluation.loss for evaluation in evaluations], nan=WORST_LOSS).clip(
+            -WORST_LOSS, WORST_LOSS
+        )
         self.generation += 1
         best = int(losses.argmin())
         if losses[best] < self._champion_loss:
             self._champion = self._asked[best]
             self._champion_loss = float(losses[best])
             self.improvements += 1
-        self._ranked = [self._asked[index] for index in losses.argsort(kind="stable")]
+        count = len(losses)
+        self._population = Population(
+            generation=self.generation,
+            network_at=self._asked.__getitem__,
+            scores=np.array([evaluation.score for evaluation in evaluations]),
+            connections=np.full(count, self._champion.n_connections),
+            species=np.zeros(count, int),
+            behaviours=np.array([evaluation.behaviour or (0.0, 0.0) for evaluation in evaluations]),
+            ranking=losses.argsort(kind="stable"),
+            parents=np.full((count, 2), -1),
+            is_copy=np.zeros(count, bool),
+        )
         self._asked = []
         if len(self._drawn):
             self._adapt(losses)
@@ -81,24 +96,18 @@ class CmaEs:
         """Return the best network so far, over all restarts."""
         return self._champion
 
-    def front(self) -> tuple[Network, ...]:
-        """Return nothing, because all networks have one size."""
-        return ()
-
     def stats(self) -> PopulationStats:
         """Return the functions, how widely weights are drawn, and the narrowest deviation as a share of the widest."""
         deviations = self._distribution.state.deviations
         usual = float(deviations.mean())
         gauges = {"spread": usual / (1 + usual), "evenness": float(deviations.min() / deviations.max())}
-        return PopulationStats(self._champion.function_counts * self._settings.population, gauges=gauges)
+        quartiles = score_quartiles(self._population.scores) if self._population else ()
+        counts = self._champion.function_counts * self._settings.population
+        return PopulationStats(counts, gauges=gauges, score_quartiles=quartiles)
 
-    def individuals(self) -> tuple[Individual, ...]:
-        """Return nothing, because CMA-ES has no species."""
-        return ()
-
-    def members(self, most: int) -> tuple[Member, ...]:
-        """Return some of the last networks drawn, best first. A run file does not keep them."""
-        return tuple(Member(self._ranked[rank], 0) for rank in spread_ranks(len(self._ranked), most))
+    def population(self) -> Population | None:
+        """Return the last networks drawn. A run file does not keep them."""
+        return self._population
 
     def pack(self) -> Arrays:
         """Return the champion and the distribution. A generation that is under way will be drawn again."""

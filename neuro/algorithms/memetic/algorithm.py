@@ -11,7 +11,7 @@ from neuro.algorithms.memetic.genome import Genome
 from neuro.algorithms.memetic.search import Search
 from neuro.algorithms.memetic.settings import MemeticSettings
 from neuro.algorithms.memetic.storage import pack_search, unpack_search
-from neuro.algorithms.protocol import SLICE_WORK, Individual, Member, Origin, PopulationStats
+from neuro.algorithms.protocol import SLICE_WORK, Inspectable, Origin, PopulationStats
 from neuro.errors import UserError
 from neuro.network.activations import CODES, IDENTITY
 from neuro.network.graph import Network
@@ -29,7 +29,7 @@ def generation_work(rows: Rows) -> float:
     return _USUAL_WORK * float(np.clip(cells / 2000, 0.15, 1) * np.clip(rows.n_rows / 2000, 1, 25) ** 0.5)
 
 
-class Memetic:
+class Memetic(Inspectable):
     """A search that changes a network's shape, and fits each child's weights by gradients."""
 
     stalled = False
@@ -86,14 +86,6 @@ class Memetic:
     def stats(self) -> PopulationStats:
         """Return the functions of the networks on the front."""
         return PopulationStats(np.sum([network.function_counts for network in self.front()], axis=0))
-
-    def individuals(self) -> tuple[Individual, ...]:
-        """Return nothing, because the memetic algorithm has no species."""
-        return ()
-
-    def members(self, most: int) -> tuple[Member, ...]:
-        """Return nothing, because the memetic algorithm keeps no generation."""
-        return ()
 
     def pack(self) -> Arrays:
         """Return the search after the last whole generation."""

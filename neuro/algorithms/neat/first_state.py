@@ -4,13 +4,20 @@ import numpy as np
 
 from neuro.algorithms.neat.settings import SharedSettings
 from neuro.algorithms.neat.state import (
+    ANCESTOR,
+    ANCESTRY_COUNTS,
     COUNTERS,
     GENE,
     INNOVATION,
     MEMBER,
+    MOST_ANCESTOR_GENES,
+    MOST_ANCESTORS,
+    MOST_DEAD_SPECIES,
+    NO_ANCESTOR,
     NODE,
     RULES,
     SPECIES,
+    Ancestry,
     Context,
     Genomes,
     State,
@@ -65,12 +72,21 @@ def first_state(objective: Objective, settings: SharedSettings, seed: int) -> St
     species = np.zeros(2 * population, SPECIES)
     ranking = np.zeros(population, np.int64)
     enabled = np.zeros(max_genes, np.uint32)
-    return State(genomes, species, ranking, context, wiring, slot_values(wiring), enabled)
+    # One generation can add every parent to an ancestry that is nearly full, and end every species.
+    ancestry = Ancestry(
+        records=np.zeros(2 * MOST_ANCESTORS + population, ANCESTOR),
+        nodes=np.zeros(2 * MOST_ANCESTOR_GENES + population * max_nodes, NODE),
+        genes=np.zeros(2 * MOST_ANCESTOR_GENES + population * max_genes, GENE),
+        counts=new_record(ANCESTRY_COUNTS),
+    )
+    dead_species = np.zeros(2 * MOST_DEAD_SPECIES + population, SPECIES)
+    return State(genomes, species, ranking, context, ancestry, dead_species, wiring, slot_values(wiring), enabled)
 
 
 def _connect_inputs_to_outputs(genomes: Genomes, first_node: int, n_outputs: int, seed: int) -> None:
     n_genes = first_node * n_outputs
     genomes.members["n_nodes"], genomes.members["n_genes"] = n_outputs, n_genes
+    genomes.members["ancestor"], genomes.members["has_changed"] = NO_ANCESTOR, True
     outputs, genes = genomes.nodes[:, :n_outputs], genomes.genes[:, :n_genes]
     outputs["id"], outputs["function"] = first_node + np.arange(n_outputs), IDENTITY
     genes["innovation"] = np.arange(n_genes)

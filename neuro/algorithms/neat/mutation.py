@@ -41,6 +41,7 @@ def mutate_genes(genome: Genome, context: Context) -> None:
             rate = rules.disable_connection if gene.enabled else rules.enable_connection
             if uniform(random) * toggle_rate < rate:
                 gene.enabled = not gene.enabled
+                genome.member.has_changed = True
         chosen = toss_coins(random, rules.mutate_weight, genome.member.n_genes - first)
         while chosen:
             gene = genome.genes[first + lowest_bit(chosen)]
@@ -110,7 +111,9 @@ def mutate_activation(genome: Genome, context: Context) -> None:
     node = genome.nodes[position]
     slot = counters.first_node + position
     node.id = fresh_node_id(counters)
-    node.function = _draw_function(context)
+    function = _draw_function(context)
+    member.has_changed |= function != node.function
+    node.function = function
     # The renumbered genes move to the end, where their new numbers belong.
     n_kept = n_moved = 0
     for index in range(member.n_genes):
@@ -161,4 +164,5 @@ def _connect(genome: Genome, slots: tuple[int, int], weight: float, context: Con
     gene.weight = weight
     gene.enabled = True
     genome.member.n_genes += 1
+    genome.member.has_changed = True
     flip_in_sketch(genome.member, innovation)

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from neuro.algorithms.neat.ancestry import note_ancestor
 from neuro.algorithms.neat.mutation import mutate
-from neuro.algorithms.neat.state import Context, Genome, Genomes, State, genome_at
+from neuro.algorithms.neat.state import STAGNATION, UNFIT, Context, Genome, Genomes, State, genome_at
 from neuro.jit.bits import lowest_bit, unsigned, without_lowest_bit
 from neuro.jit.decorators import Record, compiled, inlined
 from neuro.jit.random import COINS, below, toss_coins, uniform
@@ -28,7 +29,7 @@ def breed(state: State) -> None:
         for birth in range(species.offspring):
             if birth == 0 and (holds_champion or species.offspring >= ELITE_OFFSPRING):
                 elite = counters.champion if holds_champion else state.ranking[species.first_rank]
-                copy_genome(genomes, elite, child)
+                _inherit(state, elite, child)
                 genomes.members[child].scored = True
             else:
                 _make_child(state, species, child)
@@ -44,7 +45,11 @@ def allot_offspring(state: State) -> None:
     for index in range(counters.n_species):
         species = state.species[index]
         species.share = 0.0
-        if index == best_species or counters.generation - species.improved_at < state.context.rules.stagnation:
+        species.cause = STAGNATION
+        # Novelty falls as the archive fills, so there it is no sign of stagnation.
+        is_improving = counters.generation - species.improved_at < state.context.rules.stagnation
+        if index == best_species or is_improving or state.context.rules.seeks_novelty:
+            species.cause = UNFIT
             for rank in range(species.first_rank, species.first_rank + species.size):
                 species.share += members[state.ranking[rank]].fitness / species.size
         total += species.share
@@ -81,11 +86,26 @@ def _make_child(state: State, species: Record, index: int) -> None:
     context, child = state.context, genome_at(state.genomes, index)
     first = _tournament(species, context)
     second = _tournament(species, context) if uniform(context.random) < context.rules.crossover else first
-    copy_genome(state.genomes, state.ranking[min(first, second)], index)
+    _inherit(state, state.ranking[min(first, second)], index)
+    member = child.member
     if first != second:
-        cross_over(child, genome_at(state.genomes, state.ranking[max(first, second)]), context)
+        weaker = state.ranking[max(first, second)]
+        member.mate = weaker - context.counters.parents
+        cross_over(child, genome_at(state.genomes, weaker), context)
     mutate(child, context)
-    child.member.scored = False
+    member.scored = False
+    member.born = context.counters.generation + 1
+    member.parent_loss, member.parent_score = member.loss, member.score
+
+
+@inlined
+def _inherit(state: State, parent: int, child: int) -> None:
+    members = state.genomes.members
+    if members[parent].has_changed:
+        note_ancestor(state, parent)
+    copy_genome(state.genomes, parent, child)
+    members[child].parent = parent - state.context.counters.parents
+    members[child].mate = -1
 
 
 @inlined

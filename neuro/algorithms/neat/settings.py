@@ -1,6 +1,6 @@
 """NEAT's settings. The defaults are Table 1 of the HA-NEAT paper, completed from its authors' released code."""
 
-from typing import Any
+from typing import Any, Literal
 
 from neuro.algorithms.settings import (
     FunctionName,
@@ -29,6 +29,14 @@ class SharedSettings(Settings):
     population: int = setting(100, "Population", "How many networks each generation has.", between=(2, 2000))
     recurrent: bool = recurrent_setting(
         "A new connection may be recurrent: it reads a node's value from the step before."
+    )
+    selection: Literal["fitness", "novelty"] = setting(
+        "fitness",
+        "Select by",
+        "Fitness favours the best scores. Novelty ignores them, and favours whoever ends up somewhere new.",
+        allowed="fitness or novelty",
+        choices=("fitness", "novelty"),
+        needs="behaviour",
     )
     add_node: float = _rate(0.01, "Add node", "The chance that a child splits a connection with a new node.")
     add_connection: float = _rate(0.3, "Add connection", "The chance that a child gains a connection.")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neuro.algorithms.neat.sketch import fewest_unshared
-from neuro.algorithms.neat.state import Genome, State, genome_at
+from neuro.algorithms.neat.state import ABSORBED, MOST_DEAD_SPECIES, Genome, State, genome_at
 from neuro.jit.bits import unsigned
 from neuro.jit.decorators import Record, compiled, inlined
 
@@ -72,7 +72,26 @@ def _drop_childless_species(state: State) -> None:
             state.species[n_kept] = state.species[index]
             state.species[n_kept].size = 0
             n_kept += 1
+        else:
+            _note_death(state, state.species[index])
     counters.n_species = n_kept
+
+
+@inlined
+def _note_death(state: State, species: Record) -> None:
+    counters = state.context.counters
+    species.died = counters.generation
+    state.dead_species[counters.n_dead] = species
+    counters.n_dead += 1
+
+
+def forget_species(state: State) -> None:
+    """Once too many species have died, remember only those that had the most members over their lives."""
+    counters = state.context.counters
+    if counters["n_dead"] > 2 * MOST_DEAD_SPECIES:
+        dead = state.dead_species[: counters["n_dead"]]
+        dead[:MOST_DEAD_SPECIES] = dead[np.argsort(-dead["total_size"], kind="stable")[:MOST_DEAD_SPECIES]]
+        counters["n_dead"] = MOST_DEAD_SPECIES
 
 
 @inlined
@@ -89,6 +108,9 @@ def _join_species(state: State, child: int) -> None:
     if index == counters.n_species:
         counters.last_species += 1
         species.id = counters.last_species
+        species.parent = genome.member.species_id
+        species.born = counters.generation
+        species.largest_size = species.total_size = 0
         species.size = 0
         species.representative = child
         species.best_loss = np.inf
@@ -97,6 +119,7 @@ def _join_species(state: State, child: int) -> None:
         species.first_member = child
     species.size += 1
     genome.member.species = index
+    genome.member.species_id = species.id
 
 
 @inlined
@@ -114,7 +137,8 @@ def _rank_members(state: State) -> None:
     for child in range(counters.children, counters.children + counters.population):
         species = state.species[members[child].species]
         rank = species.first_rank + species.size
-        while rank > species.first_rank and members[ranking[rank - 1]].loss > members[child].loss:
+        loss = members[child].selection_loss
+        while rank > species.first_rank and members[ranking[rank - 1]].selection_loss > loss:
             ranking[rank] = ranking[rank - 1]
             rank -= 1
         ranking[rank] = child
@@ -130,9 +154,13 @@ def _drop_empty_species(state: State) -> None:
     for index in range(counters.n_species):
         species = state.species[index]
         if species.size == 0:
+            species.cause = ABSORBED
+            _note_death(state, species)
             continue
+        species.largest_size = max(species.largest_size, species.size)
+        species.total_size += species.size
         species.representative = species.first_member
-        best_loss = members[state.ranking[species.first_rank]].loss
+        best_loss = members[state.ranking[species.first_rank]].selection_loss
         if best_loss < species.best_loss:
             species.best_loss = best_loss
             species.improved_at = counters.generation

@@ -27,19 +27,54 @@ MEMBER = record_type(
     squared="f8",
     wrong="f8",
     scored="?",
+    has_changed="?",
     sketch=("u8", SKETCH_WORDS),
     fitness="f8",
+    selection_loss="f8",
+    score="f8",
+    behaviour=("f4", 2),
+    species_id="i8",
+    born="i8",
+    parent="i2",
+    mate="i2",
+    ancestor="i4",
+    parent_loss="f8",
+    parent_score="f8",
 )
-"""One member of the population. Its fitness is positive, and decides how many offspring its species gets."""
+"""One member of the population.
+
+The lowest `loss` makes the champion. `selection_loss` ranks a species' members, and differs from it only in novelty
+search. `fitness` is positive, and decides how many offspring its species gets. `ancestor` is the latest in its line
+that was noted, and `has_changed` says whether its own shape is newer than that.
+"""
+
+NO_ANCESTOR = -1
+ANCESTOR = record_type(
+    **dict.fromkeys(("parent", "born", "species_id", "sheltered_rank", "n_nodes", "n_genes"), "i8"),
+    **dict.fromkeys(("loss", "score", "parent_score"), "f8"),
+    is_kept="?",
+)
+"""A genome that has had children. Its parent comes before it, and its nodes and genes follow the last one's."""
+
+ANCESTRY_COUNTS = record_type(n_records="i8", n_nodes="i8", n_genes="i8")
+MOST_ANCESTORS = 400
+MOST_ANCESTOR_GENES = 30_000
+MOST_DEAD_SPECIES = 200
+"""What is kept for good. Twice as much may pile up before it is sorted out."""
 
 SMALLEST_LOSS = 1e-12
 """On a table, fitness is 1 over the loss, or over this if that is larger."""
 
 SPECIES = record_type(
     **dict.fromkeys(("id", "size", "first_rank", "first_member", "representative", "improved_at", "offspring"), "i8"),
+    **dict.fromkeys(("parent", "born", "died", "cause", "largest_size", "total_size"), "i8"),
     best_loss="f8",
     share="f8",
 )
+"""A species. Its total size is summed over the generations, and says how much it mattered."""
+
+STAGNATION, UNFIT, ABSORBED = range(3)
+"""The causes of a species' death, in the order of `Cause`."""
 
 INNOVATION = record_type(source="i8", target="i8", number="i8")
 """What this generation has invented: a connection between two node ids, or a node that splits a gene."""
@@ -47,7 +82,7 @@ INNOVATION = record_type(source="i8", target="i8", number="i8")
 COUNTERS = record_type(
     **dict.fromkeys(("population", "first_node", "n_outputs", "generation", "cursor"), "i8"),
     **dict.fromkeys(("parents", "children", "champion", "champions_copy", "improvements"), "i8"),
-    **dict.fromkeys(("n_species", "last_species", "n_inventions", "next_innovation", "next_node"), "i8"),
+    **dict.fromkeys(("n_species", "last_species", "n_dead", "n_inventions", "next_innovation", "next_node"), "i8"),
     threshold="f8",
     scoring="?",
     next_innovation_before="i8",
@@ -64,8 +99,9 @@ RULES = record_type(
     **{
         name: "i8" if isinstance(field.default, int) else "f8"
         for name, field in HaNeatSettings.model_fields.items()
-        if name != "pool"
+        if name not in ("pool", "selection")
     },
+    seeks_novelty="?",
     pool=("u4", len(ACTIVATIONS)),
     pool_size="i8",
 )
@@ -100,6 +136,15 @@ class Context(NamedTuple):
     spare_genes: np.ndarray  # scratch
 
 
+class Ancestry(NamedTuple):
+    """The noted ancestors."""
+
+    records: np.ndarray
+    nodes: np.ndarray
+    genes: np.ndarray
+    counts: Record
+
+
 class State(NamedTuple):
     """Everything that NEAT keeps."""
 
@@ -107,6 +152,8 @@ class State(NamedTuple):
     species: np.ndarray  # oldest first
     ranking: np.ndarray  # the parents, by species and then best first
     context: Context
+    ancestry: Ancestry
+    dead_species: np.ndarray
     wiring: Wiring  # scratch
     values: np.ndarray  # scratch
     enabled: np.ndarray  # scratch, per gene

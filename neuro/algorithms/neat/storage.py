@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from neuro.algorithms.neat.history_storage import pack_history, unpack_history, write_graph
 from neuro.algorithms.neat.sketch import SKETCH_WORDS
 from neuro.algorithms.neat.state import Genomes, State
 from neuro.errors import UserError
@@ -25,19 +26,24 @@ def pack_state(state: State) -> Arrays:
     genes = np.concatenate([genes_of(genomes, index) for index in parents])
     members = genomes.members[parents.start : parents.stop]
     species = state.species[: counters["n_species"]]
-    return within("population", pack_graphs([_graph_at(genomes, index) for index in parents])) | pack(
-        innovations=genes["innovation"],
-        enabled=genes["enabled"],
-        losses=members["loss"],
-        species=members["species"],
-        species_ids=species["id"],
-        last_species=counters["last_species"],
-        species_best_losses=species["best_loss"],
-        species_improved_at=species["improved_at"],
-        champion=counters["champion"] - parents.start,
-        generation=counters["generation"],
-        improvements=counters["improvements"],
-        **_before_breeding(state),
+    graphs = pack_graphs([_graph_at(genomes, index) for index in parents])
+    return (
+        within("population", graphs)
+        | within("history", pack_history(state, members))
+        | pack(
+            innovations=genes["innovation"],
+            enabled=genes["enabled"],
+            losses=members["loss"],
+            species=members["species"],
+            species_ids=species["id"],
+            last_species=counters["last_species"],
+            species_best_losses=species["best_loss"],
+            species_improved_at=species["improved_at"],
+            champion=counters["champion"] - parents.start,
+            generation=counters["generation"],
+            improvements=counters["improvements"],
+            **_before_breeding(state),
+        )
     )
 
 
@@ -73,6 +79,9 @@ def unpack_state(saved: Unpacker, state: State) -> None:
         saved.require(graph.node_ids < counters["next_node"], "next_node")
         _write_genome(state, index, graph, innovations[genes], enabled[genes])
     _unpack_species(saved, state, saved.reals("losses", population, -WORST_LOSS, WORST_LOSS))
+    members = genomes.members[:population]
+    unpack_history(saved.within("history"), state, members)
+    state.ranking[:] = np.lexsort((members["selection_loss"], members["species"]))
     counters["parents"], counters["children"] = 0, population
     counters["scoring"] = False
     counters["champion"] = saved.whole("champion", 0, population - 1)
@@ -97,7 +106,7 @@ def _unpack_species(saved: Unpacker, state: State, losses: np.ndarray) -> None:
     members["loss"] = losses
     members["species"] = memberships
     members["scored"] = True
-    state.ranking[:] = np.lexsort((losses, memberships))
+    members["species_id"] = species["id"][memberships]
     state.context.counters["n_species"] = len(sizes)
 
 
@@ -120,11 +129,8 @@ def start_from(network: Network, state: State) -> None:
 def _write_genome(state: State, index: int, graph: Graph, innovations: np.ndarray, enabled: np.ndarray) -> None:
     genomes = state.genomes
     nodes, genes = genomes.nodes[index, : len(graph.node_ids)], genomes.genes[index, : len(graph.weights)]
-    nodes["id"], nodes["function"] = graph.node_ids, graph.functions
+    write_graph(graph, nodes, genes, state.context.counters["first_node"])
     genes["innovation"], genes["enabled"] = innovations, enabled
-    genes["recurrent"] = graph.sources >= state.context.counters["first_node"] + len(nodes)
-    genes["source"] = graph.sources - len(nodes) * genes["recurrent"]
-    genes["target"], genes["weight"] = graph.targets, graph.weights
     genomes.members["n_nodes"][index], genomes.members["n_genes"][index] = len(nodes), len(genes)
     # Flipping a bit for every gene differs from the engine's sketches by the same bits in every genome.
     flips = np.bincount(innovations % (64 * SKETCH_WORDS), minlength=64 * SKETCH_WORDS) % 2

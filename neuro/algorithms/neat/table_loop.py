@@ -1,8 +1,9 @@
 """NEAT's generations on a table, compiled together with the table's scoring."""
 
+from neuro.algorithms.neat.ancestry import is_full
 from neuro.algorithms.neat.expression import express
 from neuro.algorithms.neat.generation import begin_generation, end_generation
-from neuro.algorithms.neat.state import SMALLEST_LOSS, State, genome_at
+from neuro.algorithms.neat.state import MOST_DEAD_SPECIES, SMALLEST_LOSS, State, genome_at
 from neuro.jit.decorators import entry_point, expanded
 from neuro.network.evaluator import CHUNK_TILES, sum_errors
 from neuro.network.rows import Rows
@@ -15,7 +16,10 @@ _GENE_WORK = 10
 
 @entry_point
 def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
-    """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent."""
+    """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent.
+
+    It also returns when its records of the past are full.
+    """
     counters = state.context.counters
     last_generation = counters.generation + generations
     improvements = counters.improvements
@@ -28,6 +32,8 @@ def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
             work -= _score_next_chunk(state, rows)
         if counters.cursor == n_chunks * counters.population:
             end_generation(state)
+            if is_full(state.ancestry) or counters.n_dead > 2 * MOST_DEAD_SPECIES:
+                return
 
 
 @expanded
@@ -42,14 +48,15 @@ def _score_next_chunk(state: State, rows: Rows) -> int:
         return 0
     if chunk == 0:
         member.squared = member.wrong = 0.0
-    express(genome, state.wiring, counters, state.enabled)
+    express(genome, state.wiring, (counters.first_node, counters.n_outputs), state.enabled)
     first_tile = chunk * CHUNK_TILES
     squared, _, wrong = sum_errors(
         state.wiring, member.n_nodes, rows, state.values, (first_tile, first_tile + CHUNK_TILES)
     )
     member.squared += squared
     member.wrong += wrong
-    member.loss = selection_loss(member.squared, member.wrong, rows)
+    member.loss = member.selection_loss = selection_loss(member.squared, member.wrong, rows)
+    member.score = member.wrong / rows.n_rows if rows.are_classes else member.loss
     member.fitness = 1 / max(member.loss, SMALLEST_LOSS)
     n_tiles = min(CHUNK_TILES, len(rows.inputs) - first_tile)
     return n_tiles * (member.n_genes + _NODE_WORK * member.n_nodes) + _GENE_WORK * member.n_genes

@@ -1,9 +1,11 @@
 """VAFNN behind the `Algorithm` protocol. A generation is one spawn."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from neuro.algorithms.layered import layered_network
-from neuro.algorithms.protocol import SLICE_WORK, Individual, Member, Origin, PopulationStats
+from neuro.algorithms.protocol import SLICE_WORK, Inspectable, Origin, PopulationStats
 from neuro.algorithms.vafnn.settings import VARIABLE, VafnnSettings
 from neuro.algorithms.vafnn.spawning import COUNTERS, RULES, State, mutation_rate, select, spawn, spawn_unscored
 from neuro.jit.decorators import new_record
@@ -14,10 +16,10 @@ from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker, pack, pack_networks, within
 from neuro.network.rows import untile
 from neuro.tasks.metric import WORST_LOSS
-from neuro.tasks.task import Objective
+from neuro.tasks.task import Evaluation, Objective
 
 
-class Vafnn:
+class Vafnn(Inspectable):
     """One parent of fixed shape, which gives way to any child that is fitter."""
 
     def __init__(self, objective: Objective, settings: VafnnSettings, seed: int, origin: Origin = None) -> None:
@@ -73,9 +75,9 @@ class Vafnn:
             self._is_asked = True
         return [self._network(self.state.child)]
 
-    def tell(self, losses: np.ndarray) -> None:
+    def tell(self, evaluations: Sequence[Evaluation]) -> None:
         """Keep the child if its loss is lower than its parent's."""
-        select(self.state, -float(losses[0]), self.objective.n_outputs)
+        select(self.state, -evaluations[0].loss, self.objective.n_outputs)
         self._is_asked = False
 
     def retune(self, settings: VafnnSettings) -> None:
@@ -91,10 +93,6 @@ class Vafnn:
         """Return the parent."""
         return self._network(self.state.parent)
 
-    def front(self) -> tuple[Network, ...]:
-        """Return nothing, because VAFNN keeps no front."""
-        return ()
-
     def stats(self) -> PopulationStats:
         """Return the parent's functions. The paper's fitness and mutation rate exist only on a table."""
         if self.objective.rows is None:
@@ -103,14 +101,6 @@ class Vafnn:
             rate = mutation_rate(self.state.rules, self._counters)
             gauges = {"fitness": float(self._counters["fitness"]), "mutation rate": rate}
         return PopulationStats(self.champion().function_counts, gauges=gauges)
-
-    def individuals(self) -> tuple[Individual, ...]:
-        """Return nothing, because VAFNN has no species."""
-        return ()
-
-    def members(self, most: int) -> tuple[Member, ...]:
-        """Return nothing, because VAFNN has no population."""
-        return ()
 
     def pack(self) -> Arrays:
         """Return the parent and the counters. A child that is under way will be spawned again."""

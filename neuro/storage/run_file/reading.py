@@ -15,6 +15,7 @@ from neuro.runs.checkpoint import (
 from neuro.runs.history import Totals
 from neuro.runs.model import Model
 from neuro.runs.run import Run
+from neuro.runs.visits import Visits
 from neuro.storage import archive
 from neuro.storage.archive import ANNOTATIONS, CHECKSUM, EDITS, MANIFEST, NAME, SPLIT, TABLE
 from neuro.storage.manifest import (
@@ -155,5 +156,6 @@ def _checkpoint(manifest: Manifest, members: Mapping[str, bytes], version: int) 
         totals=Totals(manifest.evolve_seconds, manifest.evaluations, manifest.steps, manifest.solved_at),
         champions=unpack_champions(saved.within("champions"), manifest.generation, manifest.metric),
         population_stats=unpack_population_stats(saved.within("populations"), manifest.generation, manifest.gauges),
+        visits=Visits.unpack(saved.within("visits"), manifest.generation),
         state=saved.within("state"),
     )

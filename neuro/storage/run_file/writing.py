@@ -88,6 +88,7 @@ def file_without_data(checkpoint: Checkpoint, rows: StoredRows | None) -> bytes:
     )
     arrays = within("champions", pack_champions(checkpoint.champions))
     arrays |= within("populations", pack_population_stats(checkpoint.population_stats))
+    arrays |= within("visits", checkpoint.visits.pack())
     arrays |= within("state", dict(checkpoint.state.arrays))
     if recipe.start:
         arrays |= within("start", pack_networks([recipe.start]))

@@ -52,6 +52,7 @@ class Bird(World):
     n_training_starts = 32
     n_test_starts = 64
     baseline = Rule("Flap when below the gap", [{"bias": 0.5, "gap": 1, "height": -1}])
+    behaviour_axes = (Scale("gaps passed", 0, N_GAPS), Scale("height", 0, SKY))
     keys = {"ArrowUp": (1,)}
     idle = (0,)
     keys_hint = "↑ flaps."
@@ -90,6 +91,10 @@ class Bird(World):
     def tie_break(self, last: State) -> np.ndarray:
         """Prefer the bird that ended nearer the middle of its gap."""
         return 1 - np.hypot(last.to_go, last.height - last.gap) / SKY
+
+    def behaviour(self, last: State) -> tuple[np.ndarray, np.ndarray]:
+        """Return how far the bird got, and how high it was there."""
+        return (last.gap_index - 1) % (N_GAPS + 2), last.height
 
     def touched(self, state: State, x: float, y: float) -> State:
         """Move the gap before the bird to the click's height."""

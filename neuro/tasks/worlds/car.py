@@ -59,6 +59,7 @@ class Car(World):
     n_training_starts = 64
     n_test_starts = 32
     baseline = Rule("Steer to the open side", [{"left": 1, "right": -1}, {}])
+    behaviour_axes = floor.AXES
     keys = {"ArrowLeft": (0.7, 0), "ArrowRight": (-0.7, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
     idle = (0, 0)
     keys_hint = "← and → steer, ↑ accelerates and ↓ brakes."

@@ -48,6 +48,7 @@ class CartPole(World):
     n_training_starts = 64
     n_test_starts = 128
     baseline = Rule("Push toward the lean", [{"bias": 0.5, "angle": 1}])
+    behaviour_axes = (Scale("x", -2.5, 2.5), Scale("angle", -0.28, 0.28))
     keys = {"ArrowLeft": (0,), "ArrowRight": (1,)}
     idle = None
     keys_hint = "← and → push the cart."
@@ -86,6 +87,10 @@ class CartPole(World):
     def tie_break(self, last: State) -> np.ndarray:
         """Prefer the agent that stayed nearer the middle."""
         return 1 - last.straying / self.max_steps
+
+    def behaviour(self, last: State) -> tuple[np.ndarray, np.ndarray]:
+        """Return the cart's place and the pole's angle."""
+        return last.x, last.angle
 
     def touched(self, state: State, x: float, y: float) -> State:
         """Push the pole away from the click."""

@@ -59,6 +59,7 @@ class DoublePole(World):
     n_training_starts = 64
     n_test_starts = 625
     baseline = Rule("Push toward the lean", [{"short angle": 1}])
+    behaviour_axes = (Scale("x", -2.5, 2.5), Scale("long angle", -0.7, 0.7))
     keys = {"ArrowLeft": (-0.3,), "ArrowRight": (0.3,)}
     idle = (0,)
     keys_hint = "← and → push the cart."
@@ -84,6 +85,10 @@ class DoublePole(World):
         has_fallen = (abs(after.long_angle) > FALLEN) | (abs(after.short_angle) > FALLEN)
         is_over = has_fallen | (abs(after.x) > TRACK_END)
         return Step(after, m.where(is_over, 0, 1), is_over)
+
+    def behaviour(self, last: State) -> tuple[np.ndarray, np.ndarray]:
+        """Return the cart's place and the long pole's angle."""
+        return last.x, last.long_angle
 
     def touched(self, state: State, x: float, y: float) -> State:
         """Push the long pole away from the click."""

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from neuro.data.encoder import Scale
 from neuro.jit import vector_math as m
 from neuro.jit.vector_math import Vector
 from neuro.tasks.worlds.world import Terrain
 
 WIDTH, HEIGHT = 100, 70
 """In metres. x runs to the right and y upward, and headings are anticlockwise from x."""
+AXES = (Scale("x", 0, WIDTH), Scale("y", 0, HEIGHT))
 CELLS_PER_METRE = 2
 COLUMNS, ROWS = WIDTH * CELLS_PER_METRE, HEIGHT * CELLS_PER_METRE
 N_CELLS = COLUMNS * ROWS

@@ -59,6 +59,7 @@ class Maze(World):
     n_training_starts = 4
     n_test_starts = 16
     baseline = Rule("Head for the goal", [{"goal left": 1}, {"bias": 1}])
+    behaviour_axes = floor.AXES
     keys = {"ArrowLeft": (0.4, 0), "ArrowRight": (-0.4, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
     idle = (0, 0)
     keys_hint = "← and → turn, ↑ and ↓ drive."

@@ -40,6 +40,7 @@ class MountainCar(World):
     n_training_starts = 64
     n_test_starts = 128
     baseline = Rule("Drive the way it rolls", [{"speed": -1}, {}, {"speed": 1}])
+    behaviour_axes = (Scale("x", LEFT_END, RIGHT_END), Scale("speed", -_TOP_SPEED, _TOP_SPEED))
     keys = {"ArrowLeft": (2, 0, 0), "ArrowRight": (0, 0, 2)}
     idle = (0, 1, 0)
     keys_hint = "← and → drive."

@@ -46,6 +46,7 @@ class WorldTask(Task):
         self.encoder = _encoder_of(world)
         self.baseline_label = world.baseline.label
         self.default_algorithm = world.default_algorithm
+        self.behaviour_axes = world.behaviour_axes
         self.pace = world.pace
 
     def __eq__(self, other: object) -> bool:
@@ -87,7 +88,9 @@ class WorldTask(Task):
             # Two different means of whole numbers are further apart than this.
             losses -= promise.clip(0, 1).mean(axis=1, dtype=float) / (1 + self.world.n_training_starts)
         steps = outcomes.lengths.sum(axis=1, dtype=np.int64)
-        return list(map(Evaluation, scores.tolist(), losses.tolist(), steps.tolist()))
+        ends = zip(self.behaviour_axes, self.world.behaviour(outcomes.last), strict=True)
+        behaviours = zip(*(axis.to_unit(values[:, 0]).clip(0, 1).tolist() for axis, values in ends), strict=True)
+        return list(map(Evaluation, scores.tolist(), losses.tolist(), steps.tolist(), behaviours))
 
     def test(self, network: Network) -> float:
         """Return a network's mean return from the test starts."""

@@ -77,6 +77,8 @@ class World(ABC):
     n_training_starts: int
     n_test_starts: int
     baseline: Rule
+    behaviour_axes: tuple[Scale, Scale]
+    """What `behaviour` gives. An agent is placed by its episode from the first training start."""
 
     keys: ClassVar[Mapping[str, Sequence[float]]]
     """What each held key adds to the outputs, when a person plays. The names are those of the browser."""
@@ -110,6 +112,10 @@ class World(ABC):
     @abstractmethod
     def step(self, state: State, actions: Sequence[Vector], terrain: Terrain) -> Step:
         """Return the outcome of one step. For a choice, the only action is its number."""
+
+    def behaviour(self, last: State) -> tuple[np.ndarray, np.ndarray]:
+        """Return the two numbers that say where episodes ended. By default they are the state's first two."""
+        return last[0], last[1]
 
     def tie_break(self, last: State) -> np.ndarray | None:
         """Return from 0 to 1 how promising each episode's last state is, if returns are whole numbers that can tie."""

@@ -12,7 +12,7 @@ from neuro.algorithms.settings import Description, as_typed
 from neuro.data.builtin import BUILT_INS
 from neuro.data.choice import DataChoice
 from neuro.experiments.plan import FOLDS_RANGE, REPEATS_RANGE, Contestant, make_plan, shared_task, sweep_values
-from neuro.runs.recipe import Recipe
+from neuro.runs.recipe import Recipe, abilities_of
 from neuro.server.compare_state import WAYS, CompareState, identity
 from neuro.server.experiment_session import ExperimentSession
 from neuro.server.session import Session
@@ -136,7 +136,7 @@ def _sweep(state: CompareState, data: DataChoice | TaskChoice) -> Entrants:
     st.selectbox("Algorithm", state.algorithms, format_func=_label, **bound_field(state, "swept_algorithm"))
     algorithm = state.swept_algorithm
     settings = ALGORITHMS[algorithm].settings.descriptions().values()
-    unswept = {setting.title: setting for setting in settings if shared_task(data) or not setting.needs_steps}
+    unswept = {setting.title: setting for setting in settings if setting.suits(abilities_of(data))}
     defaults = Recipe.create(data, algorithm).settings
     sweep = {}
     for place, label in enumerate(("Setting", "Second setting")):

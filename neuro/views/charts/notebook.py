@@ -36,6 +36,7 @@ def run_chart(name: str, checkpoint: Checkpoint, front: Callable[[], Sequence[Ch
         pace=0,
         failure="",
         totals=checkpoint.totals,
+        visits=checkpoint.visits,
     )
     charts, champion = Charts(snapshot, LIGHT), checkpoint.champion
     makers = {
