@@ -64,8 +64,7 @@ class Neat(Inspectable):
     def advance(self, generations: int, work: int = SLICE_WORK) -> None:
         """Evolve on the table's rows."""
         assert self.objective.rows is not None
-        evolve(self.state, self.objective.rows, generations, work)
-        if not self.mid_generation:
+        if evolve(self.state, self.objective.rows, generations, work):
             self._limit_records()
 
     def ask(self) -> list[Network]:

@@ -1,6 +1,6 @@
 """The ancestors of the living genomes: noting them as they breed, and forgetting those whose lines have died out.
 
-Only a genome whose shape differs from its parent's is noted, and only once it has children.
+A genome is noted when it has children, if its shape differs from that of its last noted ancestor.
 """
 
 import math
@@ -9,13 +9,26 @@ import numpy as np
 
 from neuro.algorithms.neat.state import MOST_ANCESTOR_GENES, MOST_ANCESTORS, NO_ANCESTOR, Ancestry, State
 from neuro.jit.bits import unsigned
-from neuro.jit.decorators import Record, compiled, entry_point, inlined
+from neuro.jit.decorators import Record, entry_point, inlined
+
+FULLY_NOTED_GENERATIONS = 200
+"""After these, only a species' best is noted. Noting all would slow a run, and most would be thinned out later."""
 
 _KEPT_SHARE = 0.75
 """Of the limits, after thinning, so that it is not needed again at once."""
 
 
-@compiled
+@inlined
+def is_worth_noting(state: State, index: int) -> bool:
+    """Return whether to note the genome at this index, which is about to have a child."""
+    member = state.genomes.members[index]
+    if not member.has_changed:
+        return False
+    is_best_of_species = state.ranking[state.species[member.species].first_rank] == index
+    return is_best_of_species or state.context.counters.generation < FULLY_NOTED_GENERATIONS
+
+
+@inlined
 def note_ancestor(state: State, index: int) -> None:
     """Store the genome at this index with its enabled genes, as the latest ancestor of its descendants."""
     ancestry, member = state.ancestry, state.genomes.members[index]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neuro.algorithms.neat.ancestry import note_ancestor
+from neuro.algorithms.neat.ancestry import is_worth_noting, note_ancestor
 from neuro.algorithms.neat.mutation import mutate
 from neuro.algorithms.neat.state import STAGNATION, UNFIT, Context, Genome, Genomes, State, genome_at
 from neuro.jit.bits import lowest_bit, unsigned, without_lowest_bit
@@ -101,7 +101,7 @@ def _make_child(state: State, species: Record, index: int) -> None:
 @inlined
 def _inherit(state: State, parent: int, child: int) -> None:
     members = state.genomes.members
-    if members[parent].has_changed:
+    if is_worth_noting(state, parent):
         note_ancestor(state, parent)
     copy_genome(state.genomes, parent, child)
     members[child].parent = parent - state.context.counters.parents

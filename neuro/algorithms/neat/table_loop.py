@@ -15,10 +15,10 @@ _GENE_WORK = 10
 
 
 @entry_point
-def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
+def evolve(state: State, rows: Rows, generations: int, work: int) -> bool:
     """Evolve at most this many generations. Return sooner on a new champion, or once the work is spent.
 
-    It also returns when its records of the past are full.
+    It also returns when its records of the past are full, and says whether they are.
     """
     counters = state.context.counters
     last_generation = counters.generation + generations
@@ -33,7 +33,8 @@ def evolve(state: State, rows: Rows, generations: int, work: int) -> None:
         if counters.cursor == n_chunks * counters.population:
             end_generation(state)
             if is_full(state.ancestry) or counters.n_dead > 2 * MOST_DEAD_SPECIES:
-                return
+                return True
+    return False
 
 
 @expanded

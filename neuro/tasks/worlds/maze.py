@@ -14,10 +14,12 @@ from neuro.tasks.worlds.world import Control, Rule, Starts, Step, Terrain, World
 
 WALLS = (
     ((1, 1), (99, 1), (99, 69), (1, 69), (1, 1)),
-    ((1, 50), (62, 50), (80, 32)),
-    ((30, 50), (30, 16)),
-    ((56, 1), (56, 32)),
-    ((80, 69), (80, 52)),
+    ((1, 48), (50, 48)),
+    ((50, 56), (50, 22)),
+    ((26, 1), (26, 32)),
+    ((38, 12), (64, 12), (64, 52)),
+    ((80, 69), (80, 30)),
+    ((30, 69), (30, 57)),
 )
 """Each is a line through some points."""
 WALL_WIDTH = 2.0
@@ -68,7 +70,7 @@ class Maze(World):
 
     def starts(self, random: np.random.Generator, count: int) -> Starts:
         """Return starts that differ a little in place and heading."""
-        x, y, heading = random.uniform(-1, 1, (3, count))
+        x, y, heading = random.uniform(-0.2, 0.2, (3, count))
         return Starts(State(START[0] + x, START[1] + y, math.pi / 2 + 0.1 * heading, *_OBSTACLE), _map_of_walls())
 
     def observe(self, state: State, terrain: Terrain) -> Sequence[Vector]:
