@@ -7,12 +7,17 @@ import math
 
 import numpy as np
 
-from neuro.algorithms.neat.state import MOST_ANCESTOR_GENES, MOST_ANCESTORS, NO_ANCESTOR, Ancestry, State
+from neuro.algorithms.neat.state import (
+    FULLY_NOTED_GENERATIONS,
+    MOST_ANCESTOR_GENES,
+    MOST_ANCESTORS,
+    NO_ANCESTOR,
+    NOTED_SIZE,
+    Ancestry,
+    State,
+)
 from neuro.jit.bits import unsigned
 from neuro.jit.decorators import Record, entry_point, inlined
-
-FULLY_NOTED_GENERATIONS = 200
-"""After these, only a species' best is noted. Noting all would slow a run, and most would be thinned out later."""
 
 _KEPT_SHARE = 0.75
 """Of the limits, after thinning, so that it is not needed again at once."""
@@ -24,8 +29,10 @@ def is_worth_noting(state: State, index: int) -> bool:
     member = state.genomes.members[index]
     if not member.has_changed:
         return False
-    is_best_of_species = state.ranking[state.species[member.species].first_rank] == index
-    return is_best_of_species or state.context.counters.generation < FULLY_NOTED_GENERATIONS
+    counters, species = state.context.counters, state.species[member.species]
+    if counters.generation < FULLY_NOTED_GENERATIONS or index == counters.champion:
+        return True
+    return species.size >= NOTED_SIZE and state.ranking[species.first_rank] == index
 
 
 @inlined

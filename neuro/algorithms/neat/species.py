@@ -3,7 +3,15 @@
 import numpy as np
 
 from neuro.algorithms.neat.sketch import fewest_unshared
-from neuro.algorithms.neat.state import ABSORBED, MOST_DEAD_SPECIES, Genome, State, genome_at
+from neuro.algorithms.neat.state import (
+    ABSORBED,
+    FULLY_NOTED_GENERATIONS,
+    MOST_DEAD_SPECIES,
+    NOTED_SIZE,
+    Genome,
+    State,
+    genome_at,
+)
 from neuro.jit.bits import unsigned
 from neuro.jit.decorators import Record, compiled, inlined
 
@@ -80,6 +88,8 @@ def _drop_childless_species(state: State) -> None:
 @inlined
 def _note_death(state: State, species: Record) -> None:
     counters = state.context.counters
+    if counters.generation >= FULLY_NOTED_GENERATIONS and species.total_size < NOTED_SIZE:
+        return
     species.died = counters.generation
     state.dead_species[counters.n_dead] = species
     counters.n_dead += 1

@@ -57,6 +57,13 @@ ANCESTOR = record_type(
 """A genome that has had children. Its parent comes before it, and its nodes and genes follow the last one's."""
 
 ANCESTRY_COUNTS = record_type(n_records="i8", n_nodes="i8", n_genes="i8")
+FULLY_NOTED_GENERATIONS = 200
+NOTED_SIZE = 10
+"""After those generations, only species of this size are noted, and of their members only the best.
+
+Noting everything would slow a run, and most of it would be thinned out later.
+"""
+
 MOST_ANCESTORS = 400
 MOST_ANCESTOR_GENES = 30_000
 MOST_DEAD_SPECIES = 200

@@ -50,7 +50,7 @@ class Car(World):
 
     title = "Car"
     sentence = "Six range finders are all that the car sees. It has to drive a lap of tracks that it never trained on."
-    score_title = "Percent of a lap, plus seconds left"
+    score_title = "Lap points"
     goal = 100.0
     inputs = (*(Scale(name, 0, REACH) for name in SENSORS), Scale("speed", _SLOWEST, _FASTEST))
     actions = (Control("steer"), Control("accelerate"))

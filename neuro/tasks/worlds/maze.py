@@ -52,7 +52,7 @@ class Maze(World):
 
     title = "Maze"
     sentence = "The robot is rewarded for ending near the goal, and that leads it into a dead end."
-    score_title = "Metres gained, plus 50 at the goal"
+    score_title = "Maze points"
     goal = 70.0
     inputs = (*(Scale(name, 0, REACH) for name in SENSORS), Scale("goal ahead", -1, 1), Scale("goal left", -1, 1))
     actions = (Control("turn"), Control("drive"))

@@ -31,7 +31,7 @@ class MountainCar(World):
 
     title = "Mountain car"
     sentence = "The engine is too weak for the hill, so the car must swing back first. Each step costs a point."
-    score_title = "Minus the steps taken"
+    score_title = "Minus steps taken"
     goal = -110.0
     inputs = (Scale("x", LEFT_END, RIGHT_END), Scale("speed", -0.02, 0.02))
     actions = ClassTarget("drive", ("0", "1", "2"))
