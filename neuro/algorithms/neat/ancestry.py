@@ -14,31 +14,44 @@ from neuro.algorithms.neat.state import (
     NO_ANCESTOR,
     NOTED_SIZE,
     Ancestry,
+    Context,
+    Genome,
     State,
+    genome_at,
 )
 from neuro.jit.bits import unsigned
-from neuro.jit.decorators import Record, entry_point, inlined
+from neuro.jit.decorators import Record, compiled, entry_point, inlined
 
 _KEPT_SHARE = 0.75
 """Of the limits, after thinning, so that it is not needed again at once."""
 
 
-@inlined
-def is_worth_noting(state: State, index: int) -> bool:
-    """Return whether to note the genome at this index, which is about to have a child."""
-    member = state.genomes.members[index]
-    if not member.has_changed:
-        return False
-    counters, species = state.context.counters, state.species[member.species]
-    if counters.generation < FULLY_NOTED_GENERATIONS or index == counters.champion:
-        return True
-    return species.size >= NOTED_SIZE and state.ranking[species.first_rank] == index
+@compiled
+def note_parents(state: State) -> None:
+    """Note the parents of the children that were just bred, and give each child its latest noted ancestor."""
+    counters, members, all_species, ranking = (
+        state.context.counters,
+        state.genomes.members,
+        state.species,
+        state.ranking,
+    )
+    notes_all = counters.generation < FULLY_NOTED_GENERATIONS
+    for child in members[counters.children : counters.children + counters.population]:
+        index = counters.parents + child.parent
+        parent = members[index]
+        if parent.has_changed:
+            species = all_species[parent.species]
+            leads_large_species = species.size >= NOTED_SIZE and ranking[species.first_rank] == index
+            if notes_all or leads_large_species or index == counters.champion:
+                _note(state.ancestry, genome_at(state.genomes, index), _sheltered_rank(members, parent, state.context))
+        child.ancestor = parent.ancestor
+        child.has_changed |= parent.has_changed
 
 
 @inlined
-def note_ancestor(state: State, index: int) -> None:
-    """Store the genome at this index with its enabled genes, as the latest ancestor of its descendants."""
-    ancestry, member = state.ancestry, state.genomes.members[index]
+def _note(ancestry: Ancestry, genome: Genome, sheltered_rank: int) -> None:
+    """Store a genome with its enabled genes."""
+    member, nodes, genes = genome
     counts = ancestry.counts
     record = ancestry.records[counts.n_records]
     record.parent = member.ancestor
@@ -47,9 +60,8 @@ def note_ancestor(state: State, index: int) -> None:
     record.loss = member.loss
     record.score = member.score
     record.parent_score = member.parent_score
-    record.sheltered_rank = _sheltered_rank(state, member)
+    record.sheltered_rank = sheltered_rank
     record.n_nodes = member.n_nodes
-    nodes, genes = state.genomes.nodes[index], state.genomes.genes[index]
     first_node, end = counts.n_nodes, counts.n_genes
     for node in range(member.n_nodes):
         ancestry.nodes[unsigned(first_node + node)] = nodes[node]
@@ -65,15 +77,15 @@ def note_ancestor(state: State, index: int) -> None:
 
 
 @inlined
-def _sheltered_rank(state: State, member: Record) -> int:
+def _sheltered_rank(members: np.ndarray, member: Record, context: Context) -> int:
     """Return the rank of a member that did worse than its parent and that one species would have culled, or 0."""
-    counters, members = state.context.counters, state.genomes.members
+    counters = context.counters
     if member.loss <= member.parent_loss or member.score == member.parent_score or member.born == 0:
         return 0
     rank = 1
     for other in range(counters.parents, counters.parents + counters.population):
         rank += members[unsigned(other)].selection_loss < member.selection_loss
-    survivors = counters.population - math.floor(counters.population * state.context.rules.cull)
+    survivors = counters.population - math.floor(counters.population * context.rules.cull)
     return rank if rank > survivors else 0
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neuro.algorithms.neat.ancestry import is_worth_noting, note_ancestor
+from neuro.algorithms.neat.ancestry import note_parents
 from neuro.algorithms.neat.mutation import mutate
 from neuro.algorithms.neat.state import STAGNATION, UNFIT, Context, Genome, Genomes, State, genome_at
 from neuro.jit.bits import lowest_bit, unsigned, without_lowest_bit
@@ -18,7 +18,8 @@ ELITE_OFFSPRING = 5
 @compiled
 def breed(state: State) -> None:
     """Make every species' offspring."""
-    counters, genomes = state.context.counters, state.genomes
+    context, genomes, ranking = state.context, state.genomes, state.ranking
+    counters = context.counters
     counters.n_inventions = 0
     child = counters.children
     for index in range(counters.n_species):
@@ -28,12 +29,13 @@ def breed(state: State) -> None:
             counters.champions_copy = child
         for birth in range(species.offspring):
             if birth == 0 and (holds_champion or species.offspring >= ELITE_OFFSPRING):
-                elite = counters.champion if holds_champion else state.ranking[species.first_rank]
-                _inherit(state, elite, child)
+                elite = counters.champion if holds_champion else ranking[species.first_rank]
+                _inherit(genomes, elite, child, counters)
                 genomes.members[child].scored = True
             else:
-                _make_child(state, species, child)
+                _make_child(genomes, ranking, context, species, child)
             child += 1
+    note_parents(state)
 
 
 @inlined
@@ -82,16 +84,16 @@ def _largest_share(species: np.ndarray, count: int) -> Record:
 
 
 @inlined
-def _make_child(state: State, species: Record, index: int) -> None:
-    context, child = state.context, genome_at(state.genomes, index)
+def _make_child(genomes: Genomes, ranking: np.ndarray, context: Context, species: Record, index: int) -> None:
+    child = genome_at(genomes, index)
     first = _tournament(species, context)
     second = _tournament(species, context) if uniform(context.random) < context.rules.crossover else first
-    _inherit(state, state.ranking[min(first, second)], index)
+    _inherit(genomes, ranking[min(first, second)], index, context.counters)
     member = child.member
     if first != second:
-        weaker = state.ranking[max(first, second)]
+        weaker = ranking[max(first, second)]
         member.mate = weaker - context.counters.parents
-        cross_over(child, genome_at(state.genomes, weaker), context)
+        cross_over(child, genome_at(genomes, weaker), context)
     mutate(child, context)
     member.scored = False
     member.born = context.counters.generation + 1
@@ -99,13 +101,12 @@ def _make_child(state: State, species: Record, index: int) -> None:
 
 
 @inlined
-def _inherit(state: State, parent: int, child: int) -> None:
-    members = state.genomes.members
-    if is_worth_noting(state, parent):
-        note_ancestor(state, parent)
-    copy_genome(state.genomes, parent, child)
-    members[child].parent = parent - state.context.counters.parents
-    members[child].mate = -1
+def _inherit(genomes: Genomes, parent: int, child: int, counters: Record) -> None:
+    copy_genome(genomes, parent, child)
+    member = genomes.members[child]
+    member.parent = parent - counters.parents
+    member.mate = -1
+    member.has_changed = False
 
 
 @inlined

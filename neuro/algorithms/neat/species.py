@@ -9,6 +9,7 @@ from neuro.algorithms.neat.state import (
     MOST_DEAD_SPECIES,
     NOTED_SIZE,
     Genome,
+    Genomes,
     State,
     genome_at,
 )
@@ -52,8 +53,9 @@ def speciate(state: State) -> None:
     """Put each child in the oldest species whose representative is close enough, or in a new one."""
     counters = state.context.counters
     _drop_childless_species(state)
+    genomes, all_species, rules = state.genomes, state.species, state.context.rules
     for child in range(counters.children, counters.children + counters.population):
-        _join_species(state, child)
+        _join_species(genomes, child, all_species, counters, rules)
     _rank_members(state)
     _drop_empty_species(state)
 
@@ -81,17 +83,16 @@ def _drop_childless_species(state: State) -> None:
             state.species[n_kept].size = 0
             n_kept += 1
         else:
-            _note_death(state, state.species[index])
+            _note_death(state.species[index], state.dead_species, counters)
     counters.n_species = n_kept
 
 
 @inlined
-def _note_death(state: State, species: Record) -> None:
-    counters = state.context.counters
+def _note_death(species: Record, dead: np.ndarray, counters: Record) -> None:
     if counters.generation >= FULLY_NOTED_GENERATIONS and species.total_size < NOTED_SIZE:
         return
     species.died = counters.generation
-    state.dead_species[counters.n_dead] = species
+    dead[counters.n_dead] = species
     counters.n_dead += 1
 
 
@@ -105,16 +106,15 @@ def forget_species(state: State) -> None:
 
 
 @inlined
-def _join_species(state: State, child: int) -> None:
-    counters = state.context.counters
-    genome = genome_at(state.genomes, child)
+def _join_species(genomes: Genomes, child: int, all_species: np.ndarray, counters: Record, rules: Record) -> None:
+    genome = genome_at(genomes, child)
     index = 0
     while index < counters.n_species:
-        representative = genome_at(state.genomes, state.species[index].representative)
-        if are_compatible(genome, representative, state.context.rules, counters.threshold):
+        representative = genome_at(genomes, all_species[index].representative)
+        if are_compatible(genome, representative, rules, counters.threshold):
             break
         index += 1
-    species = state.species[index]
+    species = all_species[index]
     if index == counters.n_species:
         counters.last_species += 1
         species.id = counters.last_species
@@ -165,7 +165,7 @@ def _drop_empty_species(state: State) -> None:
         species = state.species[index]
         if species.size == 0:
             species.cause = ABSORBED
-            _note_death(state, species)
+            _note_death(species, state.dead_species, counters)
             continue
         species.largest_size = max(species.largest_size, species.size)
         species.total_size += species.size

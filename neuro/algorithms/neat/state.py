@@ -153,7 +153,10 @@ class Ancestry(NamedTuple):
 
 
 class State(NamedTuple):
-    """Everything that NEAT keeps."""
+    """Everything that NEAT keeps.
+
+    Compiled code copies a tuple whenever it is passed on. So what runs for each child takes only the parts it needs.
+    """
 
     genomes: Genomes
     species: np.ndarray  # oldest first
