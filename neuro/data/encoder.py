@@ -145,10 +145,14 @@ class ClassTarget:
 
     name: str
     classes: tuple[str, ...]
+    class_names: tuple[str, ...] = ()
+    """What each class is called, if the classes are the numbers of an agent's actions."""
 
     @property
     def labels(self) -> list[str]:
         """The names of the outputs."""
+        if self.class_names:
+            return list(self.class_names[1:] if len(self.classes) == 2 else self.class_names)
         return [f"{self.name} = {self.classes[1]}"] if len(self.classes) == 2 else list(self.classes)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:

@@ -205,6 +205,8 @@ def _suits_rule(encoder: Encoder, rule: OutputRule) -> bool:
     if not isinstance(targets, ClassTarget):
         return rule == "value" and bool(targets.columns)
     n_classes = len(targets.classes)
+    if len(targets.class_names) not in (0, n_classes):
+        return False
     rules = ("threshold", "logistic") if n_classes == 2 else ("largest", "softmax")
     return rule in rules and 1 <= n_classes <= MAX_CLASSES and len(set(targets.classes)) == n_classes
 

@@ -46,7 +46,7 @@ class Bird(World):
     score_title = "Gaps passed"
     goal = 95.0
     inputs = (Scale("height", 0, SKY), Scale("climb", -6, 6), Scale("distance", 0, SPACING), Scale("gap", 0, SKY))
-    actions = ClassTarget("flap", ("0", "1"))
+    actions = ClassTarget("flap", ("0", "1"), ("fall", "flap"))
     max_steps = int(N_GAPS * SPACING / _FORWARD)
     steps_per_second = 30
     n_training_starts = 32

@@ -42,7 +42,7 @@ class CartPole(World):
     score_title = "Steps balanced"
     goal = 475.0
     inputs = (Scale("x", -2.4, 2.4), Scale("speed", -2, 2), Scale("angle", -0.21, 0.21), Scale("turning", -2, 2))
-    actions = ClassTarget("push", ("0", "1"))
+    actions = ClassTarget("push", ("0", "1"), ("push left", "push right"))
     max_steps = 500
     steps_per_second = 50
     n_training_starts = 64

@@ -34,7 +34,7 @@ class MountainCar(World):
     score_title = "Minus steps taken"
     goal = -110.0
     inputs = (Scale("x", LEFT_END, RIGHT_END), Scale("speed", -0.02, 0.02))
-    actions = ClassTarget("drive", ("0", "1", "2"))
+    actions = ClassTarget("drive", ("0", "1", "2"), ("left", "roll", "right"))
     max_steps = 200
     steps_per_second = 30
     n_training_starts = 64

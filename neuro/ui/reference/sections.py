@@ -10,6 +10,7 @@ from neuro.network.activations import ACTIVATIONS, HA_NEAT_POOL, VAFNN_POOL
 from neuro.tasks.worlds import WORLDS
 from neuro.tasks.worlds.task import WorldTask, world_task
 from neuro.ui.widgets import picture, plain
+from neuro.words import listed
 
 _PAPERS_POOLS = {"HA-NEAT": HA_NEAT_POOL, "VAFNN": VAFNN_POOL}
 
@@ -65,7 +66,7 @@ def world_cards() -> None:
 def _world_facts(task: WorldTask) -> dict[str, str]:
     world = task.world
     if isinstance(world.actions, ClassTarget):
-        actions = f"{world.actions.name}, a choice among {len(world.actions.classes)}"
+        actions = f"a choice between {listed(world.actions.class_names)}"
     else:
         actions = ", ".join(f"{name} (−{limit:g} to {limit:g})" for name, limit in world.actions)
     settings = [f"{name}={as_typed(value)}" for name, value in task.default_settings(task.default_algorithm).items()]
