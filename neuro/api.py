@@ -26,6 +26,8 @@ from neuro.runs.run import Run
 from neuro.tasks.arguments import check_settings, check_whole, choice_from, frame_table, task_from
 from neuro.tasks.choice import make_task
 from neuro.tasks.told import evaluations_of, told_task
+from neuro.views.family.species import Lives
+from neuro.views.family.steps import Line
 from neuro.views.progress import compile_first, progress_bar
 from neuro.views.text.score_table import score_table
 from neuro.views.text.summary import scores_text, size_text, summary
@@ -174,6 +176,20 @@ class Evolution:
         table = score_table(front, self._checkpoint_or_task.metric).drop(columns="generation")
         table.insert(0, "connections", table.pop("connections"))
         return table.assign(recommended=[is_same(member.network, best) for member in front])
+
+    @property
+    def ancestry(self) -> pd.DataFrame:
+        """A row for each recorded ancestor of the champion, oldest first, and last for the champion itself."""
+        if not self.recipe.algorithm_info.ancestry:
+            raise UserError(f"{self.recipe.algorithm_info.label} keeps no line of ancestors. See history instead.")
+        return Line(self.core.ancestry(), self.recipe, self.core.task.metric).table()
+
+    @property
+    def species(self) -> pd.DataFrame:
+        """A row for each living species and each dead one that is remembered, oldest first."""
+        if not self.recipe.algorithm_info.has_species:
+            raise UserError(f"{self.recipe.algorithm_info.label} has no species.")
+        return Lives(self.core.algorithm.species_lives(), self.recipe).table()
 
     def evolve(
         self,

@@ -37,6 +37,9 @@ class AlgorithmInfo:
     gives_probabilities: bool = False
     has_population: bool = True
     """Whether it has a population. Without one, its statistics change only when its champion does."""
+    has_species: bool = False
+    ancestry: Literal["recorded", "champions"] | None = None
+    """Whether it records its champion's line, or each champion is the last one's child, or it keeps no line."""
     generation_noun: str = "generation"
     step: Literal["generation", "improvement"] = "generation"
     """What the page's Step and its pace count."""
@@ -63,6 +66,8 @@ ALGORITHMS = {
         generations=3000,
         pace=60,
         has_table_loop=True,
+        has_species=True,
+        ancestry="recorded",
     ),
     "neat": AlgorithmInfo(
         "NEAT",
@@ -72,6 +77,8 @@ ALGORITHMS = {
         generations=3000,
         pace=60,
         has_table_loop=True,
+        has_species=True,
+        ancestry="recorded",
     ),
     "vafnn": AlgorithmInfo(
         "VAFNN",
@@ -82,6 +89,7 @@ ALGORITHMS = {
         pace=5,
         has_table_loop=True,
         has_population=False,
+        ancestry="champions",
         generation_noun="spawn",
         step="improvement",
         time_scale="log",

@@ -70,6 +70,9 @@ class SpeciesLife(NamedTuple):
     """The first generation without it."""
     cause: Cause | None
     largest_size: int
+    total_size: int
+    """Its members, summed over its generations."""
+    holds_champion: bool = False
 
 
 def score_quartiles(scores: np.ndarray) -> tuple[float, ...]:

@@ -48,6 +48,7 @@ class Individual(NamedTuple):
 
     network: Network
     genes: list[Gene]
+    species: int = 0
 
 
 class Inspectable(Protocol):

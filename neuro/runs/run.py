@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from neuro.algorithms.catalogue import check_takes
-from neuro.algorithms.population import Member
+from neuro.algorithms.population import Ancestor, Member
 from neuro.algorithms.protocol import SLICE_WORK, Algorithm, AskAndTell, PopulationStats, TableLoop
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.size import RUN_LIMIT
@@ -136,6 +136,13 @@ class Run:
         """Return some of the last generation's networks, if the task can replay them."""
         population = self.algorithm.population() if self.task.can_replay else None
         return population.sample(CROWD_SIZE) if population else ()
+
+    def ancestry(self) -> tuple[Ancestor, ...]:
+        """Return the champion's line, oldest first, if the algorithm keeps one and the run is scored."""
+        if self.recipe.algorithm_info.ancestry == "champions" and self.is_scored:
+            champions = self.champions.items
+            return tuple(Ancestor(best.generation, best.network, best.train_score, None) for best in champions)
+        return self.algorithm.ancestry()
 
     def use_scorer(self, scorer: Scorer) -> None:
         """Score with this from now on. A generation that is half scored is scored again."""

@@ -133,11 +133,16 @@ class Inspection:
         """Take back the last edit to the picked network."""
         self._set_edits(self.edits[:-1])
 
+    @property
+    def individual(self) -> Individual | None:
+        """The member of the population that the network is, if it is one."""
+        members = [self.champions[-1].network, *(individual.network for individual in self.individuals[1:])]
+        return self.individuals[members.index(self.network)] if self.individuals and self.network in members else None
+
     def genes(self) -> list[Gene]:
         """Return the network's genes. Only members of the population have innovation numbers and disabled genes."""
-        members = [self.champions[-1].network, *(individual.network for individual in self.individuals[1:])]
-        if self.individuals and self.network in members:
-            return self.individuals[members.index(self.network)].genes
+        if self.individual:
+            return self.individual.genes
         return [
             Gene(None, source, node.id, weight, True) for node in self.network.nodes() for source, weight in node.links
         ]

@@ -10,6 +10,7 @@ from neuro.data.reading.advice import for_page
 from neuro.errors import UserError
 from neuro.server.routes import PREFIX
 from neuro.server.world_compiler import StillCompilingError
+from neuro.views.palette import species_colour
 
 Result = TypeVar("Result")
 
@@ -89,3 +90,8 @@ def file_receiver(key: str, label: str, receive: Callable[[str, bytes], None], *
     st.file_uploader(
         label, accept_multiple_files=many, key=f"{key}-{count}", on_change=received, label_visibility="collapsed"
     )
+
+
+def species_dot(species: int) -> str:
+    """Return Markdown for a dot in a species' colour."""
+    return f':color[●]{{foreground="{species_colour(species)}"}}'

@@ -37,6 +37,7 @@ Edges = dict[tuple[int, int], float]
 class Species(NamedTuple):
     """One species, with the number of children that it gets."""
 
+    id: int
     members: int
     best_score: float
     offspring: int
@@ -90,7 +91,8 @@ def one_generation(seed: int) -> Generation:
     species = []
     for record in neat.state.species[: neat.state.context.counters["n_species"]]:
         best = members[neat.state.ranking[record["first_rank"]]]
-        species.append(Species(int(record["size"]), run.task.evaluate(best.network).score, int(record["offspring"])))
+        score = run.task.evaluate(best.network).score
+        species.append(Species(int(record["id"]), int(record["size"]), score, int(record["offspring"])))
     return Generation(run, members[parent], members[weaker], mutants, crossed, species)
 
 

@@ -10,8 +10,11 @@ SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "
 """Classes and targets, in order."""
 CHAMPION, PERSON = "#FFD23F", "#FFFFFF"
 """The solid agents in an arena."""
-_SPECIES = ("#3D9BF0", ORANGE, "#8CD0F7", "#D9622B", "#7C86F2", "#E8B48A")
-"""Blues and oranges in turn, which differ in lightness too, and show on a road as well as on either theme."""
+_SPECIES = (
+    *("#3D9BF0", ORANGE, "#3F5FE0", "#93B82E", "#E06AD8", "#8CC4F7"),
+    *("#C9501C", "#8490FA", "#F5B078", "#2F74B5", "#FF7A66"),
+)
+"""Hues that no activation has. Neighbours differ in lightness too, and all show on a road and on either theme."""
 
 
 class Theme(NamedTuple):

@@ -66,6 +66,16 @@ def document(width: float, height: float, *children: str, label: str) -> str:
     )
 
 
+def notice(words: str, size: tuple[float, float]) -> str:
+    """Return a whole document that only says something."""
+    return document(*size, text(words, size[0] / 2, size[1] / 2, opacity=0.75, data_key="notice"), label=words)
+
+
+def placed(inner: str, x: float, y: float, width: float, height: float) -> str:
+    """Return a whole document as a part of another, fitted into this box."""
+    return inner.replace("<svg", f'<svg x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}"', 1)
+
+
 def _repeat_for_points(pattern: str, x: np.ndarray, y: np.ndarray) -> str:
     return (pattern * len(x)) % tuple(np.column_stack([x, y]).ravel().tolist())
 

@@ -58,14 +58,14 @@ def test_recurrent_genomes_stay_well_formed_and_run_as_their_genes_say():
     meanings = {}
     while not run.finished:
         run.advance(1)
-        for network, genes in run.algorithm.individuals() if run.is_scored else ():
+        for network, genes, _ in run.algorithm.individuals() if run.is_scored else ():
             pairs = [(gene.source, gene.target) for gene in genes]
             order = network.slot_ids.tolist()
             assert len(set(pairs)) == len(pairs)
             assert all(-source in order[2:] or order.index(source) < order.index(target) for source, target in pairs)
             assert all(meanings.setdefault(gene.innovation, gene[1:3]) == gene[1:3] for gene in genes)
     assert {np.sign(-source - target) for source, target in meanings.values() if source < 0} == {-1, 0, 1}
-    for network, genes in run.algorithm.individuals():
+    for network, genes, _ in run.algorithm.individuals():
         functions = {node.id: node.function for node in network.nodes()}
         steps = [[bit] for bit in BITS[:6]]
         expected = evaluate(functions, [gene[1:4] for gene in genes if gene.enabled], [2], steps)

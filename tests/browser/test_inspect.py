@@ -92,7 +92,8 @@ def test_every_tab_shows_the_users_words_as_text_and_the_exports_predict_alike(p
 def test_pruning_shows_its_reasons_and_a_lossy_network_can_be_used(page):
     heading = evolve_and_inspect(page, 600)
     page.get_by_role("radio", name="Species").click()
-    expect(page.get_by_text("species 1", exact=True).first).to_be_visible()
+    open_tab(page, "Genome")
+    expect(page.get_by_text("This genome belongs to species")).to_be_visible()
     open_tab(page, "Prune")
     expect(page.get_by_text("After:")).to_be_visible()
     page.get_by_role("radio", name="Lossy").click()

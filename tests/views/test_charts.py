@@ -42,7 +42,7 @@ def test_curves_start_at_the_first_champion_and_end_at_the_present():
     assert len(generations) <= curves.MAX_POINTS + 3
     assert (generations[0], generations[-1]) == (0, 1500)
     assert errors[-1].tolist() == [run.champion.train_score, run.champion.test_score]
-    assert set(curves.species_bands(snapshot_of(run)).values.sum(axis=1)) == {100}
+    assert set(curves.species_bands(snapshot_of(run))[1].values.sum(axis=1)) == {100}
 
 
 def test_a_change_in_mid_run_is_marked():

@@ -129,7 +129,7 @@ class Neat(Inspectable):
             Gene(number, -ids[source] if recurrent else ids[source], ids[target], weight, enabled)
             for number, source, target, weight, enabled, recurrent in genes_of(self.state.genomes, index).tolist()
         ]
-        return Individual(network, genes)
+        return Individual(network, genes, int(self.state.genomes.members["species_id"][index]))
 
     def population(self) -> Population | None:
         """Return the last scored generation."""

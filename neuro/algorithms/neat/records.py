@@ -85,13 +85,15 @@ def _ancestor(record: np.void, genomes: Genomes, index: int, objective: Objectiv
 def species_lives(state: State) -> tuple[SpeciesLife, ...]:
     """Return the living species and the dead ones that are remembered, oldest first."""
     counters = state.context.counters
-    fields = ["id", "parent", "born", "died", "cause", "largest_size"]
+    fields = ["id", "parent", "born", "died", "cause", "largest_size", "total_size"]
+    champions_species = int(state.genomes.members["species_id"][counters["champion"]])
+    dead, living = state.dead_species[: counters["n_dead"]], state.species[: counters["n_species"]]
     lives = [
-        SpeciesLife(number, parent, born, died, get_args(Cause)[cause], size)
-        for number, parent, born, died, cause, size in state.dead_species[: counters["n_dead"]][fields].tolist()
+        SpeciesLife(number, parent, born, died, get_args(Cause)[cause], largest, total)
+        for number, parent, born, died, cause, largest, total in dead[fields].tolist()
     ]
     lives += [
-        SpeciesLife(number, parent, born, None, None, size)
-        for number, parent, born, _, _, size in state.species[: counters["n_species"]][fields].tolist()
+        SpeciesLife(number, parent, born, None, None, largest, total, number == champions_species)
+        for number, parent, born, _, _, largest, total in living[fields].tolist()
     ]
     return tuple(sorted(lives))

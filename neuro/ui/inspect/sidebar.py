@@ -89,7 +89,7 @@ def _network_slider(inspection: Inspection, name: str, group: _Group) -> None:
 def _network_groups(inspection: Inspection) -> dict[str, _Group]:
     noun = inspection.recipe.algorithm_info.generation_noun
     champions = {f"{noun} {champion.generation:,}": champion.network for champion in inspection.champions}
-    species = {f"species {place}": best.network for place, best in enumerate(inspection.individuals[1:], 1)}
+    species = {f"species {best.species}": best.network for best in inspection.individuals[1:]}
     front = {counted(len(network.weights), "connection"): network for network in inspection.front}
     groups = {
         "Champion": _Group("The champion of", champions, first_shown=-1),

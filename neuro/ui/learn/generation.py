@@ -4,6 +4,7 @@ import streamlit as st
 
 from neuro.algorithms.protocol import Individual
 from neuro.ui.still_view import still_view
+from neuro.ui.widgets import species_dot
 from neuro.views.diagram.drawing import diagram
 from neuro.views.diagram.marks import Marks
 from neuro.views.generation_lesson import GENERATIONS, Generation, hidden_names, most_changed_edge, one_generation
@@ -64,6 +65,7 @@ def _species(generation: Generation) -> None:
     )
     rows = [
         {
+            "Species": f"{species_dot(species.id)} {species.id}",
             "Members": str(species.members),
             f"Best {metric.name}": metric.text(species.best_score),
             "Children": str(species.offspring),

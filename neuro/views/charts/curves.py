@@ -1,6 +1,7 @@
 """A run's history as plain arrays, with a point wherever a value changes."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -8,9 +9,11 @@ import numpy as np
 from neuro.runs.history import Champion, DatedStats
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.metric import WORST_LOSS, Metric
+from neuro.views.palette import species_colour
 
 MAX_POINTS = 150
-MAX_SPECIES_BANDS = 6
+MAX_SPECIES_BANDS = 22
+_SMALLEST_SPECIES_SHARE = 0.04
 Dated = TypeVar("Dated", bound=Champion | DatedStats)
 
 
@@ -85,14 +88,40 @@ def function_counts(snapshot: Snapshot, cursor: int | None = None, *, of_populat
     return _curves(snapshot, snapshot.champions, lambda champion: champion.network.function_counts, cursor)
 
 
-def species_bands(snapshot: Snapshot, cursor: int | None = None) -> Curves:
-    """Return the members of the oldest species, of the second oldest and so on. The last band has all the rest."""
+def species_sizes(snapshot: Snapshot) -> dict[int, dict[int, int]]:
+    """Return each species' members, by id and then by generation, for the generations that are recorded."""
+    sizes: dict[int, dict[int, int]] = {}
+    for generation, stats in snapshot.population_stats:
+        for number, size in zip(stats.species_ids, stats.species_sizes, strict=False):
+            sizes.setdefault(number, {})[generation] = size
+    return sizes
 
-    def bands(dated: DatedStats) -> list[int]:
-        sizes = (*dated.stats.species_sizes, *[0] * MAX_SPECIES_BANDS)
-        return [*sizes[: MAX_SPECIES_BANDS - 1], sum(sizes[MAX_SPECIES_BANDS - 1 :])]
 
-    return _curves(snapshot, snapshot.population_stats, bands, cursor)
+def species_bands(snapshot: Snapshot, cursor: int | None = None) -> tuple[list[list[int]], Curves]:
+    """Return the species of each band, and the bands' members. A last band has all the species that are left.
+
+    Species of one colour share a band if they never lived together, so a long run needs no more bands than a short one.
+    """
+    sizes = species_sizes(snapshot)
+    smallest = _SMALLEST_SPECIES_SHARE * sum(snapshot.population_stats[-1].stats.species_sizes)
+    large = [number for number, counts in sizes.items() if max(counts.values()) >= smallest]
+    bands: list[list[int]] = []
+    for number in sorted(large, key=lambda number: -sum(sizes[number].values())):
+        alike = (band for band in bands if species_colour(band[0]) == species_colour(number))
+        if free := next((band for band in alike if all(sizes[number].keys().isdisjoint(sizes[n]) for n in band)), None):
+            free.append(number)
+        elif len(bands) < MAX_SPECIES_BANDS:
+            bands.append([number])
+    bands = sorted(map(sorted, bands))
+    band_of = {number: index for index, band in enumerate(bands) for number in band}
+
+    def members(dated: DatedStats) -> list[int]:
+        counts = [0] * (len(bands) + 1)
+        for number, size in zip_longest(dated.stats.species_ids, dated.stats.species_sizes):
+            counts[band_of.get(number, -1)] += size
+        return counts
+
+    return bands, _curves(snapshot, snapshot.population_stats, members, cursor)
 
 
 def gauges(snapshot: Snapshot, cursor: int | None = None) -> Curves:

@@ -7,6 +7,7 @@ from itertools import cycle, product
 
 import numpy as np
 
+from neuro.algorithms.protocol import PopulationStats
 from neuro.algorithms.settings import Settings, as_typed
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network
@@ -30,11 +31,13 @@ from neuro.views.charts.figures import (
     rounded_up,
     score_axis,
 )
-from neuro.views.palette import GREY, SERIES, Theme, blend
+from neuro.views.palette import GREY, SERIES, Theme, blend, species_colour
 from neuro.views.text.changes import change_notes, contrast
+from neuro.words import counted
 
 _MAX_LYING_BARS = 7
 _MAX_KEYED_FUNCTIONS = 5
+_MAX_NAMED_SPECIES = 4
 _SHORT_LABEL, _WHOLE_LABEL = 26, 500
 _EARLIER_COLOURS = (*SERIES[:2], *SERIES[3:])  # The third is too like the training line's grey.
 _NO_NODES = "No hidden nodes yet"
@@ -155,12 +158,18 @@ class Charts:
         return key_inside(lines, self.theme, x=0, y=1, yshift=20)
 
     def _species(self) -> Figure:
-        generations, members = curves.species_bands(self.snapshot, self.cursor)
-        names = ["oldest", *(f"number {rank} by age" for rank in range(2, curves.MAX_SPECIES_BANDS)), "all younger"]
-        colours = [blend("#46536E", "#D5DBE8", rank / (len(names) - 1)) for rank in range(len(names))]
+        species, (generations, members) = curves.species_bands(self.snapshot, self.cursor)
+        others = blend(GREY, self.theme.paper, 0.55)
+        colours = [*(species_colour(band[0]) for band in species), others]
         shares = members / members.sum(axis=1, keepdims=True)
-        traces = bands(list(zip(names, colours, strict=True)), self._times(generations), shares, ".0%")
-        key = key_above([key_entry("oldest", colours[0], "■"), key_entry("youngest", colours[-1], "■")])
+        # A band is named by its colour, because the browser moves a chart's lines only while their names stay the same.
+        traces = bands([(colour, colour) for colour in colours], self._times(generations), shares, ".0%")
+        for trace, name in zip(traces, [*map(_species_names, species), "others"], strict=True):
+            del trace["customdata"], trace["hovertemplate"]
+            trace |= {"meta": name, "hoverinfo": "skip"}
+        recorded = dict(self.snapshot.population_stats)
+        traces[-1] |= {"hoverinfo": "x+text", "text": [_largest_species(recorded[when]) for when in generations]}
+        key = key_above(["a colour each", key_entry("smaller ones", others, "■")])
         chart = self._over_time(traces, {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}, [key])
         return self._described(chart, "species", "The species", yaxis="share of the population", key="Species")
 
@@ -267,6 +276,16 @@ class Charts:
             placement = {"x": place(generation), "xref": "x", "xanchor": side, "y": 1, "yanchor": "top", "yshift": -4}
             flags.append(notice(plotly_text(note, _SHORT_LABEL), bgcolor=self.theme.paper, opacity=0.85, **placement))
         return list(map(only_when_small, flags))
+
+
+def _species_names(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers[:_MAX_NAMED_SPECIES])) + (", …" if len(numbers) > _MAX_NAMED_SPECIES else "")
+
+
+def _largest_species(stats: PopulationStats) -> str:
+    largest = sorted(zip(stats.species_sizes, stats.species_ids, strict=False), reverse=True)[:_MAX_NAMED_SPECIES]
+    lines = [f"species {number}: {counted(size, 'member')}" for size, number in largest]
+    return "<br>".join([*lines, f"{len(stats.species_sizes)} species in all"])
 
 
 def _key_of_lines(traces: list[Figure]) -> Figure:

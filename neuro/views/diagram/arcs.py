@@ -28,6 +28,12 @@ class Arc(NamedTuple):
         """The curve as an SVG path."""
         return f"M{_written(self.start)}C{' '.join(map(_written, self[1:]))}"
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        """The point halfway along the curve."""
+        point = (self.start + 3 * self.first_handle + 3 * self.second_handle + self.end) / 8
+        return point.real, point.imag
+
     def arrowhead(self, length: float) -> str:
         """Return the SVG path of a triangle whose tip is the curve's end."""
         backwards = length * _direction(self.second_handle - self.end)

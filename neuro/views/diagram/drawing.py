@@ -23,21 +23,26 @@ _KEY_LINE_HEIGHT = 18
 
 
 def diagram(
-    network: Network, encoder: Encoder, size: tuple[float, float], rows: Rows | None = None, marks: Marks | None = None
+    network: Network,
+    encoder: Encoder,
+    size: tuple[float, float],
+    rows: Rows | None = None,
+    marks: Marks | None = None,
+    *,
+    beside: Network | None = None,
 ) -> str:
-    """Return a network's diagram as SVG. With rows, each node's tip gives the range of its output on them."""
+    """Return a network's diagram as SVG. With rows, each node's tip gives the range of its output on them.
+
+    Two networks that are each drawn `beside` the other have what they share in the same places.
+    """
     marks = marks or Marks()
     links = strongest_links(network)
     ids = network.node_ids.tolist()
     input_labels = _shown_inputs(encoder, links)
     output_labels = dict(zip(ids[-network.n_outputs :], marks.output_labels or encoder.targets.labels, strict=True))
-    structure = Structure(
-        inputs=tuple(input_labels),
-        hidden=tuple(ids[: -network.n_outputs]),
-        outputs=tuple(output_labels),
-        edges=tuple(sorted((link.source, link.target) for link in links)),
-    )
-    layout = lay_out(structure, size, label_margins(encoder.input_labels, list(output_labels.values())))
+    structure = _structure(network, encoder, links)
+    placed = structure.joined(_structure(beside, encoder, strongest_links(beside))) if beside else structure
+    layout = lay_out(placed, size, label_margins(encoder.input_labels, list(output_labels.values())))
 
     function_labels = {node: ACTIVATIONS[code].label for node, code in zip(ids, network.functions, strict=True)}
     names = input_labels | function_labels | dict(marks.names) | output_labels
@@ -54,6 +59,16 @@ def diagram(
         _legend(layout, size, _note(network, structure, marks)),
         key,
         label=f"A network with {size_text(network)}",
+    )
+
+
+def _structure(network: Network, encoder: Encoder, links: list[Link]) -> Structure:
+    ids = network.node_ids.tolist()
+    return Structure(
+        inputs=tuple(_shown_inputs(encoder, links)),
+        hidden=tuple(ids[: -network.n_outputs]),
+        outputs=tuple(ids[-network.n_outputs :]),
+        edges=tuple(sorted((link.source, link.target) for link in links)),
     )
 
 

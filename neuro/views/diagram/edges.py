@@ -10,7 +10,7 @@ from neuro.network.rows import BIAS
 from neuro.views import svg
 from neuro.views.diagram.arcs import Arc
 from neuro.views.diagram.layout import Layout, edge_path
-from neuro.views.diagram.marks import Marks
+from neuro.views.diagram.marks import Marks, badge
 from neuro.views.palette import GREY, sign_colour
 
 MAX_DRAWN_EDGES = 600
@@ -61,8 +61,12 @@ def draw_edges(
                 strength **= 5
             line = _arrow(arc, *_style(link, strength, min(widest, _WIDEST_ARC)))
             kind = "edge recurrent"
+            middle = arc.middle
         else:
-            path = edge_path(layout.waypoints((link.source, link.target), from_centre=link.source in inputs))
+            waypoints = layout.waypoints((link.source, link.target), from_centre=link.source in inputs)
+            path = edge_path(waypoints)
+            (x0, y0), (x1, y1) = waypoints[1:3] if (link.source, link.target) in layout.tracks else waypoints[2:]
+            middle = ((x0 + x1) / 2, (y0 + y1) / 2)
             colour, width, opacity = _style(link, strength, widest)
             line = svg.stroke(path, colour, width, stroke_opacity=opacity)
             kind = "edge flowing" if is_flowing and link.is_live else "edge"
@@ -70,7 +74,8 @@ def draw_edges(
             svg.element(
                 "g",
                 line,
-                _halo(path, is_picked=key == marks.picked),
+                _halo(path, is_picked=key == marks.picked or key in marks.signs),
+                badge(marks.signs.get(key), *middle),
                 class_=kind,
                 data_key=key,
                 data_tip=_tip(link, names, "carries" if marks.values else "weight"),

@@ -34,6 +34,14 @@ class Structure:
     outputs: tuple[int, ...]
     edges: tuple[Edge, ...]
 
+    def joined(self, other: "Structure") -> "Structure":
+        """Return a structure with the parts of both. If their edges would form a cycle, it is this one."""
+        edges = tuple(sorted({*self.edges, *other.edges}))
+        if not nx.is_directed_acyclic_graph(nx.DiGraph(edges)):
+            return self
+        inputs, hidden = sorted({*self.inputs, *other.inputs}), sorted({*self.hidden, *other.hidden})
+        return Structure(tuple(inputs), tuple(hidden), self.outputs, edges)
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
-from neuro.network.rows import Rows
+from neuro.network.rows import BIAS, Rows
 from neuro.views import svg
 from neuro.views.diagram.icons import ICON_RADIUS, activation_disc
 from neuro.views.diagram.layout import LARGEST_RADIUS, Layout
-from neuro.views.diagram.marks import Marks
+from neuro.views.diagram.marks import Marks, badge
 from neuro.views.palette import sign_colour
 from neuro.words import shortened
 
@@ -103,6 +103,8 @@ def _draw_node(node: _Node, layout: Layout, marks: Marks) -> str:
         node.id,
         svg.element("circle", r=radius + 2, fill=svg.PAPER),
         svg.element("g", *body, opacity=_opacity(node)),
+        badge(marks.signs.get(str(node.id)), radius, -radius),
+        badge(marks.signs.get(f"{BIAS}-{node.id}"), -0.74 * radius - 10, 0.74 * radius + 3),
         class_="node",
         data_function=ACTIVATIONS[node.code].name,
         data_tip=_tip(node),
@@ -159,7 +161,7 @@ def _rings(node: int, radius: float, marks: Marks) -> list[str]:
     rings = []
     if node in marks.shared:
         rings.append(svg.element("circle", stroke_width=1.6, stroke_dasharray="4 3", class_="shared", **ring))
-    if str(node) == marks.picked:
+    if str(node) == marks.picked or str(node) in marks.signs:
         rings.append(svg.element("circle", stroke_width=3, **ring))
     return rings
 
