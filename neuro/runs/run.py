@@ -65,6 +65,8 @@ class Run:
         self.visits = checkpoint.visits if checkpoint else Visits()
         self._has_table_loop = info.has_table_loop and objective.rows is not None
         self._scoring: Work[_Scores] | None = None
+        self._champion_loss = math.inf
+        """It is not stored, so after resuming it is unknown until the next champion."""
         self._settings_in_force = recipe.settings
         self._latest_stats: DatedStats | None = None
         if checkpoint:
@@ -197,6 +199,7 @@ class Run:
         champion = None
         if generation < 0 or algorithm.improvements > improvements:
             best = evaluations[_best_index(evaluations)]
+            self._champion_loss = best.loss
             champion = Champion(self.generation, algorithm.champion(), best.score, test_score, self.crowd())
         self._record(champion, stats_are_due=generation < 0 or self.generation == self._stats_due(generation))
 
@@ -249,7 +252,8 @@ class Run:
 
     def _advance_scoring(self, deadline: float) -> None:
         """Go on with one generation. If the task raises, the next slice scores the same networks again."""
-        scoring = self._scoring or _score_generation(self.ask(), self.scorer, self.task, self.champion.train_score)
+        to_beat = Evaluation(self.champion.train_score, self._champion_loss)
+        scoring = self._scoring or _score_generation(self.ask(), self.scorer, self.task, to_beat)
         self._scoring = None
         self.is_waiting = False
         try:
@@ -285,12 +289,13 @@ class Run:
             self._settings_in_force = settings
 
 
-def _score_generation(networks: list[Network], scorer: Scorer, task: Task, champion_score: float) -> Work[_Scores]:
+def _score_generation(networks: list[Network], scorer: Scorer, task: Task, to_beat: Evaluation) -> Work[_Scores]:
     """Return the networks' evaluations and the best one's test score. It holds no run, so a dropped run is freed."""
     evaluations = yield from scorer.evaluate(networks)
     best = _best_index(evaluations)
     # The test comes before the algorithm is told, so that no checkpoint has a champion without its scores.
-    is_worse = task.metric.loss(evaluations[best].score) > task.metric.loss(champion_score)
+    score, loss = evaluations[best][:2]
+    is_worse = loss > to_beat.loss or task.metric.loss(score) > task.metric.loss(to_beat.score)
     test_score = None
     if task.has_test and not is_worse:
         test_score = yield from scorer.test(networks[best])
