@@ -13,7 +13,7 @@ session = my_session()
 page_options = tab_options()
 if watched := watched_session(session, page_options):
     watcher_bar(session, watched, page_options)
-    watched_view(page_options.watch_token, watched.revision)
+    watched_view(page_options, watched.revision)
 else:
     follow_address(session, page_options)
     wants_to_share = live_view(session, page_options)

@@ -78,6 +78,6 @@ export class Controls {
   }
 }
 
-function write(element, text) {
+export function write(element, text = "") {
   if (element.textContent !== text) element.textContent = text;
 }

@@ -1,5 +1,5 @@
 // The keys of the Evolve page and of the lessons.
-const KEYS = { " ": "play", k: "play", s: "step", r: "reset", p: "present" };
+const KEYS = { " ": "play", k: "play", s: "step", r: "reset", p: "present", v: "next-tab" };
 export const TYPING = 'input:not([type="range"], [type="checkbox"]), textarea, select, [role="dialog"]';
 
 // A key presses its button, unless it is meant for whatever has the focus.

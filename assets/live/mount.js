@@ -4,7 +4,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const base = new URL(`${data.prefix}/`, document.baseURI);
   const isNew = !root.view;
   root.view ??= import(new URL(`scripts/${data.module}.js`, base).href).then((module) => new module.default(root, base));
-  const connected = root.view.then((view) => view.connect(data, (event) => setTriggerValue(event, Date.now())));
+  const connected = root.view.then((view) => view.connect(data, (event, value = Date.now()) => setTriggerValue(event, value)));
   if (isNew) holdClicks(root, connected);
   return () => root.view.then((view) => view.close());
 }

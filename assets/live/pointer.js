@@ -17,7 +17,7 @@ function noticeClicks(container, onPick) {
   });
 }
 
-function showTips(tip, container, onNode) {
+export function showTips(tip, container, onNode) {
   let pointer = null;
   let node = null;
   const update = () => {

@@ -6,6 +6,7 @@ import { addDownloadButtons } from "./download.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
 import { IDLE_FRAME_MS, Poller } from "./poller.js";
+import { Tabs } from "./tabs.js";
 
 // A picture that is drawn smaller has larger text once it fills its panel.
 const [SMALLEST_HEIGHT, PRESENTED_HEIGHT, PLAIN_HEIGHT] = [270, 290, 360];
@@ -15,16 +16,16 @@ export default class LiveView extends Poller {
     super(base);
     this.root = root;
     this.versions = {};
-    this.view = { at: null, size: null, prune: false, node: null, activations: "champion" };
+    this.view = { tab: "champion", choice: "", at: null, size: null, prune: false, node: null, activations: "champion" };
     this.network = new Picture(this.panel("network"), () => this.refresh());
     this.prediction = new Picture(this.panel("prediction"), () => this.refresh());
     this.arena = new Arena(this.panel("prediction"), this, () => this.network.container);
     this.charts = new Charts(root, base, () => this.refresh(), (size) => this.look({ at: null, size }));
     this.controls = new Controls(root, (name, query) => this.command(name, query), (change) => this.look(change), (event) => this.tellPage(event));
+    this.tabs = new Tabs(root, this);
     followPointer(root, this.network.container, (node) => this.look({ node }));
     for (const { dataset: { panel } } of root.querySelectorAll("[data-panel]")) {
-      const fetchFigure = () => this.fetchFrame({ ...this.view, ...this.surroundings(), lineup: this.arena.lineup, panel }, "figure");
-      const getFigure = () => (panel === "prediction" && this.arena.lineup ? this.arena.figure() : fetchFigure());
+      const getFigure = () => (panel === "prediction" && this.arena.lineup ? this.arena.figure() : this.fetchFigure(panel));
       addDownloadButtons(this.panel(panel).querySelector("header"), `the ${panel} panel`, getFigure);
     }
   }
@@ -33,12 +34,17 @@ export default class LiveView extends Poller {
     return this.root.querySelector(`[data-panel="${name}"]`);
   }
 
-  connect({ token, revision, hidden, presenting }, tellPage) {
+  fetchFigure(panel) {
+    return this.fetchFrame({ ...this.view, ...this.surroundings(), lineup: this.arena.lineup, panel }, "figure");
+  }
+
+  connect({ token, revision, hidden, presenting, tab }, tellPage) {
     this.pageRevision = revision;
     if (revision >= this.revision) clearTimeout(this.rerunTimer);
     this.tellPage = tellPage;
     this.controls.arrange(hidden, presenting);
     this.tallest = presenting ? PRESENTED_HEIGHT : PLAIN_HEIGHT;
+    this.tabs.follow(tab);
     this.open(token);
     if (this.run && token !== this.token && !this.controls.isWatching) this.command("recover", { run: this.run });
     this.token = token;
@@ -61,8 +67,8 @@ export default class LiveView extends Poller {
     const frame = await request;
     if (frame.behind) this.charts.askAgain(chart);
     if (commands !== this.commands) return 0;
-    if (this.run !== frame.run && (view.at ?? view.size) !== null) {
-      this.look({ at: null, size: null });
+    if (this.run !== frame.run && ((view.at ?? view.size) !== null || view.choice)) {
+      this.look({ at: null, size: null, choice: "" });
       return 0;
     }
     await this.draw(frame, view);
@@ -75,13 +81,16 @@ export default class LiveView extends Poller {
       dark: red + green + blue > 384,
       network_aspect: this.network.aspect,
       prediction_aspect: this.prediction.aspect,
-      height: Math.min(Math.max(this.panel("network").clientHeight, SMALLEST_HEIGHT), this.tallest),
+      height: Math.min(Math.max((this.root.querySelector(".tab-panels .panel") ?? this.panel("network")).clientHeight, SMALLEST_HEIGHT), this.tallest),
       have: Object.values(this.versions).join(" "),
+      ...this.tabs.open?.query,
     };
   }
 
   async draw(frame, view) {
-    const { network, prediction, arena, caption, timeline, ...charts } = frame.parts;
+    const { network, prediction, arena, caption, timeline } = frame.parts;
+    if (await this.tabs.show(frame)) this.versions = {};
+    await this.tabs.open?.draw(Object.fromEntries(Object.entries(frame.parts).map(([name, part]) => [name, part.content])), frame);
     this.root.toggleAttribute("data-arena", frame.has_arena);
     if (arena) await this.arena.show(arena.content, frame.run);
     if (!frame.has_arena) this.arena.hide();
@@ -94,7 +103,7 @@ export default class LiveView extends Poller {
     if (moved || this.revision !== frame.revision || this.isScored !== frame.is_scored) this.charts.outdate();
     Object.assign(this, { run: frame.run, revision: frame.revision, isScored: frame.is_scored, pruned: view.prune });
     Object.assign(this.root.dataset, { generation: frame.generation, run: frame.run });
-    for (const [name, chart] of Object.entries(charts)) this.charts.queue(name, chart.content);
+    for (const { name } of this.charts.charts) if (frame.parts[name]) this.charts.queue(name, frame.parts[name].content);
     for (const [name, part] of Object.entries(frame.parts)) this.versions[name] = part.version;
     if (frame.revision > this.pageRevision) {
       this.pageRevision = frame.revision;

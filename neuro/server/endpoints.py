@@ -19,7 +19,7 @@ from starlette.responses import Response
 from neuro.data.builtin import BUILT_INS
 from neuro.network.activations import CODES
 from neuro.server.addresses import CACHED
-from neuro.server.downloads import PanelView, panel_download
+from neuro.server.downloads import panel_download
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.race import Race
 from neuro.server.replays import ReplayQuery, replay_answer
@@ -79,7 +79,8 @@ class Endpoints:
             pacer.cancel(viewer)
             content = await run_in_threadpool(draw)
         else:
-            parts = pacer.collect(viewer, (viewed.live, view.at, view.node, view.lineup), lambda: draw()["parts"])
+            subject = (viewed.live, view.tab, view.choice, view.at, view.node, view.lineup)
+            parts = pacer.collect(viewer, subject, lambda: draw()["parts"])
             # A frame without pictures is so cheap that handing it to a thread would cost more.
             content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}
         body = to_json(content | {"period": pacer.frame_ms, "outcome": outcome}, inf_nan_mode="null")
@@ -87,9 +88,11 @@ class Endpoints:
 
     async def send_figure(self, request: Request) -> Response:
         """Answer with one panel, drawn for a download."""
-        view = _query(request, PanelView)
+        view = _query(request, View)
         viewed, _ = self._viewed_run(request.path_params["token"], view, request)
         content = await run_in_threadpool(panel_download, viewed, view, self._services.frame_cache)
+        if content is None:
+            raise HTTPException(400)
         body = to_json(content, inf_nan_mode="null")
         return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 

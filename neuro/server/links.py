@@ -21,8 +21,8 @@ from neuro.tasks.worlds import is_world_name
 
 Query = dict[str, list[str]]
 
-HIDEABLE = ("data", "algorithm", "activations", "settings", "seed", "speed", "prune", "charts", "timeline")
-PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson")
+HIDEABLE = ("data", "algorithm", "activations", "settings", "seed", "speed", "prune", "views", "charts", "timeline")
+PAGE_OPTIONS = ("hide", "present", "watch", "token", "embed", "lesson", "view")
 RUN_NUMBER = "run"
 """The option that tells apart one browser's runs of the same recipe."""
 ENDLESS = "endless"

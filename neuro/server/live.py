@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 from neuro.algorithms.population import Member
-from neuro.algorithms.protocol import Individual
+from neuro.algorithms.protocol import Algorithm, Individual
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
 from neuro.runs.checkpoint import Checkpoint
@@ -22,6 +23,8 @@ from neuro.server.offered_task import OfferedTask
 from neuro.server.pool_scorer import PoolScorer, Wait
 from neuro.storage.run_file import portable_file
 from neuro.tasks.task import TaskError
+
+Read = TypeVar("Read")
 
 UNWATCHED_SECONDS = 90.0
 """An endless run pauses after this long without a viewer. A background tab may poll only once a minute."""
@@ -128,6 +131,11 @@ class LiveRun:
         """Return a snapshot, and the best individuals at that same moment."""
         with self._exclusive():
             return self.snapshot, self.run.algorithm.individuals() if self.run.is_scored else ()
+
+    def read(self, reader: Callable[[Algorithm], Read]) -> tuple[Snapshot, Read | None]:
+        """Return a snapshot, and what `reader` takes from the algorithm at that same moment, once it is scored."""
+        with self._exclusive():
+            return self.snapshot, reader(self.run.algorithm) if self.run.is_scored else None
 
     def crowd(self) -> tuple[Snapshot, tuple[Member, ...]]:
         """Return a snapshot, and some of the last generation's networks at that same moment."""

@@ -16,13 +16,14 @@ def live_view(session: Session, page_options: PageOptions) -> bool:
     if page_options.is_presenting:
         st.html(ASSETS / "presenting.css")
     data = {"token": session.token, "revision": session.revision}
-    options = {"hidden": page_options.hidden, "presenting": page_options.is_presenting}
-    return bool(mount_view("view", data | options, page_options.toggle_presenting).get("share"))
+    options = {"hidden": page_options.hidden, "presenting": page_options.is_presenting, "tab": page_options.tab}
+    return bool(mount_view("view", data | options, page_options.toggle_presenting, page_options.open_tab).get("share"))
 
 
-def watched_view(token: str, revision: int) -> None:
+def watched_view(page_options: PageOptions, revision: int) -> None:
     """Show someone else's run, without its controls."""
-    mount_view("view", {"token": token, "revision": revision, "hidden": ["controls", "speed"], "presenting": False})
+    data = {"token": page_options.watch_token, "revision": revision, "tab": page_options.tab}
+    mount_view("view", data | {"hidden": ["controls", "speed"], "presenting": False}, on_tab=page_options.open_tab)
 
 
 def race_view(session: Session, race: Race, *, is_presenting: bool) -> None:

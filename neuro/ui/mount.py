@@ -9,7 +9,12 @@ from neuro.server.routes import PREFIX
 from neuro.ui.assets import live_asset
 
 
-def mount_view(name: str, data: dict[str, Any], on_present: Callable[[], None] = lambda: None) -> Any:
+def mount_view(
+    name: str,
+    data: dict[str, Any],
+    on_present: Callable[[], None] = lambda: None,
+    on_tab: Callable[[str], None] = lambda tab: None,
+) -> Any:
     """Show the view whose HTML and script have this name, and return the events that it has sent."""
     # Plotly puts its styles in the document's head, which a shadow root would not see.
     component = st.components.v2.component(
@@ -20,4 +25,5 @@ def mount_view(name: str, data: dict[str, Any], on_present: Callable[[], None] =
         isolate_styles=False,
     )
     events = {"on_outdated_change": lambda: None, "on_share_change": lambda: None, "on_present_change": on_present}
+    events["on_tab_change"] = lambda: on_tab(str(st.session_state[name].get("tab")))
     return component(key=name, data={"prefix": PREFIX, "module": name, **data}, **events)  # type: ignore[arg-type]

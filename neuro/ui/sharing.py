@@ -11,6 +11,7 @@ from neuro.errors import UserError
 from neuro.paths import ASSETS
 from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
+from neuro.server.tabs.catalogue import CHAMPION_TAB, TABS
 from neuro.ui.inspect.address import INSPECT_PARAMETERS
 from neuro.ui.shell import my_server
 from neuro.ui.widgets import attempt, complain, once_compiled, plain
@@ -30,10 +31,28 @@ class PageOptions:
     run_id: str = ""
     """The browser's own run when this tab last looked."""
     watch_token: str = ""
+    tab: str = CHAMPION_TAB.name
+    """The view in the large panels. An algorithm that cannot fill it shows the champion."""
 
     def options(self) -> Query:
-        """Return the part of a link that hides controls."""
-        return {"hide": [",".join(self.hidden)]} if self.hidden else {}
+        """Return the part of a link that hides controls and opens a view."""
+        hide = {"hide": [",".join(self.hidden)]} if self.hidden else {}
+        return hide | self.tab_option()
+
+    def tab_option(self) -> Query:
+        """Return the part of a link that opens the view."""
+        return {} if self.tab == CHAMPION_TAB.name else {"view": [self.tab]}
+
+    def open_tab(self, name: str) -> None:
+        """Switch to a view. The address says so at once, or it would be taken for a link to the last one."""
+        self.tab = st.query_params["view"] = name
+
+    def follow_tab(self) -> list[str]:
+        """Take the view that the address names, and return what was wrong with it."""
+        name = st.query_params.get("view", CHAMPION_TAB.name)
+        is_known = any(tab.name == name for tab in TABS)
+        self.tab = name if is_known else CHAMPION_TAB.name
+        return [] if is_known else [f"There is no view {name[:40]!r}."]
 
     def toggle_presenting(self) -> None:
         """Start or stop presenting."""
@@ -55,7 +74,9 @@ def watched_session(session: Session, page_options: PageOptions) -> Session | No
     page_options.watch_token = token if watched else ""
     if watched:
         page_options.run_id = session.current.id
-        page_options.address = {"watch": [token]}
+        if st.query_params:
+            page_options.follow_tab()
+        page_options.address = {"watch": [token]} | page_options.tab_option()
         _show_address(page_options.address)
     elif token:
         complain("That watch link is not being shared now, so this is a run of your own.")
@@ -73,6 +94,7 @@ def follow_address(session: Session, page_options: PageOptions) -> None:
         page_options.hidden = tuple(name for name in HIDEABLE if name in asked)
         page_options.is_presenting = query.get("present") == ["1"]
         complaints = [f"There is no control {name[:40]!r} to hide." for name in asked if name not in HIDEABLE]
+        complaints += page_options.follow_tab()
         try:
             if wanted := _run_address():
                 follow = partial(session.follow, is_page_load=is_page_load)
@@ -125,7 +147,11 @@ def share_dialog(session: Session) -> None:
         st.caption("This run has a table or an edited network of your own, which only a watch link can share.")
     else:
         hidden = st.pills("Controls to hide", HIDEABLE, selection_mode="multi")
-        st.code(_link(link_of(session.recipe) | PageOptions(tuple(hidden)).options()), language=None, wrap_lines=True)
+        st.code(
+            _link(link_of(session.recipe) | PageOptions(tuple(hidden), tab=tab_options().tab).options()),
+            language=None,
+            wrap_lines=True,
+        )
     st.markdown(
         "**A watch link** lets others follow your run live and take a copy, with its table. They cannot change it."
     )

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
-from neuro.server.downloads import PanelView, panel_download
+from neuro.server.downloads import panel_download
 from neuro.server.frame_cache import FrameCache
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.live import LiveRun
@@ -106,7 +106,7 @@ def test_a_person_plays_against_the_champion_alone_and_is_told_the_outcome():
 
 def test_the_panel_downloads_as_a_picture():
     viewer = Viewer("car", generations=1)
-    download = panel_download(ViewedRun(viewer.live), PanelView(panel="prediction"))
+    download = panel_download(ViewedRun(viewer.live), View(panel="prediction"))
     assert download["name"] == "car-ha-neat-seed-0-arena-generation-1"
     assert download["picture"].startswith("<svg")
 
