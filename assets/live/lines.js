@@ -20,18 +20,19 @@ export function moveLines(element, figure, size) {
 function shapesOf(element, { data, layout }, size) {
   const [across, up] = scales(layout, size);
   const groups = element.querySelectorAll(".scatterlayer .trace");
-  const areas = element.querySelectorAll(".scatterlayer .js-fill");
+  const areas = [...element.querySelectorAll(".scatterlayer .js-fill")];
   if (groups.length !== data.length || !data.every((trace) => trace.y.every(Number.isFinite))) return null;
-  let below = null;
+  let before = null;
   const shapes = data.map((trace, index) => {
     const top = steps(trace.x.map((x, point) => [across(x), up(trace.y[point])]));
+    const below = trace.fill === "tonexty" ? before : top.map(([x]) => [x, up(0)]);
+    before = top;
     if (!trace.fill) {
       const lines = groups[index].querySelectorAll(".js-line");
       return { path: lines.length === 1 ? lines[0] : null, points: top, outline: `M${top.join("L")}` };
     }
-    const points = [...top, ...(below ?? top.map(([x]) => [x, up(0)])).toReversed()];
-    below = top;
-    return { path: areas[index], points, outline: `M${points.join("L")}Z` };
+    const points = [...top, ...below.toReversed()];
+    return { path: areas.shift(), points, outline: `M${points.join("L")}Z` };
   });
   return shapes.every(({ path }) => path instanceof SVGPathElement) ? shapes : null;
 }

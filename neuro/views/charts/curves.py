@@ -75,6 +75,12 @@ def scores(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     return Curves(found.generations, drawable(found.values, snapshot.metric))
 
 
+def score_quartiles(snapshot: Snapshot, cursor: int | None = None) -> Curves | None:
+    """Return the population's lower quartile, median and upper quartile, if the run has recorded any."""
+    recorded = [dated for dated in snapshot.population_stats if dated.stats.score_quartiles]
+    return _curves(snapshot, recorded, lambda dated: dated.stats.score_quartiles, cursor) if recorded else None
+
+
 def sizes(snapshot: Snapshot, cursor: int | None = None) -> Curves:
     """Return the champions' hidden nodes and connections."""
     champions = snapshot.champions

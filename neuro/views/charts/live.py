@@ -32,6 +32,7 @@ from neuro.views.charts.figures import (
     score_axis,
 )
 from neuro.views.palette import GREY, SERIES, Theme, blend, species_colour
+from neuro.views.charts.spread import axis_with_room, spread_traces
 from neuro.views.text.changes import change_notes, contrast
 from neuro.words import counted
 
@@ -62,7 +63,8 @@ class Charts:
         traces = [line("training", self._times(generations), scores[:, 0], GREY if has_test else self.theme.strong)]
         if has_test:
             traces.append(line("test", self._times(generations), scores[:, 1], self.theme.strong))
-        annotations = [_key_of_lines(traces)]
+        spread = curves.score_quartiles(self.snapshot, self.cursor)
+        annotations = [_key_of_lines(traces, [key_entry("population", GREY, "▒")] if spread else [])]
         if baseline:
             level = baseline.train_score if baseline.test_score is None else baseline.test_score
             traces.append(self._level("linear", baseline.label, level, end, "dot"))
@@ -73,7 +75,10 @@ class Charts:
             annotations.append(self._earlier_key(earlier))
         if np.isnan(scores).all():
             annotations.append(notice("No score yet", y=0.15))
-        y_axis = score_axis(np.concatenate([trace["y"] for trace in traces]), metric)
+        drawn = np.concatenate([trace["y"] for trace in traces])
+        y_axis = axis_with_room(drawn, spread.values, metric) if spread else score_axis(drawn, metric)
+        if spread:
+            traces += spread_traces(self._times(spread.generations), spread.values, y_axis, metric)
         chart = self._over_time(traces, y_axis, annotations, end)
         return self._described(chart, metric.name, f"The champion's {metric.name}", yaxis=metric.title.lower())
 
@@ -288,12 +293,13 @@ def _largest_species(stats: PopulationStats) -> str:
     return "<br>".join([*lines, f"{len(stats.species_sizes)} species in all"])
 
 
-def _key_of_lines(traces: list[Figure]) -> Figure:
+def _key_of_lines(traces: list[Figure], more: Sequence[str] = ()) -> Figure:
     return key_above(
         [
             key_entry(trace["name"], trace["line"]["color"], "━" if trace["line"]["dash"] == "solid" else "┅")
             for trace in traces
         ]
+        + list(more)
     )
 
 

@@ -30,7 +30,7 @@ def titled_figure(chart: Figure) -> Figure:
     traces = list(map(_keyed, chart["data"]))
     shapes = [shape | {"showlegend": "name" in shape} for shape in layout.get("shapes", [])]
     legend = {"x": 1.02, "y": 1, "traceorder": "normal", "title": {"text": titles.get("key", "")}}
-    if any(trace.get("fill") == "tonexty" for trace in traces):
+    if any(trace.get("fill") == "tozeroy" for trace in traces):
         legend["traceorder"] = "reversed"  # As the bands are stacked.
     layout |= {
         "annotations": [note for note in layout.get("annotations", []) if note.get("name") != SMALL_ONLY],
