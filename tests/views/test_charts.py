@@ -75,7 +75,7 @@ def test_a_thinned_line_keeps_every_value_that_lasted():
     champions = tuple(Champion(when, network, 1 / (when + 1), 1 / (when + 2)) for when in born)
     snapshot = replace(snapshot, champions=champions, generation=10_000)
     earlier = replace(snapshot, champions=tuple(curves.score_changes(snapshot)))
-    _, test, earlier_test, _ = Charts(snapshot, LIGHT, cursor=3100).score(None, [earlier])["data"]
+    _, test, earlier_test, *_ = Charts(snapshot, LIGHT, cursor=3100).score(None, [earlier])["data"]
     assert len(test["x"]) <= curves.MAX_POINTS
     assert value_at(test, 3100) == pytest.approx(1 / 3102)
     for when in (200, 3199, 9000):
