@@ -40,7 +40,6 @@ class AlgorithmInfo:
     has_species: bool = False
     ancestry: Literal["recorded", "champions"] | None = None
     """Whether it records its champion's line, or each champion is the last one's child, or it keeps no line."""
-    """Whether it records its species and the champion's ancestry."""
     has_front: bool = False
     """Whether its population is a front: the best network of each size."""
     generation_noun: str = "generation"

@@ -31,8 +31,8 @@ from neuro.views.charts.figures import (
     rounded_up,
     score_axis,
 )
-from neuro.views.palette import GREY, SERIES, Theme, blend, species_colour
 from neuro.views.charts.spread import axis_with_room, spread_traces
+from neuro.views.palette import GREY, SERIES, Theme, blend, species_colour
 from neuro.views.text.changes import change_notes, contrast
 from neuro.words import counted
 
