@@ -24,6 +24,7 @@ def main() -> None:
         st.Page("pages/data.py", title="Data"),
         st.Page("pages/inspect_network.py", title="Inspect", url_path="inspect"),
         st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/breed.py", title="Breed"),
         st.Page("pages/learn.py", title="Learn"),
         st.Page("pages/runs.py", title="Runs"),
         st.Page("pages/reference.py", title="Reference"),

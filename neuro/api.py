@@ -118,6 +118,7 @@ class Evolution:
     @property
     def core(self) -> Run:
         """The run as the lower layers know it. A file is resumed only when that is first needed."""
+        self.recipe.check_selects_by_score()
         if not isinstance(self._source, Run):
             file = self._source
             if self.needs:
@@ -151,6 +152,7 @@ class Evolution:
     @property
     def train_score(self) -> float:
         """The recommended network's training error on a table, or else its fitness or mean return."""
+        self.recipe.check_selects_by_score()
         return self._state.champion.train_score
 
     @property
@@ -167,6 +169,7 @@ class Evolution:
     @property
     def history(self) -> pd.DataFrame:
         """A row for each generation that brought a new champion. A long run keeps a sample of them."""
+        self.recipe.check_selects_by_score()
         return score_table(self._state.champions.items, self._checkpoint_or_task.metric)
 
     @property
@@ -240,6 +243,7 @@ class Evolution:
         self, generations: int | None = None, seconds: float | None = None, settings: Settings | None = None
     ) -> None:
         """Set the budget, and change settings from the next generation on. A mistake changes nothing."""
+        self.recipe.check_selects_by_score()
         if generations is not None:
             generations = check_whole("generations", generations)
         if not isinstance(seconds, Real | None):
@@ -370,7 +374,9 @@ class Evolution:
 
     def __repr__(self) -> str:
         info, champion = self.recipe.algorithm_info, self._state.champion
-        facts = [scores_text(champion, self._checkpoint_or_task.metric), size_text(champion.network)]
+        facts = [size_text(champion.network)]
+        if not self.recipe.is_picked_by_hand:
+            facts.insert(0, scores_text(champion, self._checkpoint_or_task.metric))
         heading = f"{info.label} on {self.recipe.data.label}, {counted(self.generation, info.generation_noun)}"
         return f"<{heading}: {'; '.join(facts)}>"
 
@@ -389,6 +395,7 @@ class Evolution:
         return self._source.task if isinstance(self._source, Run) else self._source.checkpoint
 
     def _checkpoint(self) -> Checkpoint:
+        self.recipe.check_selects_by_score()
         self._check_is_scored()
         return self._source.checkpoint() if isinstance(self._source, Run) else self._source.checkpoint
 

@@ -3,11 +3,11 @@ const KEYS = { " ": "play", k: "play", s: "step", r: "reset", p: "present", v: "
 export const TYPING = 'input:not([type="range"], [type="checkbox"]), textarea, select, [role="dialog"]';
 
 // A key presses its button, unless it is meant for whatever has the focus.
-export function listenToKeys(root) {
+export function listenToKeys(root, keys = KEYS) {
   const listening = new AbortController();
   const press = (event) => {
     if (!root.isConnected) return listening.abort();
-    const name = event.key === "Escape" && "presenting" in root.dataset ? "present" : KEYS[event.key.toLowerCase()];
+    const name = event.key === "Escape" && "presenting" in root.dataset ? "present" : keys[event.key.toLowerCase()];
     const button = root.querySelector(`[data-control="${name}"]`);
     const takers = event.key === " " ? `${TYPING}, button, a, input:not([type="range"]), summary` : TYPING;
     if (!button?.offsetParent || event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(takers)) return;

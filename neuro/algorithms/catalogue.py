@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from neuro.algorithms.cma_es.settings import CmaEsSettings
 from neuro.algorithms.memetic.settings import MemeticSettings
-from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
+from neuro.algorithms.neat.settings import HaNeatSettings, InteractiveSettings, NeatSettings
 from neuro.algorithms.settings import Settings
 from neuro.algorithms.vafnn.settings import VafnnSettings
 from neuro.errors import UserError
@@ -121,12 +121,26 @@ ALGORITHMS = {
 }
 DEFAULT_ALGORITHM = "memetic"
 
+INTERACTIVE = "interactive"
+BY_HAND = {
+    INTERACTIVE: AlgorithmInfo(
+        "Interactive",
+        "NEAT's operators make the children, and you pick the parents.",
+        InteractiveSettings,
+        "neat.interactive:Interactive",
+        generations=0,
+        pace=1,
+    )
+}
+"""The algorithm for a task whose networks a person picks. It takes no other task, and such a task no other."""
 
-def find_algorithm(name: str) -> AlgorithmInfo:
-    """Return the algorithm with this name."""
-    if name not in ALGORITHMS:
-        raise UserError(f"There is no algorithm {name!r}. The algorithms are: {', '.join(ALGORITHMS)}.")
-    return ALGORITHMS[name]
+
+def find_algorithm(name: str, *, by_hand: bool = False) -> AlgorithmInfo:
+    """Return the algorithm with this name, among those that select by score or else among those that do not."""
+    known = BY_HAND if by_hand else ALGORITHMS
+    if name not in known:
+        raise UserError(f"There is no algorithm {name!r}. The algorithms are: {', '.join(known)}.")
+    return known[name]
 
 
 def check_takes(info: AlgorithmInfo, objective: "Objective") -> None:

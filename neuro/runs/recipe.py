@@ -4,17 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from neuro.algorithms.catalogue import ALGORITHMS, AlgorithmInfo, find_algorithm
+from neuro.algorithms.catalogue import AlgorithmInfo, find_algorithm
 from neuro.algorithms.settings import Ability, Settings, as_typed
 from neuro.algorithms.size import Size
 from neuro.data.choice import DataChoice
 from neuro.data.encoder import Encoder
 from neuro.errors import UserError, check_range
 from neuro.network.graph import Network
-from neuro.tasks.choice import TaskChoice
+from neuro.tasks.choice import TaskChoice, is_picked_by_hand
 
 SEED_RANGE = (0, 2**32 - 1)
 GENERATIONS_RANGE = (0, 10**12)
+MOST_GENERATIONS_BY_HAND = 300
+"""Undo and links breed all of them again, and a link has to hold their picks."""
 _SECONDS_RANGE = (0, 10**7)
 _NEEDS: dict[Ability, str] = {
     "steps": "needs a task that goes step by step. A table's rows have no order to remember.",
@@ -64,6 +66,9 @@ class Recipe:
         check_range("generations", self.generations, GENERATIONS_RANGE)
         if self.generations is not None and self.generations % 1:
             raise UserError(f"generations must be a whole number, not {self.generations}.")
+        longest = max(GENERATIONS_RANGE[1] if self.generations is None else self.generations, len(self.changes) - 1)
+        if self.is_picked_by_hand and longest > MOST_GENERATIONS_BY_HAND:
+            raise UserError(f"Pictures can be bred for at most {MOST_GENERATIONS_BY_HAND} generations.")
         for setting in self.settings.unsupported(abilities_of(self.data)):
             assert setting.needs
             raise UserError(f"{setting.name}={as_typed(getattr(self.settings, setting.name))} {_NEEDS[setting.needs]}")
@@ -73,11 +78,11 @@ class Recipe:
         cls, data: DataChoice | TaskChoice, algorithm: str, settings: Mapping[str, Any] | None = None, seed: int = 0
     ) -> "Recipe":
         """Return a recipe with the algorithm's default budget. The given settings override the task's defaults."""
-        info = find_algorithm(algorithm)
+        info = find_algorithm(algorithm, by_hand=is_picked_by_hand(data))
         values = dict(settings or {})
         if isinstance(data, TaskChoice) and data.task is not None:
             values = {**data.task.default_settings(algorithm), **values}
-        recipe = cls(data, algorithm, info.settings.parse(values), seed, None)
+        recipe = cls(data, algorithm, info.settings.parse(values), seed, 0)
         return replace(recipe, generations=recipe.default_generations)
 
     @property
@@ -94,7 +99,20 @@ class Recipe:
     @property
     def algorithm_info(self) -> AlgorithmInfo:
         """What the algorithm can do."""
-        return ALGORITHMS[self.algorithm]
+        return find_algorithm(self.algorithm, by_hand=self.is_picked_by_hand)
+
+    @property
+    def is_picked_by_hand(self) -> bool:
+        """Whether a person selects, so that the run has no scores to show."""
+        return is_picked_by_hand(self.data)
+
+    def check_selects_by_score(self) -> None:
+        """Refuse a run that only a person can take further, for work that needs scores."""
+        if self.is_picked_by_hand:
+            raise UserError(
+                "This run's pictures are picked by hand, so it has no scores and goes on only on the Breed page. "
+                "Open it from the app's Runs page, or with: neuro app RUN"
+            )
 
     @property
     def table(self) -> DataChoice:

@@ -8,12 +8,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pkgutil import resolve_name
 
-from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.catalogue import ALGORITHMS, INTERACTIVE
 from neuro.algorithms.layered import layered_network
 from neuro.data.choice import DataChoice
 from neuro.jit.cache import has_valid_receipt, write_receipt
 from neuro.paths import PACKAGE
 from neuro.processes import exit_with_parent
+from neuro.runs.pictures import picture_recipe
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.tasks.choice import TaskChoice
@@ -48,6 +49,8 @@ def warm_up(algorithm: str, *, on_table: bool = True) -> None:
     if algorithm == OPERATORS:
         run = Run(Recipe.create(DataChoice("xor"), "neat"))
         resolve_name("neuro.algorithms.neat.operators:child_of")(run.algorithm, 0, 0)
+    elif algorithm == INTERACTIVE:
+        Run(replace(picture_recipe(), generations=1)).finish()
     else:
         choice = DataChoice("xor") if on_table else TaskChoice.of(_tiny_task())
         Run(replace(Recipe.create(choice, algorithm), generations=2)).finish()
@@ -82,8 +85,8 @@ def _task_receipt_name(task: Task) -> str:
 
 def _package_of(algorithm: str, on_table: bool) -> str:
     """Return the name of the code that an algorithm runs. Algorithms in one package share theirs."""
-    if algorithm == OPERATORS:
-        return OPERATORS
+    if algorithm in (OPERATORS, INTERACTIVE):
+        return algorithm
     info = ALGORITHMS[algorithm]
     if not info.has_compiled_code or (info.needs_gradients and not on_table):
         return _EVALUATOR

@@ -18,6 +18,7 @@ _LOOK_EVERY_SECONDS = 0.5
 class _SavedRun:
     owner: str
     saved: object
+    is_stored: bool
     tried_at: float = 0.0
     is_released: bool = False
     when_saved: Callable[[], None] | None = None
@@ -40,7 +41,7 @@ class Autosaver:
     def watch(self, live: LiveRun, owner: str, *, is_stored: bool) -> None:
         """Save a run whenever it has moved on. An edited network is worth keeping from the start."""
         is_new_edit = live.run.recipe.start is not None and live.snapshot.generation == 0 and not is_stored
-        self._saved_runs[live] = _SavedRun(owner, None if is_new_edit else _progress(live))
+        self._saved_runs[live] = _SavedRun(owner, None if is_new_edit else _progress(live), is_stored)
 
     def release(self, live: LiveRun, when_saved: Callable[[], None] | None = None) -> None:
         """Let go of a run once it is saved. If nobody is waiting for that, one more try is all that it gets."""
@@ -68,6 +69,7 @@ class Autosaver:
                 if live.id in ids:
                     live.pause()
                     saved_run.saved = _progress(live)
+                    saved_run.is_stored = False
                     live.why_unsaved = ""
 
     def close(self) -> None:
@@ -95,13 +97,17 @@ class Autosaver:
     def _save(self, live: LiveRun, saved_run: _SavedRun) -> None:
         with self._saving:
             progress = _progress(live)
-            is_worth_saving = live.snapshot.generation or (live.run.recipe.start and live.run.is_scored)
+            # Undo can take a stored run back to its first generation.
+            is_worth_saving = (
+                live.snapshot.generation or saved_run.is_stored or (live.run.recipe.start and live.run.is_scored)
+            )
             if progress == saved_run.saved or not is_worth_saving:
                 return
             saved_run.tried_at = time.monotonic()
             try:
                 self.store.save(saved_run.owner, live.id, live.checkpoint(), live.run.task)
                 saved_run.saved = progress
+                saved_run.is_stored = True
                 live.why_unsaved = ""
             except UserError as error:
                 live.why_unsaved = str(error)

@@ -21,6 +21,7 @@ from neuro.network.activations import CODES
 from neuro.server.addresses import CACHED
 from neuro.server.downloads import panel_download
 from neuro.server.frames import View, ViewedRun, frame
+from neuro.server.picture_frames import PICTURE_COMMANDS, PictureQuery, picture_frame
 from neuro.server.race import Race
 from neuro.server.replays import ReplayQuery, replay_answer
 from neuro.server.services import Services
@@ -105,6 +106,21 @@ class Endpoints:
         if not (lineup := services.frame_cache.lineups.find(query.lineup)):
             raise HTTPException(410)
         body = await run_in_threadpool(replay_answer, lineup, query, services.frame_cache)
+        return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+    async def send_grid(self, request: Request) -> Response:
+        """Answer with the Breed page's pictures, after any command."""
+        token, command = request.path_params["token"], request.path_params.get("command", "")
+        session = self._services.find_session(token)
+        pictures = session.pictures if session else self._services.find_watched_pictures(token)
+        if not (pictures and pictures.is_open) or (command and command not in PICTURE_COMMANDS):
+            raise HTTPException(404)
+        if session:
+            session.current.last_watched = time.monotonic()
+        elif command:
+            raise HTTPException(403)
+        draw = partial(picture_frame, pictures, _query(request, PictureQuery), command, is_watched=not session)
+        body = to_json(await run_in_threadpool(draw))
         return Response(body, media_type="application/json", headers={"Cache-Control": "no-store"})
 
     async def handle_command(self, request: Request) -> Response:

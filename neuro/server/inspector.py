@@ -100,6 +100,7 @@ class Inspector:
         return Inspection.of_live(live, edits, partial(self._save, edits, partial(self._store_live, live)))
 
     def _of_file(self, run_id: str, file: RunFile) -> Inspection:
+        file.checkpoint.recipe.check_selects_by_score()
         self._builder.check_file(file)
         stored_id = self._copy_id(run_id)
         edited = file.edited

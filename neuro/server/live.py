@@ -191,6 +191,11 @@ class LiveRun:
         with self._command():
             self.run.change(settings)
 
+    def apply(self, change: Callable[[Run], Run]) -> None:
+        """Change or replace the run at once, on the caller's thread. It is for a run that is bred by hand."""
+        with self._command():
+            self.run = change(self.run)
+
     def take_turn(self) -> float | None:
         """Evolve for a few milliseconds. Return how long to wait for the next turn, or None if none is wanted."""
         with self._exclusive():

@@ -45,8 +45,11 @@ class LiveRoutes:
         figures = Route(f"{self._prefix}{{token}}/figure", send_figure)
         send_replay = _once_ready(server, lambda request: server.endpoints.send_replay(request))
         replays = Route(f"{self._prefix}{{token}}/replay", send_replay)
+        send_grid = _once_ready(server, lambda request: server.endpoints.send_grid(request))
+        grids = Route(f"{self._prefix}{{token}}/pictures", send_grid)
+        grid_commands = Route(f"{self._prefix}{{token}}/pictures/{{command}}", send_grid, methods=["POST"])
         commands = Route(f"{self._prefix}{{token}}/{{command}}", handle_command, methods=["POST"])
-        self._live = ExceptionMiddleware(Router([frames, figures, replays, commands]))
+        self._live = ExceptionMiddleware(Router([frames, figures, replays, grids, grid_commands, commands]))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a frame or a command, and pass any other request on."""

@@ -14,6 +14,7 @@ from neuro.server.experiment_session import ExperimentSession
 from neuro.server.frame_cache import FrameCache
 from neuro.server.offered_task import OfferedTask
 from neuro.server.pacing import Pacer
+from neuro.server.picture_session import PictureSession
 from neuro.server.recipes import FIRST_RECIPE, preset_recipe
 from neuro.server.scheduler import Scheduler
 from neuro.server.session import Session
@@ -82,6 +83,11 @@ class Services:
         """Return the session that a watch link's token may watch, if it is sharing its run now."""
         sharing = (session for session in tuple(self._sessions.values()) if session.shared_run)
         return next((session for session in sharing if (link := session.watch_link) and link.token == token), None)
+
+    def find_watched_pictures(self, token: str) -> PictureSession | None:
+        """Return the pictures that the token of a watch link from the Breed page may watch."""
+        every = (session.pictures for session in tuple(self._sessions.values()))
+        return next((pictures for pictures in every if token and pictures.watch_token == token), None)
 
     def close(self) -> None:
         """Stop and save the live runs and the experiments, and end every worker."""

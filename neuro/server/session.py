@@ -20,6 +20,7 @@ from neuro.server.live import LiveRun, starting_pace
 from neuro.server.offered_task import OfferedTask
 from neuro.server.open_runs import OpenRuns
 from neuro.server.own_tables import OwnTables
+from neuro.server.picture_session import PictureSession
 from neuro.server.race import Race, Races
 from neuro.server.recipes import (
     FIRST_DATA,
@@ -83,6 +84,7 @@ class Session:
         self._builder = RunBuilder(user_store, offered, self.world_compiler, is_public=is_public)
         self._runs = OpenRuns(Run(self.first_recipe), scheduler, user_store, offered)
         self.inspector = Inspector(self._runs, user_store, self._builder)
+        self.pictures = PictureSession(user_store, self._builder)
         self._remember_data()
 
     @property
@@ -98,7 +100,7 @@ class Session:
     @property
     def open_runs(self) -> tuple[LiveRun, ...]:
         """The runs that are in memory."""
-        return self._runs.in_memory
+        return (*self._runs.in_memory, self.pictures.live) if self.pictures.is_open else self._runs.in_memory
 
     @property
     def recipe(self) -> Recipe:
@@ -183,7 +185,9 @@ class Session:
             if live and self.user_store.autosaver.cancel_release(live):
                 self._switch_to(live)
             else:
-                run = self._builder.resume(self.user_store.open(run_id))
+                file = self.user_store.open(run_id)
+                file.checkpoint.recipe.check_selects_by_score()
+                run = self._builder.resume(file)
                 self._open(run, run_id=run_id if self.user_store.owns(run_id) else "")
             self._has_chosen_algorithm = True
             if isinstance(data := self.recipe.data, DataChoice):
@@ -225,6 +229,9 @@ class Session:
 
     def open_file(self, file: RunFile) -> None:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""
+        if file.checkpoint.recipe.is_picked_by_hand:
+            self.pictures.open_file(file)
+            return
         if not file.has_data:
             self.inspector.inspect_file(digest_of(file.members[CHECKSUM])[:16], file)
         if file.has_data or (self.offered_task and not file.stored_rows):
@@ -240,6 +247,7 @@ class Session:
             self._visited.forget(ids)
             self._runs.drop_earlier(ids)
             self.inspector.forget(ids)
+            self.pictures.forget(ids)
 
     def evolve_from(self, inspection: Inspection) -> None:
         """Start a run from the inspected network, on the same task. The inspected run stays as it is."""
@@ -279,6 +287,7 @@ class Session:
     def close(self) -> None:
         """Stop every run, and let go of each once it is saved."""
         self.races.close()
+        self.pictures.close()
         self._runs.close()
 
     def _start(self, recipe: Recipe) -> None:

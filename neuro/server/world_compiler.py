@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.catalogue import ALGORITHMS, INTERACTIVE
 from neuro.errors import UserError
 from neuro.paths import PACKAGE
 from neuro.processes import exit_with_parent
@@ -16,6 +16,8 @@ from neuro.runs.warm_up import is_compiled, is_task_compiled, warm_up, warm_up_t
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.worlds import WORLDS
 from neuro.tasks.worlds.task import world_task
+
+_ALGORITHMS = (*ALGORITHMS, INTERACTIVE)
 
 
 class StillCompilingError(UserError):
@@ -39,7 +41,7 @@ class WorldCompiler:
     def start(self) -> None:
         """Begin to compile whatever the cache lacks."""
         first, *others = WORLDS
-        names = dict.fromkeys([world_task(first).default_algorithm, first, *others, *ALGORITHMS])
+        names = dict.fromkeys([world_task(first).default_algorithm, first, *others, *_ALGORITHMS])
         self._queue = [name for name in names if not _is_in_cache(name)]
         if self._queue:
             # In a session of its own, the process does not get the terminal's Ctrl-C.
@@ -54,32 +56,35 @@ class WorldCompiler:
             threading.Thread(target=self._work, args=(self._process,), name="neuro-worlds", daemon=True).start()
 
     def load(self, recipe: Recipe) -> None:
-        """Load all that a run in a world needs, so that the scheduler never has to. Other recipes need nothing.
+        """Load all that a run in a world or on pictures needs, so that the scheduler never has to.
 
         While the other process has yet to compile it, this raises a `StillCompilingError`.
         """
-        if not (isinstance(recipe.data, TaskChoice) and recipe.data.built_in_name):
-            return
-        task = world_task(recipe.data.built_in_name)
-        needed = {task.name, recipe.algorithm}
-        with self._changed:
-            if needed.intersection(self._queue):
-                self._queue.sort(key=lambda name: name not in needed)
-                raise StillCompilingError(task.world.title, lambda seconds: self._wait_for(needed, seconds))
-        if recipe.algorithm not in self._loaded:
-            with self._loading:
-                warm_up(recipe.algorithm, on_table=False)
-            self._loaded.add(recipe.algorithm)
-        task.baseline()  # This loads the world's loop and makes its starts.
+        if recipe.is_picked_by_hand:
+            self._load(recipe.algorithm, {recipe.algorithm}, "Breeding")
+        elif isinstance(recipe.data, TaskChoice) and recipe.data.built_in_name:
+            task = world_task(recipe.data.built_in_name)
+            self._load(recipe.algorithm, {task.name, recipe.algorithm}, task.world.title)
+            task.baseline()  # This loads the world's loop and makes its starts.
 
     def finish(self) -> None:
         """Wait until everything has been compiled."""
-        self._wait_for({*WORLDS, *ALGORITHMS}, None)
+        self._wait_for({*WORLDS, *_ALGORITHMS}, None)
 
     def close(self) -> None:
         """End the other process."""
         if self._process:
             self._process.kill()
+
+    def _load(self, algorithm: str, needed: set[str], title: str) -> None:
+        with self._changed:
+            if needed.intersection(self._queue):
+                self._queue.sort(key=lambda name: name not in needed)
+                raise StillCompilingError(title, lambda seconds: self._wait_for(needed, seconds))
+        if algorithm not in self._loaded:
+            with self._loading:
+                warm_up(algorithm, on_table=False)
+            self._loaded.add(algorithm)
 
     def _wait_for(self, names: set[str], seconds: float | None) -> bool:
         with self._changed:
@@ -94,7 +99,7 @@ class WorldCompiler:
                 print(name, file=process.stdin, flush=True)
                 process.stdout.readline()
                 self._drop({name})
-        self._drop({*WORLDS, *ALGORITHMS})
+        self._drop({*WORLDS, *_ALGORITHMS})
 
     def _next_name(self) -> str | None:
         with self._changed:

@@ -1,12 +1,14 @@
 """What the store's index says of a run."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
+from neuro.algorithms.catalogue import BY_HAND
 from neuro.algorithms.settings import as_typed
 from neuro.data.choice import DataChoice
 from neuro.runs.checkpoint import Checkpoint
+from neuro.runs.pictures import mutation_settings
 from neuro.runs.recipe import Recipe
 from neuro.tasks.metric import Metric
 
@@ -44,6 +46,11 @@ class Listing(NamedTuple):
         return bool(self.has_rows and not self.has_data)
 
     @property
+    def is_picked_by_hand(self) -> bool:
+        """Whether a person selects, so that its scores are not to be shown."""
+        return self.algorithm in BY_HAND
+
+    @property
     def metric(self) -> Metric:
         """What its scores measure."""
         return Metric(**json.loads(self.metric_json))
@@ -55,7 +62,7 @@ class Listing(NamedTuple):
         """Describe a run. Without a name, it is named after its algorithm and its data."""
         recipe, champion = checkpoint.recipe, checkpoint.champion
         data = tidy_name(recipe.data.label)
-        default_name = f"{recipe.algorithm_info.label} on {data}"
+        default_name = "Bred pictures" if recipe.is_picked_by_hand else f"{recipe.algorithm_info.label} on {data}"
         if recipe.start:
             default_name += ", edited"
         return cls(
@@ -81,6 +88,8 @@ class Listing(NamedTuple):
 
 def settings_text(recipe: Recipe) -> str:
     """Return the first settings that differ from the defaults, and then each change in mid-run."""
+    if recipe.is_picked_by_hand:  # Every pick is a change, so only the latest of its other settings are named.
+        recipe = replace(recipe, settings=recipe.default_settings.updated(mutation_settings(recipe)), changes=())
     changed = recipe.settings.changed_from(recipe.default_settings)
     first = " ".join(f"{name}={as_typed(value) or 0}" for name, value in changed.items())
     later = [f"after generation {generation:,}: {note}" for generation, note in recipe.change_notes()]

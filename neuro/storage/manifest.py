@@ -24,8 +24,9 @@ from neuro.runs.recipe import GENERATIONS_RANGE, Change, Recipe
 from neuro.storage.archive import SPLIT, TABLE
 from neuro.storage.migrations import upgraded_manifest
 from neuro.tasks.agent import actions_fit
-from neuro.tasks.choice import TaskChoice
+from neuro.tasks.choice import TaskChoice, is_picked_by_hand
 from neuro.tasks.metric import Metric
+from neuro.tasks.pictures import PICTURES
 from neuro.tasks.worlds import is_world_name
 
 FORMAT: Final = "neuro-run"
@@ -95,10 +96,22 @@ class WorldName(_Part):
         return TaskChoice.of(world_task(self.world))
 
 
-def described(data: DataChoice | TaskChoice) -> Source | TaskLabel | WorldName:
+class Pictures(_Part):
+    """The task of pictures that a person picks."""
+
+    picked_by_hand: Literal["pictures"]
+
+    def choice(self) -> TaskChoice:
+        """Return the choice of that task."""
+        return TaskChoice.of(PICTURES)
+
+
+def described(data: DataChoice | TaskChoice) -> Source | TaskLabel | WorldName | Pictures:
     """Return what is stored of a run's data or task."""
     if isinstance(data, DataChoice):
         return Source.of(data)
+    if is_picked_by_hand(data):
+        return Pictures(picked_by_hand="pictures")
     return WorldName(world=data.built_in_name) if data.built_in_name else TaskLabel(label=data.label)
 
 
@@ -131,7 +144,7 @@ class Manifest(_Part):
     last_generation: Generation | None
     has_start: bool
     fold: int | None = None
-    data: Source | TaskLabel | WorldName
+    data: Source | TaskLabel | WorldName | Pictures
     metric: Metric
     generation: Generation
     evolve_seconds: float = Field(ge=0)
@@ -146,7 +159,7 @@ class Manifest(_Part):
 
     def recipe(self, start: Network | None) -> Recipe:
         """Return the run's recipe. `start` is the network that it began with, if it was given one."""
-        parse = find_algorithm(self.algorithm).settings.parse
+        parse = find_algorithm(self.algorithm, by_hand=isinstance(self.data, Pictures)).settings.parse
         recipe = Recipe(
             self.data.choice(),
             self.algorithm,
@@ -189,6 +202,9 @@ def parse_manifest(text: bytes) -> Manifest:
     encoder = manifest.encoder
     require(_suits_rule(encoder, manifest.rule) and _is_sound(encoder) and actions_fit(encoder), "encoder")
     require((manifest.rows is not None) == isinstance(manifest.data, Source), "rows")
+    if isinstance(manifest.data, Pictures):
+        require(manifest.last_generation == manifest.generation and not manifest.has_start, "last_generation")
+        require(encoder == PICTURES.encoder, "encoder")
     return manifest
 
 

@@ -34,3 +34,8 @@ def make_task(choice: DataChoice | TaskChoice, seed: int) -> Task:
     if choice.task is None:
         raise UserError(f"A run file holds no code, so {choice.label} has to be given again.")
     return choice.task
+
+
+def is_picked_by_hand(choice: DataChoice | TaskChoice) -> bool:
+    """Return whether a person selects the networks of this task."""
+    return isinstance(choice, TaskChoice) and choice.task is not None and choice.task.is_picked_by_hand

@@ -72,6 +72,8 @@ class Task(ABC):
     """The name from which it can be made again, if it is part of Neuro. Links and run files hold that name."""
     can_replay: bool = False
     """Whether it is a `WorldTask`, whose episodes can be recorded step by step and disturbed."""
+    is_picked_by_hand: bool = False
+    """Whether a person selects its networks. Its scores then mean nothing to anyone, and are never shown."""
     baseline_label: str = ""
     """The label of its `baseline`, if that is known without working out the scores."""
     behaviour_axes: tuple[Scale, ...] = ()

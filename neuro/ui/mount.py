@@ -20,10 +20,11 @@ def mount_view(
     component = st.components.v2.component(
         f"neuro_{name}",
         html=live_asset(f"{name}.html"),
-        css=live_asset("view.css") + live_asset("arena.css"),
+        css=live_asset("view.css") + live_asset("arena.css") + live_asset("breed.css"),
         js=live_asset("mount.js"),
         isolate_styles=False,
     )
-    events = {"on_outdated_change": lambda: None, "on_share_change": lambda: None, "on_present_change": on_present}
+    events = {f"on_{event}_change": lambda: None for event in ("outdated", "share", "inspect")}
+    events["on_present_change"] = on_present
     events["on_tab_change"] = lambda: on_tab(str(st.session_state[name].get("tab")))
     return component(key=name, data={"prefix": PREFIX, "module": name, **data}, **events)  # type: ignore[arg-type]

@@ -45,7 +45,7 @@ def settings_panel(session: Session, hidden: tuple[str, ...]) -> None:
     for chips in [description for description in descriptions.values() if description.choices == tuple(CODES)]:
         del descriptions[chips.name]
         if "activations" not in hidden:
-            _activation_chips(session, chips)
+            _function_setting(session, chips)
     if session.recipe.changes and not {"activations", "settings"} <= set(hidden):
         _changes(session)
     if "settings" in hidden:
@@ -120,11 +120,17 @@ def _function_label(name: str) -> str:
     return ACTIVATIONS[CODES[name]].label if name in CODES else name.capitalize()
 
 
-def _activation_chips(session: Session, description: Description) -> None:
-    is_pool = isinstance(description.default, tuple)
+def _function_setting(session: Session, description: Description) -> None:
     # Another setting that names one function overrules the pool.
     others = (value for name, value in session.current.snapshot.settings if name != description.name)
     fixed = next((value for value in others if isinstance(value, str) and value in CODES), None)
+    shown = list if isinstance(description.default, tuple) else str
+    activation_chips(description, _bound_setting(session, description, shown), fixed)
+
+
+def activation_chips(description: Description, binding: dict[str, Any], fixed: str | None = None) -> None:
+    """Show a pool or one function as chips. `binding` comes from `bound`, and a `fixed` function overrules them."""
+    is_pool = isinstance(description.default, tuple)
     with st.container(key="chips", gap="xsmall"):
         chosen = st.pills(  # type: ignore[call-overload]
             description.title,
@@ -134,7 +140,7 @@ def _activation_chips(session: Session, description: Description) -> None:
             format_func=lambda name: picture("activations", name, f"{_function_label(name)} function"),
             help=description.sentence,
             disabled=bool(fixed),
-            **_bound_setting(session, description, list if is_pool else str),
+            **binding,
         )
         names = [_function_label(name) for name in (chosen if is_pool else [chosen])]
         listed = ", ".join(names) if len(names) <= 6 else counted(len(names), "function")

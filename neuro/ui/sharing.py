@@ -129,12 +129,13 @@ def _show_address(address: Query) -> None:
         st.query_params.from_dict(address)
 
 
-def _link(query: Query) -> str:
-    """A teacher at the server's own keyboard sees it as localhost, which nobody else can reach."""
-    here = (st.context.url or "").rstrip("/") + "/"
+def page_link(query: Query, page: str = "") -> str:
+    """Return a link for others to the page that is being drawn, whose path is `page`."""
+    here = (st.context.url or "").rstrip("/").removesuffix(page).rstrip("/") + "/"
+    # A teacher at the server's own keyboard sees it as localhost, which nobody else can reach.
     if urlsplit(here).hostname in _THIS_COMPUTER:
         here = next(iter(my_server().address.class_urls()), here)
-    return f"{here}?{urlencode(query, doseq=True, safe=',:')}"
+    return f"{here}{page}?{urlencode(query, doseq=True, safe=',:')}"
 
 
 @st.dialog("Share", width="medium")
@@ -148,7 +149,7 @@ def share_dialog(session: Session) -> None:
     else:
         hidden = st.pills("Controls to hide", HIDEABLE, selection_mode="multi")
         st.code(
-            _link(link_of(session.recipe) | PageOptions(tuple(hidden), tab=tab_options().tab).options()),
+            page_link(link_of(session.recipe) | PageOptions(tuple(hidden), tab=tab_options().tab).options()),
             language=None,
             wrap_lines=True,
         )
@@ -157,7 +158,7 @@ def share_dialog(session: Session) -> None:
     )
     watch = session.watch_link
     if watch and session.shared_run:
-        st.code(_link({"watch": [watch.token]}), language=None, wrap_lines=True)
+        st.code(page_link({"watch": [watch.token]}), language=None, wrap_lines=True)
         st.caption("It follows you to built-in data and worlds, but to no other table of your own.")
     else:
         if watch:
@@ -168,7 +169,12 @@ def share_dialog(session: Session) -> None:
         st.button("Make a watch link", on_click=session.share)
     if watch:
         st.button("Stop sharing", on_click=session.stop_sharing)
-    if urlsplit(_link({})).hostname in _THIS_COMPUTER:
+    say_if_links_are_local()
+
+
+def say_if_links_are_local() -> None:
+    """Say so if nobody else can reach this server."""
+    if urlsplit(page_link({})).hostname in _THIS_COMPUTER:
         st.caption("These links work only on this computer. For a class, start with `neuro app --host 0.0.0.0`.")
 
 

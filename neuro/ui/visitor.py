@@ -36,6 +36,8 @@ def my_session() -> Session:
         complain(server.services.why_no_task)
     if is_new and is_trusted and (path := os.environ.get(OPEN_RUN_VARIABLE)):
         attempt(lambda: session.open_file(read_run_file(Path(path), Path(path).name)))
+        if session.pictures.is_open:
+            st.switch_page("pages/breed.py")
     return session
 
 

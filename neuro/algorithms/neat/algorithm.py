@@ -12,12 +12,12 @@ from neuro.algorithms.neat.novelty import MOST_ARCHIVED, novelty_of, with_most_n
 from neuro.algorithms.neat.records import ancestors_of_champion, population_of, species_lives
 from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.species import forget_species
-from neuro.algorithms.neat.state import SMALLEST_LOSS
+from neuro.algorithms.neat.state import SMALLEST_LOSS, set_rules
 from neuro.algorithms.neat.storage import genes_of, pack_state, start_from, unpack_state
 from neuro.algorithms.neat.table_loop import evolve
 from neuro.algorithms.population import Ancestor, Population, SpeciesLife, score_quartiles
 from neuro.algorithms.protocol import SLICE_WORK, Gene, Individual, Inspectable, Origin, PopulationStats
-from neuro.network.activations import ACTIVATIONS, CODES
+from neuro.network.activations import ACTIVATIONS
 from neuro.network.graph import Network
 from neuro.network.packing import Arrays, Unpacker, pack
 from neuro.tasks.task import Evaluation, Objective
@@ -93,12 +93,7 @@ class Neat(Inspectable):
 
     def retune(self, settings: HaNeatSettings | NeatSettings) -> None:
         """Take new rates and a new pool."""
-        rules = self.state.context.rules
-        for name in HaNeatSettings.model_fields.keys() - {"pool", "selection"}:
-            rules[name] = getattr(settings, name)
-        rules["seeks_novelty"] = settings.selection == "novelty"
-        rules["pool_size"] = len(settings.pool)
-        rules["pool"][: len(settings.pool)] = [CODES[name] for name in settings.pool]
+        set_rules(self.state.context.rules, settings)
 
     def champion(self) -> Network:
         """Return the best network so far."""

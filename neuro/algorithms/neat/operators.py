@@ -1,9 +1,9 @@
-"""The engine's own operators, one at a time, for showing what a generation does. They change only the children."""
+"""The engine's own operators, outside its generations: for showing what they do, and for breeding by hand."""
 
 from neuro.algorithms.neat.algorithm import Neat
-from neuro.algorithms.neat.mutation import add_connection, add_node, mutate_activation, mutate_genes
+from neuro.algorithms.neat.mutation import add_connection, add_node, mutate, mutate_activation, mutate_genes
 from neuro.algorithms.neat.reproduction import allot_offspring, copy_genome, cross_over
-from neuro.algorithms.neat.state import State, genome_at
+from neuro.algorithms.neat.state import Context, Genomes, State, genome_at
 from neuro.algorithms.protocol import Individual
 from neuro.jit.decorators import entry_point
 
@@ -37,3 +37,25 @@ def child_of(neat: Neat, operator: int, parent: int, weaker: int = 0) -> Individ
     """
     _apply(neat.state, operator, parent, weaker)
     return neat.individual(int(neat.state.context.counters["children"]))
+
+
+@entry_point
+def vary(genomes: Genomes, context: Context, family: tuple[int, int, int], counts: tuple[int, int, int]) -> None:
+    """Make one child. `family` holds the indices of its parent, of that one's mate and of the child.
+
+    `counts` says how many nodes and how many connections it gains, and how often it then mutates.
+    """
+    parent, mate, index = family
+    n_nodes, n_connections, n_mutations = counts
+    copy_genome(genomes, parent, index)
+    child = genome_at(genomes, index)
+    if mate != parent:
+        cross_over(child, genome_at(genomes, mate), context)
+    for step in range(n_nodes + n_connections + n_mutations):
+        context.counters.n_inventions = 0  # There is room for only a few of them.
+        if step < n_nodes:
+            add_node(child, context)
+        elif step < n_nodes + n_connections:
+            add_connection(child, context)
+        else:
+            mutate(child, context)

@@ -1,6 +1,8 @@
 """NEAT's settings. The defaults are Table 1 of the HA-NEAT paper, completed from its authors' released code."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from neuro.algorithms.settings import (
     FunctionName,
@@ -10,6 +12,7 @@ from neuro.algorithms.settings import (
     pool_setting,
     recurrent_setting,
     setting,
+    split_commas,
 )
 from neuro.algorithms.size import Size
 from neuro.network.activations import HA_NEAT_POOL
@@ -107,3 +110,49 @@ class NeatSettings(SharedSettings):
     def mutate_activation(self) -> float:
         """The chance that a node draws a new function, which it never does."""
         return 0.0
+
+
+SHOWN = 15
+"""How many networks a person picks from."""
+MOST_PICKS = 8
+Picks = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=SHOWN)], ...],
+    Field(min_length=1, max_length=MOST_PICKS),
+    BeforeValidator(split_commas),
+    AfterValidator(lambda picks: tuple(dict.fromkeys(picks))),
+]
+
+
+class InteractiveSettings(Settings):
+    """The settings of interactive evolution. The picks are one of them, so a recipe's changes hold every pick."""
+
+    pool: Pool = pool_setting(("tanh", "gaussian", "sin", "cos"), "The functions that new neurons draw from.")
+    strength: int = setting(
+        4, "Strength of mutation", "How far a child strays from its parents.", between=(1, 10), live=True
+    )
+    picks: Picks = setting(
+        (1,), "Picks", "The places of the parents.", allowed=f"1 to {MOST_PICKS} numbers from 1 to {SHOWN}", live=True
+    )
+
+    @property
+    def engine(self) -> HaNeatSettings:
+        """The settings that NEAT's operators work with."""
+        share = self.strength / 10
+        return HaNeatSettings(
+            population=SHOWN,
+            pool=self.pool,
+            add_node=0.5 * share,
+            add_connection=share,
+            mutate_activation=0.25 * share,
+            mutate_weight=0.3,
+            weight_step=1.2 * share,
+            redraw_weight=0.03 * share,
+            weight_limit=12,
+            disable_connection=0.005 * share,
+            max_hidden=30,
+            max_added_connections=150,
+        )
+
+    def largest_size(self, n_inputs: int, n_outputs: int) -> Size:
+        """Return the size of a full-grown population."""
+        return self.engine.largest_size(n_inputs, n_outputs)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuro.algorithms.neat.settings import HaNeatSettings
+from neuro.algorithms.neat.settings import HaNeatSettings, NeatSettings
 from neuro.algorithms.neat.sketch import SKETCH_WORDS
 from neuro.jit.decorators import Record, expanded, record_type
-from neuro.network.activations import ACTIVATIONS
+from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.evaluator import Wiring
 
 GENE = record_type(innovation="i8", source="u4", target="u4", weight="f4", enabled="?", recurrent="?")
@@ -112,6 +112,15 @@ RULES = record_type(
     pool=("u4", len(ACTIVATIONS)),
     pool_size="i8",
 )
+
+
+def set_rules(rules: Record, settings: HaNeatSettings | NeatSettings) -> None:
+    """Write settings into a `RULES` record."""
+    for name in HaNeatSettings.model_fields.keys() - {"pool", "selection"}:
+        rules[name] = getattr(settings, name)
+    rules["seeks_novelty"] = settings.selection == "novelty"
+    rules["pool_size"] = len(settings.pool)
+    rules["pool"][: len(settings.pool)] = [CODES[name] for name in settings.pool]
 
 
 class Genomes(NamedTuple):

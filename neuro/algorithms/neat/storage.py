@@ -19,20 +19,25 @@ def genes_of(genomes: Genomes, index: int) -> np.ndarray:
     return genomes.genes[index, : genomes.members["n_genes"][index]]
 
 
+def pack_genomes(state: State) -> Arrays:
+    """Return the parents' genomes."""
+    counters, genomes = state.context.counters, state.genomes
+    parents = range(counters["parents"], counters["parents"] + counters["population"])
+    genes = np.concatenate([genes_of(genomes, index) for index in parents])
+    graphs = pack_graphs([_graph_at(genomes, index) for index in parents])
+    return within("population", graphs) | pack(innovations=genes["innovation"], enabled=genes["enabled"])
+
+
 def pack_state(state: State) -> Arrays:
     """Return the parents. A generation that is under way is left out, and is bred again from the same numbers."""
     counters, genomes = state.context.counters, state.genomes
     parents = range(counters["parents"], counters["parents"] + counters["population"])
-    genes = np.concatenate([genes_of(genomes, index) for index in parents])
     members = genomes.members[parents.start : parents.stop]
     species = state.species[: counters["n_species"]]
-    graphs = pack_graphs([_graph_at(genomes, index) for index in parents])
     return (
-        within("population", graphs)
+        pack_genomes(state)
         | within("history", pack_history(state, members))
         | pack(
-            innovations=genes["innovation"],
-            enabled=genes["enabled"],
             losses=members["loss"],
             species=members["species"],
             species_ids=species["id"],
@@ -63,14 +68,14 @@ def _before_breeding(state: State) -> dict[str, Any]:
     return {"random": state.context.random} | {name: counters[name] for name in names}
 
 
-def unpack_state(saved: Unpacker, state: State) -> None:
-    """Check a stored population, and write it into a state that has the same settings."""
+def unpack_genomes(saved: Unpacker, state: State) -> None:
+    """Check stored genomes, and write them and the next unused numbers into a state."""
     counters, genomes = state.context.counters, state.genomes
     population = int(counters["population"])
     max_nodes, max_genes = genomes.nodes.shape[1], genomes.genes.shape[1]
     graphs = list(saved.within("population").graphs(population, max_nodes, max_genes))
     n_genes = np.array([len(graph.weights) for graph in graphs])
-    for name in ("next_innovation", "next_node", "last_species", "generation", "improvements"):
+    for name in ("next_innovation", "next_node"):
         counters[name] = saved.whole(name)
     innovations = saved.wholes("innovations", n_genes.sum(), 0, counters["next_innovation"] - 1)
     enabled = saved.wholes("enabled", n_genes.sum(), 0, 1)
@@ -78,6 +83,15 @@ def unpack_state(saved: Unpacker, state: State) -> None:
         saved.require(n_genes[index] > 0 and (np.diff(innovations[genes]) > 0).all(), "innovations")
         saved.require(graph.node_ids < counters["next_node"], "next_node")
         _write_genome(state, index, graph, innovations[genes], enabled[genes])
+
+
+def unpack_state(saved: Unpacker, state: State) -> None:
+    """Check a stored population, and write it into a state that has the same settings."""
+    counters, genomes = state.context.counters, state.genomes
+    population = int(counters["population"])
+    unpack_genomes(saved, state)
+    for name in ("last_species", "generation", "improvements"):
+        counters[name] = saved.whole(name)
     _unpack_species(saved, state, saved.reals("losses", population, -WORST_LOSS, WORST_LOSS))
     members = genomes.members[:population]
     unpack_history(saved.within("history"), state, members)

@@ -20,6 +20,7 @@ from neuro.storage import archive
 from neuro.storage.archive import ANNOTATIONS, CHECKSUM, EDITS, MANIFEST, NAME, SPLIT, TABLE
 from neuro.storage.manifest import (
     Manifest,
+    Pictures,
     StoredRows,
     check_version,
     function_codes,
@@ -57,7 +58,7 @@ class RunFile:
 
     @property
     def built_in_task(self) -> Task | None:
-        """Its task, if that is one of Neuro's own worlds."""
+        """Its task, if that is part of Neuro."""
         data = self.checkpoint.recipe.data
         return data.task if isinstance(data, TaskChoice) else None
 
@@ -146,7 +147,7 @@ def _checkpoint(manifest: Manifest, members: Mapping[str, bytes], version: int) 
     }
     encoder = manifest.encoder
     shape = (len(encoder.input_labels), len(encoder.targets.labels), manifest.rule)
-    takes_steps = manifest.rows is None and encoder.actions is not None
+    takes_steps = manifest.rows is None and encoder.actions is not None and not isinstance(manifest.data, Pictures)
     saved = Unpacker(upgraded_arrays(arrays, version), codes, *shape, allows_memory=takes_steps)
     return Checkpoint(
         recipe=manifest.recipe(saved.within("start").networks(1)[0] if manifest.has_start else None),

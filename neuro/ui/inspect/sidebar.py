@@ -36,7 +36,8 @@ def run_picker(session: Session, inspection: Inspection) -> None:
     with suppress(UserError):
         edited = session.inspector.edited_runs()
         for run in session.user_store.runs(_LISTED_RUNS):
-            labels[run.id] = f"{run.name}, seed {run.seed}{', with edits' if run.id in edited else ''}"
+            if not run.is_picked_by_hand:
+                labels[run.id] = f"{run.name}, seed {run.seed}{', with edits' if run.id in edited else ''}"
     labels[current.id] = "The run on the Evolve page"
     ids = dict(zip(distinct_names(labels.values()), labels, strict=True))
     shown = next(label for label, run_id in ids.items() if run_id == inspection.run_id)

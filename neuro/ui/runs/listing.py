@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from neuro.algorithms.catalogue import ALGORITHMS
+from neuro.algorithms.catalogue import ALGORITHMS, BY_HAND
 from neuro.data.names import distinct_names
 from neuro.errors import UserError
 from neuro.server.session import Session
@@ -19,6 +19,7 @@ from neuro.storage.store import DATA_LOST
 from neuro.ui.still_view import chart, page_theme
 from neuro.ui.widgets import attempt, plain, show_refusal
 from neuro.views.charts.overlay import overlay_chart
+from neuro.views.pictures.bred import picture_address
 from neuro.words import counted
 
 _MOST_OVERLAID, _MOST_NAMED = 8, 8
@@ -67,7 +68,7 @@ def _run_table(user_store: UserStore, runs: list[Listing]) -> list[Listing]:
     )
     _move_ticks_with_runs(runs)
     ticked = st.dataframe(
-        pd.DataFrame(rows).astype({"Test": float}),
+        pd.DataFrame(rows).astype({"Training": float, "Test": float}),
         hide_index=True,
         height=_ROW_HEIGHT * (1 + min(len(runs), _MOST_ROWS)) + 3,
         column_config={
@@ -100,18 +101,19 @@ def _row(run: Listing) -> dict[str, object]:
     metric = run.metric
     is_share = metric.scale == "share"
     factor = 100 if is_share else 1
+    algorithm = (ALGORITHMS | BY_HAND).get(run.algorithm)
     return {
         "Name": run.name,
         "Settings": run.settings,
         "Seed": run.seed,
         "Generation": run.generation,
-        "Training": factor * run.train_score,
+        "Training": None if run.is_picked_by_hand else factor * run.train_score,
         "Test": None if run.test_score is None else factor * run.test_score,
         "Metric": f"{metric.title}, %" if is_share else metric.title,
         "Nodes": run.hidden_nodes,
         "Connections": run.connections,
         "Started": datetime.fromtimestamp(run.created).strftime("%Y-%m-%d %H:%M"),
-        "Algorithm": ALGORITHMS[run.algorithm].label if run.algorithm in ALGORITHMS else run.algorithm,
+        "Algorithm": algorithm.label if algorithm else run.algorithm,
         "Task": f"{run.data} (without its rows)" if run.lacks_its_rows else run.data,
     }
 
@@ -127,9 +129,10 @@ def _actions(session: Session, chosen: list[Listing]) -> None:
     one = chosen[0] if len(chosen) == 1 else None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         can_open = one is not None and not one.lacks_its_rows
-        if st.button("Open", type="primary", disabled=not can_open) and one and attempt(session.reopen, one.id):
-            st.switch_page("pages/evolve.py")
-        if st.button("Inspect", disabled=not one) and one and attempt(session.inspector.inspect, one.id):
+        if st.button("Open", type="primary", disabled=not can_open) and one:
+            _open(session, one)
+        can_inspect = one is not None and not one.is_picked_by_hand
+        if st.button("Inspect", disabled=not can_inspect) and one and attempt(session.inspector.inspect, one.id):
             st.switch_page("pages/inspect_network.py")
         if st.button("Rename", disabled=not one) and one:
             _ask_for_name(session.user_store, one)
@@ -146,8 +149,13 @@ def _actions(session: Session, chosen: list[Listing]) -> None:
         )
 
 
+def _open(session: Session, run: Listing) -> None:
+    if attempt(session.pictures.reopen if run.is_picked_by_hand else session.reopen, run.id):
+        st.switch_page("pages/breed.py" if run.is_picked_by_hand else "pages/evolve.py")
+
+
 def _overlay(user_store: UserStore, chosen: list[Listing]) -> None:
-    """Draw the ticked runs' scores, in a chart for each metric, with their settings in full and any damage."""
+    """Draw the ticked runs' scores, or their favourite pictures, with their settings in full and any damage."""
     drawn = chosen[:_MOST_OVERLAID]
     names = distinct_names(run.name for run in drawn)
     runs = []
@@ -158,6 +166,11 @@ def _overlay(user_store: UserStore, chosen: list[Listing]) -> None:
                 st.warning(plain(f"{run.name}: {DATA_LOST}"))
         except UserError as error:
             st.error(plain(str(error)))
+    with st.container(horizontal=True):
+        for name, checkpoint in runs:
+            if checkpoint.recipe.is_picked_by_hand:
+                st.image(picture_address(checkpoint.champion.network), plain(name), width=180)
+    runs = [(name, checkpoint) for name, checkpoint in runs if not checkpoint.recipe.is_picked_by_hand]
     metrics = list(dict.fromkeys(checkpoint.metric for _, checkpoint in runs))
     descriptions = distinct_names(f"{metric.title} of the ticked runs" for metric in metrics)
     for metric, description in zip(metrics, descriptions, strict=True):
@@ -192,12 +205,15 @@ def _ask_for_name(user_store: UserStore, run: Listing) -> None:
             st.rerun()
 
 
+def _progress(run: Listing) -> str:
+    if run.is_picked_by_hand:
+        return counted(run.generation, "generation")
+    return f"{run.metric.name} {run.metric.text(run.train_score)}"
+
+
 @st.dialog("Delete for good?")
 def _confirm_deletion(session: Session, chosen: list[Listing]) -> None:
-    lines = [
-        f"{run.name}, seed {run.seed}: {run.metric.name} {run.metric.text(run.train_score)}"
-        for run in chosen[:_MOST_NAMED]
-    ]
+    lines = [f"{run.name}, seed {run.seed}: {_progress(run)}" for run in chosen[:_MOST_NAMED]]
     if len(chosen) > _MOST_NAMED:
         lines.append(f"and {len(chosen) - _MOST_NAMED:,} more")
     st.markdown("\n".join(f"- {plain(line)}" for line in lines))
