@@ -4,6 +4,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import choose, go_to, open_app, press, serve, tick_run
+from neuro.storage.database import Visitor
+from neuro.storage.store import Store
+from tests.builders import wait_until
 
 
 def grid(page):
@@ -41,10 +44,10 @@ def test_pictures_are_bred_by_keyboard_looked_into_and_opened_from_runs(page):
     choose(page, "Show", "light: Identity")
     expect(page.get_by_role("img", name="The output of light: Identity")).to_be_visible()
     with page.expect_download() as download:
-        press(page, "Download at 2,048 pixels")
+        page.get_by_role("button", name="Download at 2,048 pixels").click()
     assert Image.open(Path(download.value.path())).size == (2048, 2048)
     page.keyboard.press("Escape")
-    press(page, "casino icon New pictures")
+    page.get_by_role("button", name="New pictures").click()
     assert version(page, 0) != first
     go_to(page, "Runs")
     tick_run(page, 1)
@@ -60,8 +63,8 @@ def test_a_link_breeds_them_again_and_a_watch_link_follows(page, browser):
     bred = breed(page, 2, 9)
     press(page, "Share")
     press(page, "Make a watch link")
-    expect(page.locator("code")).to_have_count(2)
-    link, watch_link = page.locator("code").all_inner_texts()
+    expect(page.locator("pre code")).to_have_count(2)
+    link, watch_link = page.locator("pre code").all_inner_texts()
     page.keyboard.press("Escape")
     student = open_app(browser, link)
     assert version(student, 1) == bred
@@ -83,8 +86,8 @@ def test_they_outlast_a_reload_and_a_restart(browser, home):
         page.reload()
         assert version(page, 1) == bred
         breed(page, 8)
-        served.process.terminate()
-        served.process.wait()
+        wait_until(lambda: [run.generation for run in Store(home).runs(Visitor("owner", sees_all=True))] == [2])
+    expect(page.locator(".advice")).to_contain_text("does not answer")
     with serve(environment={"NEURO_HOME": str(home)}, port=int(served.address.split(":")[2][:-1])):
         expect(page.locator(".advice")).to_contain_text("Pick the pictures")
         press(page, "Undo")

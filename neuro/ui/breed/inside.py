@@ -62,7 +62,7 @@ def inside_dialog(grid: Grid, place: object) -> None:
             f"{name}.png",
             "image/png",
             on_click="ignore",
-            type="primary",
+            icon=":material/download:",
             width="stretch",
         )
         st.caption(
