@@ -46,7 +46,7 @@ def test_pictures_are_bred_by_keyboard_looked_into_and_opened_from_runs(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download at 2,048 pixels").click()
     assert Image.open(Path(download.value.path())).size == (2048, 2048)
-    page.keyboard.press("Escape")
+    press(page, "Close")
     page.get_by_role("button", name="New pictures").click()
     assert version(page, 0) != first
     go_to(page, "Runs")
