@@ -11,7 +11,7 @@ const FETCH_AHEAD_SECONDS = 1.5;
 const RETRY_MS = 1000;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 const MARKUP = `
-  <p class="standing"><strong></strong><span></span></p>
+  <p class="standing"><strong></strong><span></span><small></small></p>
   <div class="field"><canvas tabindex="0" role="application"></canvas><i class="aim"></i><p class="banner" role="status"></p></div>
   <div class="actions">
     <button type="button" data-control="freeze"></button>
@@ -21,26 +21,33 @@ const MARKUP = `
   </div>`;
 
 export class Arena {
-  // `server` has a Poller's `fetchFrame` and `refresh`.
-  constructor(panel, server, findDiagram, { hasButtons = true } = {}) {
-    this.server = server;
+  // `server` has a Poller's `fetchFrame` and `refresh`. If it `isRecorded`, it has one clip for a lineup, which nothing changes.
+  constructor(panel, server, findDiagram, { hasButtons = true, isRecorded = false } = {}) {
+    Object.assign(this, { server, isRecorded });
     this.root = Object.assign(document.createElement("div"), { className: "arena", innerHTML: MARKUP, hidden: true });
     panel.append(this.root);
     this.find = (selector) => this.root.querySelector(selector);
     this.player = new Player(this.find("canvas"), () => this.follow());
     this.lights = new Lights(findDiagram);
     Object.assign(this, { lineup: null, start: 0, touches: [], keys: null, isFrozen: CALM.matches, requests: 0 });
-    listenToTouches(this.player.canvas, this.find(".aim"), (x, y) => this.touch(x, y));
+    if (isRecorded) this.dropInput();
+    else listenToTouches(this.player.canvas, this.find(".aim"), (x, y) => this.touch(x, y));
     this.find(".actions").hidden = !hasButtons && !this.isFrozen; // One that starts frozen needs its Replay button.
     this.find('[data-control="freeze"]').onclick = () => this.freeze(!this.isFrozen);
     this.find('[data-control="start"]').onclick = () => this.restart(this.start + 1);
     this.find('[data-control="try"]').onclick = () => (this.keys ? this.stopTrying() : this.startTrying());
   }
 
+  dropInput() {
+    for (const element of this.root.querySelectorAll('[data-control="start"], [data-control="try"], .hint')) element.hidden = true;
+    this.player.canvas.removeAttribute("tabindex");
+    this.player.canvas.role = "img";
+  }
+
   // `run` tells one run's lineups from another's.
-  async show({ lineup, caption }, run) {
+  async show({ lineup, caption, visits }, run) {
     this.wanted = lineup;
-    if (lineup === this.lineup) return;
+    if (lineup === this.lineup) return this.showVisits(visits);
     const [start, turn] = run === this.run ? [this.start, this.turn + 1] : [0, 0];
     const clip = await this.server.fetchFrame({ lineup, start }, "replay");
     if (lineup !== this.wanted || lineup === this.lineup) return;
@@ -52,6 +59,13 @@ export class Arena {
     this.root.dataset.lineup = lineup;
     this.find("strong").textContent = caption;
     this.load(clip, this.isFrozen ? clip.agents[0].length : 0);
+    this.showVisits(visits);
+  }
+
+  showVisits({ count, text, shapes }) {
+    this.root.dataset.visits = count;
+    this.find(".standing small").textContent = text;
+    this.player.setMarks(shapes);
   }
 
   hide() {
@@ -75,7 +89,7 @@ export class Arena {
   }
 
   figure() {
-    return this.server.fetchFrame({ ...this.query(), step: Math.floor(this.player.step), picture: true }, "replay");
+    return this.server.fetchFrame({ ...this.query(), step: Math.floor(this.player.step), visits: this.root.dataset.visits, picture: true }, "replay");
   }
 
   query() {
@@ -108,7 +122,7 @@ export class Arena {
     clearTimeout(this.loopTimer);
     Object.assign(this, { isLoading: false, awaitedStep: null, loopTimer: null });
     this.player.load(clip, step);
-    this.player.canvas.ariaLabel = `${clip.label} ${clip.touch_hint} The arrow keys aim, and Enter clicks.`;
+    this.player.canvas.ariaLabel = this.isRecorded ? clip.label : `${clip.label} ${clip.touch_hint} The arrow keys aim, and Enter clicks.`;
     this.named = clip.agents.filter((agent) => agent.name);
     this.find(".standing span").replaceChildren(
       ...this.named.map(({ colour }) => Object.assign(document.createElement("b"), { style: `--colour: ${colour}` })),

@@ -5,7 +5,7 @@ const LONGEST_FRAME_MS = 100; // After a stall it goes on where it was.
 export class Player {
   // `onFrame` is called after each drawing.
   constructor(canvas, onFrame = () => {}) {
-    Object.assign(this, { canvas, onFrame, step: 0, speed: 1, isPlaying: false, pen: canvas.getContext("2d") });
+    Object.assign(this, { canvas, onFrame, step: 0, speed: 1, isPlaying: false, marks: [], pen: canvas.getContext("2d") });
     new ResizeObserver(() => this.fit()).observe(canvas);
     new IntersectionObserver((entries) => {
       this.isHidden = !entries.at(-1).isIntersecting;
@@ -14,7 +14,6 @@ export class Player {
   }
 
   load(clip, step = clip.first) {
-    const withPaths = (shapes) => shapes.map((shape) => ({ ...shape, path: new Path2D(shape.path) }));
     const look = JSON.stringify([clip.bounds, clip.backdrop, clip.scenery]);
     this.clip = clip;
     this.channels = clip.channels.map(unpack);
@@ -26,6 +25,13 @@ export class Player {
     if (look !== this.look) this.fit();
     this.look = look;
     this.seek(step);
+  }
+
+  // Shapes that lie on the scenery, and stay from one clip to the next.
+  setMarks(shapes) {
+    if (!shapes.length && !this.marks.length) return;
+    this.marks = withPaths(shapes);
+    this.fit();
   }
 
   seek(step) {
@@ -82,7 +88,7 @@ export class Player {
     pen.fillStyle = clip.backdrop;
     pen.fill(this.frame);
     pen.setTransform(this.view);
-    for (const shape of this.scenery) drawShape(pen, shape);
+    for (const shape of [...this.scenery, ...this.marks]) drawShape(pen, shape);
     this.draw();
   }
 
@@ -139,6 +145,10 @@ export class Player {
     this.pen.globalAlpha = 0.55;
     drawShape(this.pen, { path, stroke: this.clip.agents[agent].colour, width: this.clip.trail_width, dashes: [] });
   }
+}
+
+function withPaths(shapes) {
+  return shapes.map((shape) => ({ ...shape, path: new Path2D(shape.path) }));
 }
 
 function unpack({ low, unit, counts, levels }) {

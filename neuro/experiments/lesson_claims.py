@@ -8,6 +8,7 @@ from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
 from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
+from neuro.tasks.worlds.task import world_task
 from neuro.words import counted, listed
 
 ALMOST_EXACT = 1e-6
@@ -158,6 +159,18 @@ def structure(grown: Champion, fixed: Champion, *, hidden: int) -> Outcome:
     is_far_smaller = 2 * grown.network.n_connections < fixed.network.n_connections
     claim = "both balance the poles, and the evolved shape has less than half as many connections"
     return Outcome(claim, both_balance and is_far_smaller, figures)
+
+
+def novelty(by_fitness: Champion, by_novelty: Champion) -> Outcome:
+    """Check that novelty search solves the maze, and that selecting by the score does not."""
+    goal = world_task("maze").goal
+    assert goal
+    figures = (
+        f"On new starts, the best robot scores {by_novelty.judged_score:.0f} with novelty and "
+        f"{by_fitness.judged_score:.0f} with fitness. From {goal:.0f} on, it reaches the goal from most of them."
+    )
+    holds = by_fitness.judged_score < goal <= by_novelty.judged_score
+    return Outcome("novelty reaches the goal and fitness does not", holds, figures)
 
 
 def _steps_and_size(champion: Champion) -> str:

@@ -174,6 +174,14 @@ def _structure(seed: int, hidden: int) -> list[Entrant]:
     return [Entrant("The shape evolves (HA-NEAT)", grown, 2), Entrant("The shape is fixed (CMA-ES)", fixed, 6)]
 
 
+def _novelty(seed: int) -> list[Entrant]:
+    maze = TaskChoice.of(world_task("maze"))
+    return [
+        Entrant(f"Selected by {selection}", Recipe.create(maze, "ha-neat", {"selection": selection}, seed), 5)
+        for selection in ("fitness", "novelty")
+    ]
+
+
 SEED = Control("seed", "Seed", 0, range(10_000))
 _TENTHS = tuple(tenths / 10 for tenths in range(-40, 41))
 _STEPS = ("Weights", "New connection", "New node", "New function", "Crossover", "Species")
@@ -258,5 +266,6 @@ LESSONS = {
             _structure,
             claims.structure,
         ),
+        Lesson("novelty", "Fitness or novelty", (SEED,), _novelty, claims.novelty),
     )
 }

@@ -24,9 +24,10 @@ def panel_download(viewed: ViewedRun, view: View, cache: FrameCache | None = Non
     cache = cache or FrameCache()
     parts = frame(viewed, view.model_copy(update=for_slide), cache)["parts"]
     if view.panel == "prediction" and "arena" in parts:
-        lineup = cache.lineups.find(parts["arena"]["content"]["lineup"])
+        arena = parts["arena"]["content"]
+        lineup = cache.lineups.find(arena["lineup"])
         assert lineup, "The frame has just kept it."
-        return replay_picture(lineup, ReplayQuery(lineup=lineup.id, step=MOST_STEPS))
+        return replay_picture(lineup, ReplayQuery(lineup=lineup.id, step=MOST_STEPS, visits=arena["visits"]["count"]))
     content = parts.get(view.panel, {}).get("content")
     snapshot = viewed.live.snapshot
     subject = run_name(snapshot.recipe)

@@ -7,16 +7,19 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from neuro.algorithms.population import Member
 from neuro.network.graph import Network
 from neuro.runs.history import Champion
 from neuro.runs.snapshot import Snapshot
+from neuro.runs.visits import Visits
 from neuro.server.live import LiveRun
 from neuro.tasks.task import Task
-from neuro.views.arena.drawing import Look
-from neuro.views.palette import CHAMPION, species_colour
+from neuro.tasks.worlds.task import WorldTask
+from neuro.views.arena.drawing import Look, crowd_looks
+from neuro.views.arena.visits import count_visits, visits_content
 from neuro.views.text.file_names import run_name
 
 _MOST_FOR_A_RUN = 32
@@ -38,12 +41,24 @@ class Lineup:
     subject: str
     """What the names of its downloads start with."""
     note: str = ""
+    visits: Callable[[], Visits] = Visits
+    """Gives its run's visits, which go on piling up while the lineup is replayed."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @property
-    def announcement(self) -> dict[str, str]:
-        """What a browser needs in order to ask for its replays."""
-        return {"lineup": self.id, "caption": self.caption}
+    def world_task(self) -> WorldTask:
+        """Its task, which is always a world."""
+        assert isinstance(self.task, WorldTask), "Only worlds can replay."
+        return self.task
+
+    def count_visits(self, generation: int) -> int:
+        """Return how many visited places its arena shows at a generation."""
+        return count_visits(self.world_task.world, self.visits(), generation)
+
+    def announcement(self, n_visits: int = 0) -> dict[str, Any]:
+        """Return what a browser needs in order to ask for its replays, with this many of the visited places."""
+        visits = visits_content(self.world_task.world, self.visits(), n_visits)
+        return {"lineup": self.id, "caption": self.caption, "visits": visits}
 
 
 class Lineups:
@@ -117,14 +132,15 @@ def _lineup(
     recipe = live.snapshot.recipe
     drawn, note = prepare(champion) if prepare else (champion, "")
     is_scored = not math.isnan(champion.train_score)
-    ghosts = [Look(species_colour(member.species), is_ghost=True) for member in crowd]
+    run = live.run  # A lineup that held the live run would keep it open.
     return Lineup(
-        task=live.run.task,
+        task=run.task,
         networks=[drawn.network, *(member.network for member in crowd)],
-        looks=[Look(CHAMPION, "Champion" if is_scored else "Its score"), *ghosts],
+        looks=crowd_looks(crowd, "Champion" if is_scored else "Its score"),
         caption=f"{recipe.algorithm_info.generation_noun.capitalize()} {generation:,}"
         if is_scored
         else "A first network",
         subject=run_name(recipe),
         note=note,
+        visits=lambda: run.visits,
     )

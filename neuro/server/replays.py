@@ -14,6 +14,7 @@ from neuro.tasks.worlds.task import WorldTask
 from neuro.views.arena.clip import clip
 from neuro.views.arena.drawing import Look, drawing_module
 from neuro.views.arena.still import still
+from neuro.views.arena.visits import visit_shapes
 from neuro.views.palette import PERSON
 from neuro.views.text.file_names import figure_name
 
@@ -53,6 +54,8 @@ class ReplayQuery(BaseModel, frozen=True):
     keys: _KeyChanges | None = None
     """If a person plays: each step at which the held keys changed, with a bit for each of the world's keys."""
     picture: bool = False
+    visits: int = Field(default=0, ge=0)
+    """How many of the run's visited places a picture shows."""
 
     def replay(self, task: WorldTask, networks: Sequence[Network], until: int | None = None) -> Replay:
         """Return these networks' episode, up to a step."""
@@ -77,7 +80,7 @@ def replay_answer(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> byte
 
 def replay_clip(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> dict[str, Any]:
     """Return a clip from the query's step on. If a person's episode ends in it, it says how they did."""
-    task = _task_of(lineup)
+    task = lineup.world_task
     recorded, looks = _record(lineup, query, query.step + CLIP_STEPS)
     content = clip(task.world, recorded, looks, lineup.networks[0], query.step)
     content |= {"most_touches": MOST_TOUCHES, "most_key_changes": MOST_KEY_CHANGES}
@@ -90,24 +93,21 @@ def replay_clip(lineup: Lineup, query: ReplayQuery, cache: FrameCache) -> dict[s
 
 def replay_picture(lineup: Lineup, query: ReplayQuery) -> dict[str, str]:
     """Return the `name` of a download, and as its `picture` the query's step."""
-    world = _task_of(lineup).world
+    world = lineup.world_task.world
     recorded, looks = _record(lineup, query, query.step + 1)
     moment = min(query.step, int(recorded.lengths.max()))
     label = f"{world.title}, at step {moment:,}."
-    picture = still(drawing_module(world).draw(recorded), looks, recorded.lengths, moment, label)
+    drawing = drawing_module(world).draw(recorded)
+    scenery = [*drawing.scenery, *visit_shapes(world, lineup.visits(), query.visits)]
+    picture = still(drawing._replace(scenery=scenery), looks, recorded.lengths, moment, label)
     return {"name": figure_name(lineup.subject, f"arena {lineup.caption}"), "picture": picture}
-
-
-def _task_of(lineup: Lineup) -> WorldTask:
-    assert isinstance(lineup.task, WorldTask), "Only worlds can replay."
-    return lineup.task
 
 
 def _record(lineup: Lineup, query: ReplayQuery, until: int) -> tuple[Replay, list[Look]]:
     """A person plays against the first network alone, which keeps the answer to a key small and quick."""
     if query.keys is None:
-        return query.replay(_task_of(lineup), lineup.networks, until), list(lineup.looks)
-    return query.replay(_task_of(lineup), lineup.networks[:1], until), [lineup.looks[0], Look(PERSON, "You")]
+        return query.replay(lineup.world_task, lineup.networks, until), list(lineup.looks)
+    return query.replay(lineup.world_task, lineup.networks[:1], until), [lineup.looks[0], Look(PERSON, "You")]
 
 
 def _verdict(persons_return: float, networks_return: float) -> str:

@@ -24,7 +24,8 @@ def offer(frame: Frame) -> None:
     shown = network.digest if lineup else frame.shown
     frame.offer("network", (shown, view.network_aspect, view.height), lambda: _diagram(frame, network))
     if lineup:
-        frame.offer("arena", (lineup.id,), lambda: lineup.announcement)
+        n_visits = lineup.count_visits(frame.generation)
+        frame.offer("arena", (lineup.id, n_visits), lambda: lineup.announcement(n_visits))
     elif frame.scene:
         _offer_prediction(frame, frame.scene)
     else:

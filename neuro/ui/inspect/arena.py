@@ -25,5 +25,5 @@ def arena(inspection: Inspection, diagram_key: str) -> None:
     if lineup is None or lineup.networks != networks:
         lineup = st.session_state.lineup = Lineup(inspection.run.task, networks, looks, "", run_name(inspection.recipe))
     my_server().services.frame_cache.lineups.add(lineup)
-    data = {"token": my_session().token, "run": inspection.run_id, "announcement": lineup.announcement}
+    data = {"token": my_session().token, "run": inspection.run_id, "announcement": lineup.announcement()}
     mount_view("replay", data | {"diagram": f".st-key-still-{diagram_key}"})

@@ -28,6 +28,12 @@ def clip(world: World, replay: Replay, looks: Sequence[Look], network: Network, 
     first = min(first, last)
     has_ended = replay.is_over | (replay.lengths == world.max_steps)
     channels = _Channels(first, replay.lengths)
+    sensed_lengths = np.where([look.has_sensors for look in looks], replay.lengths, 0)
+    # Sensors come last, because they share some channels with bodies, which need them whole.
+    parts = {
+        index: _part(part, channels, sensed_lengths if part.kind == "sensor" else None)
+        for index, part in sorted(enumerate(drawing.parts), key=lambda pair: pair[1].kind == "sensor")
+    }
     agents = [
         {
             **look._asdict(),
@@ -47,7 +53,7 @@ def clip(world: World, replay: Replay, looks: Sequence[Look], network: Network, 
         "bounds": drawing.bounds,
         "backdrop": drawing.backdrop,
         "scenery": [shape._asdict() for shape in drawing.scenery],
-        "parts": [_part(part, channels) for part in drawing.parts],
+        "parts": [parts[index] for index in sorted(parts)],
         "scroll": None if drawing.scroll is None else channels.add(drawing.scroll),
         "trail_width": drawing.trail_width,
         "agents": agents,
@@ -70,20 +76,20 @@ class _Channels:
         self._lengths = lengths
         self._added: list[np.ndarray] = []
 
-    def add(self, channel: Channel) -> float | dict[str, int]:
-        """Return a fixed number as it is, and for an array its index among the packed ones."""
+    def add(self, channel: Channel, lengths: np.ndarray | None = None) -> float | dict[str, int]:
+        """Return a fixed number as it is, and for an array its index. `lengths` ends agents' numbers sooner."""
         if not isinstance(channel, np.ndarray):
             return channel
         for index, known in enumerate(self._added):
             if known is channel:
                 return {"channel": index}
         self._added.append(channel)
-        self.packed.append(self._pack(channel))
+        self.packed.append(self._pack(channel, self._lengths if lengths is None else lengths))
         return {"channel": len(self.packed) - 1}
 
-    def _pack(self, channel: np.ndarray) -> dict[str, Any]:
+    def _pack(self, channel: np.ndarray, lengths: np.ndarray) -> dict[str, Any]:
         columns = channel.reshape(len(channel), -1).T
-        lasts = self._lengths.tolist() if channel.ndim > 1 else [len(channel) - 1]
+        lasts = lengths.tolist() if channel.ndim > 1 else [len(channel) - 1]
         stretches = [column[min(self._first, last) : last + 1] for column, last in zip(columns, lasts, strict=True)]
         values = np.nan_to_num(np.concatenate(stretches)).astype(float)
         low, unit = values.min(), np.ptp(values) / _LEVELS or 1.0
@@ -96,8 +102,8 @@ class _Channels:
         }
 
 
-def _part(part: Part, channels: _Channels) -> dict[str, Any]:
-    place = [channels.add(channel) for channel in (part.x, part.y, part.angle, part.size)]
+def _part(part: Part, channels: _Channels, lengths: np.ndarray | None) -> dict[str, Any]:
+    place = [channels.add(channel, lengths) for channel in (part.x, part.y, part.angle, part.size)]
     return {"kind": part.kind, "shapes": [shape._asdict() for shape in part.shapes], "place": place}
 
 

@@ -10,7 +10,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from neuro.algorithms.population import Member
 from neuro.tasks.worlds.world import World
+from neuro.views.palette import CHAMPION, species_colour
 
 OWN = "own"
 """In place of a colour: that of the agent."""
@@ -82,13 +84,20 @@ class Look(NamedTuple):
     colour: str
     name: str = ""
     is_ghost: bool = False
+    has_sensors: bool = True
+
+
+def crowd_looks(crowd: Sequence[Member], name: str = "Champion") -> list[Look]:
+    """Return the looks of a champion and of the ghosts of its crowd."""
+    return [Look(CHAMPION, name), *(Look(species_colour(member.species), is_ghost=True) for member in crowd)]
 
 
 def opacity_of(look: Look, *, has_ended: bool) -> dict[str, float]:
     """Return how opaque an agent's body and sensors are, during its episode or after it."""
     if has_ended:
         return {"body": 0.45 if look.is_ghost else 0.85, "sensor": 0}
-    return {"body": 0.8, "sensor": 0.16} if look.is_ghost else {"body": 1, "sensor": 0.9}
+    body, sensor = (0.8, 0.16) if look.is_ghost else (1, 0.9)
+    return {"body": body, "sensor": sensor if look.has_sensors else 0}
 
 
 def drawing_module(world: World) -> ModuleType:
