@@ -23,6 +23,7 @@ from neuro.runs.history import Champion, Sampled
 from neuro.runs.model import Model
 from neuro.runs.recipe import SEED_RANGE, Recipe
 from neuro.runs.run import Run
+from neuro.runs.snapshot import Snapshot
 from neuro.tasks.arguments import check_settings, check_whole, choice_from, frame_table, task_from
 from neuro.tasks.choice import make_task
 from neuro.tasks.told import evaluations_of, told_task
@@ -360,11 +361,18 @@ class Evolution:
         """Return a copy that holds neither the table nor the task."""
         return Evolution(self._as_file())
 
-    def export(self, format: str, path: FilePath | None = None) -> bytes:
-        """Return the history as `csv`, the repeating `command` or the recommended model, and write it to any path."""
+    def export(self, format: str, path: FilePath | None = None, *, with_rows: bool = False) -> bytes:
+        """Return the run or its recommended model in a format of `neuro export`, and write it to any path.
+
+        The `html` replay shows rows of your own table only `with_rows`.
+        """
         from neuro.export.runs import export_run, run_format
 
         format = run_format(format)
+        if format == "html":
+            return write_if_asked(self._replay_page(with_rows=with_rows), path)
+        if with_rows:
+            raise UserError(f"Only the html format can hold rows, and {format} cannot.")
         if format in FORMATS:
             return self.model().export(format, path)
         return write_if_asked(export_run(self._checkpoint(), format), path)
@@ -408,6 +416,14 @@ class Evolution:
 
         name = "The run" if isinstance(self._source, Run) else self._source.name
         return read_run_file(self.to_bytes(with_data=False), name)
+
+    def _replay_page(self, *, with_rows: bool) -> bytes:
+        from neuro.export.replay_page import replay_page
+
+        checkpoint = self._checkpoint()
+        lacks_task = self.needs == "task" or (self.needs == "data" and not with_rows)
+        task = None if lacks_task else self.core.task
+        return replay_page(Snapshot.of_checkpoint(checkpoint), checkpoint.encoder, task, with_rows=with_rows)
 
     def _front(self) -> list[Champion]:
         if isinstance(self._source, Run) or self._source.has_data:

@@ -47,11 +47,14 @@ def predict(
 
 def export(
     run: RunPath,
-    format: Annotated[str, typer.Option(help=f"{', '.join(FORMATS)}; csv for the history; or command.")],
+    format: Annotated[
+        str, typer.Option(help=f"{', '.join(FORMATS)}; html for a replay; csv for the history; or command.")
+    ],
     connections: Connections = None,
     out: OutFile = None,
+    with_rows: Annotated[bool, typer.Option("--with-rows", help="Let a replay show rows of your table.")] = False,
 ) -> None:
-    """Write a saved run's network in another format."""
+    """Write a saved run's network in another format, or a replay of the run."""
     from neuro import api
     from neuro.export.runs import run_format
 
@@ -60,4 +63,11 @@ def export(
         raise UserError(f"--connections chooses one network, and {format} describes the whole run.")
     write = Output(out, [run]).write if out else print_content
     saved = api.load(run)
-    write(saved.model(connections).export(format) if format in FORMATS else saved.export(format))
+    if with_rows and format != "html":
+        raise UserError(f"--with-rows applies only to html, and not to {format}.")
+    if with_rows and saved.needs == "data":
+        raise UserError(f"{run.name} was saved without its data, so it has no rows to show. Leave out --with-rows.")
+    if format in FORMATS:
+        write(saved.model(connections).export(format))
+    else:
+        write(saved.export(format, with_rows=with_rows))

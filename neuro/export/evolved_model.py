@@ -161,6 +161,8 @@ class EvolvedModel:
 
     def export(self, format: str, path: FilePath | None = None) -> bytes:
         """Return the model in one of the formats of `neuro export`, and write it to any path."""
+        if format.lower() == "html":
+            raise UserError('A replay shows a whole run, and a model is one network. Use the run\'s export("html").')
         if format.lower() not in FORMATS:
             raise UserError(f"There is no format {format!r}. The formats are: {', '.join(FORMATS)}.")
         return write_if_asked(export(self.core, format.lower()), path)

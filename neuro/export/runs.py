@@ -1,4 +1,4 @@
-"""Exports of a whole run: its file, its history and its command."""
+"""Exports of a whole run: its file, its history and its command. Its replay has modules of its own."""
 
 import zipfile
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from neuro.export.spreadsheet import history_csv
 from neuro.runs.checkpoint import Checkpoint
 from neuro.writing import Output
 
-RUN_FORMATS = (*FORMATS, "csv", "command")
+RUN_FORMATS = (*FORMATS, "html", "csv", "command")
 
 
 def run_format(name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from neuro.algorithms.settings import Settings
 from neuro.network.graph import Network
+from neuro.runs.checkpoint import Checkpoint
 from neuro.runs.history import Champion, DatedStats, Totals
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
@@ -56,4 +57,23 @@ class Snapshot:
             failure=failure,
             totals=replace(run.totals),
             visits=run.visits,
+        )
+
+    @classmethod
+    def of_checkpoint(cls, checkpoint: Checkpoint) -> "Snapshot":
+        """Return a run at rest. It has no front, because that is part of the algorithm's own state."""
+        return cls(
+            recipe=checkpoint.recipe,
+            metric=checkpoint.metric,
+            status="paused",
+            generation=checkpoint.generation,
+            generations_begun=checkpoint.generation,
+            champions=checkpoint.champions.items,
+            population_stats=checkpoint.population_stats.items,
+            front=(),
+            stalled=False,
+            pace=0,
+            failure="",
+            totals=checkpoint.totals,
+            visits=checkpoint.visits,
         )

@@ -11,6 +11,7 @@ from neuro.runs.history import Champion
 from neuro.runs.model import Model
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
+from neuro.runs.snapshot import Snapshot
 from neuro.server.live import LiveRun
 from neuro.server.run_edits import RunEdits
 from neuro.storage.run_file import RunFile
@@ -30,7 +31,7 @@ class Inspection:
     metric: Metric
     found: ReadOptions | None
     """How its table was read, or None if its task has no table."""
-    champions: tuple[Champion, ...]
+    snapshot: Snapshot
     run_edits: RunEdits
     save_edits: Callable[[], None]
     run: Run | None = None
@@ -55,7 +56,7 @@ class Inspection:
             encoder=task.encoder,
             metric=task.metric,
             found=task.problem.table.found if task.problem else None,
-            champions=snapshot.champions,
+            snapshot=snapshot,
             run_edits=run_edits,
             save_edits=save_edits,
             run=live.run,
@@ -76,10 +77,15 @@ class Inspection:
             encoder=checkpoint.encoder,
             metric=checkpoint.metric,
             found=file.found if file.stored_rows else None,
-            champions=checkpoint.champions.items,
+            snapshot=Snapshot.of_checkpoint(checkpoint),
             run_edits=run_edits,
             save_edits=save_edits,
         )
+
+    @property
+    def champions(self) -> tuple[Champion, ...]:
+        """The run's kept champions, oldest first."""
+        return self.snapshot.champions
 
     @property
     def reads_tables(self) -> bool:

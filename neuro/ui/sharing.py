@@ -13,6 +13,7 @@ from neuro.server.links import HIDEABLE, PAGE_OPTIONS, Query, link_of
 from neuro.server.session import Session
 from neuro.server.tabs.catalogue import CHAMPION_TAB, TABS
 from neuro.ui.inspect.address import INSPECT_PARAMETERS
+from neuro.ui.replay_download import replay_download
 from neuro.ui.shell import my_server
 from neuro.ui.widgets import attempt, complain, once_compiled, plain
 from neuro.views.text.summary import run_label
@@ -140,7 +141,7 @@ def page_link(query: Query, page: str = "") -> str:
 
 @st.dialog("Share", width="medium")
 def share_dialog(session: Session) -> None:
-    """Show the link to this demo, and the watch link."""
+    """Show the link to this demo, the watch link and the replay."""
     data = session.recipe.data
     is_private = isinstance(data, DataChoice) and (data.upload or data.stored)
     st.markdown("**A link to this demo** gives everyone their own run, with the same data, settings and seed.")
@@ -176,6 +177,9 @@ def say_if_links_are_local() -> None:
     """Say so if nobody else can reach this server."""
     if urlsplit(page_link({})).hostname in _THIS_COMPUTER:
         st.caption("These links work only on this computer. For a class, start with `neuro app --host 0.0.0.0`.")
+    st.markdown("**A replay** is for a course page, or for anyone who cannot reach this server.")
+    live = session.current
+    replay_download(lambda: live.snapshot, live.run.task.encoder, live.run.task, live.id, width="content")
 
 
 def watcher_bar(session: Session, watched: Session, page_options: PageOptions) -> None:

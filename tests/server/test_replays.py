@@ -3,8 +3,10 @@
 import gc
 import json
 import math
+import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
@@ -109,6 +111,27 @@ def test_the_panel_downloads_as_a_picture():
     download = panel_download(ViewedRun(viewer.live), View(panel="prediction"))
     assert download["name"] == "car-ha-neat-seed-0-arena-generation-1"
     assert download["picture"].startswith("<svg")
+
+
+def test_the_mazes_visited_places_follow_the_generation_on_screen_and_are_in_its_download():
+    viewer = Viewer("maze", generations=1)
+    held = viewer.lineup()
+    viewer.evolve(8)
+    visits = viewer.live.snapshot.visits
+
+    def shown(**view):
+        [shape] = viewer.frame(**view)["parts"]["arena"]["content"]["visits"]["shapes"]
+        return shape["path"]
+
+    places = np.array(re.findall(r"M([\d.]+) ([\d.]+)", shown()), float)
+    assert places == pytest.approx(visits.places * (100, 70), abs=0.051)
+    assert shown(lineup=held.id) == shown()
+    assert shown(at=0).count("M") == np.count_nonzero(visits.generations == 0) < len(places)
+    for at in (None, 0):
+        picture = panel_download(ViewedRun(viewer.live), PanelView(panel="prediction", at=at))["picture"]
+        assert f'd="{shown(at=at)}"' in picture
+    # A car ends up on a training track, which is not the one that is drawn.
+    assert Viewer("car", generations=1).frame()["parts"]["arena"]["content"]["visits"]["shapes"] == []
 
 
 @pytest.mark.parametrize(

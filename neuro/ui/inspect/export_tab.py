@@ -9,6 +9,7 @@ from neuro.export import FORMATS, export
 from neuro.export.command import NO_COMMAND, repeating_command
 from neuro.export.spreadsheet import history_csv
 from neuro.server.inspection import Inspection
+from neuro.ui.replay_download import replay_download
 
 
 def export_tab(inspection: Inspection) -> None:
@@ -21,7 +22,13 @@ def export_tab(inspection: Inspection) -> None:
     with grid.container(gap="xsmall"):
         sentence = f"Every kept champion's {inspection.metric.name} and size."
         _download("History", "history.csv", sentence, partial(history_csv, inspection.champions, inspection.metric))
-    st.caption("These hold the network that is shown, with its edits. The Runs page downloads the whole run.")
+    with grid.container(gap="xsmall"):
+        task = inspection.run.task if inspection.run else None
+        replay_download(lambda: inspection.snapshot, inspection.encoder, task, inspection.run_id)
+    st.caption(
+        "The history and the replay are of the run. The others hold the network that is shown, with its edits. "
+        "The Runs page downloads the whole run."
+    )
     _command(inspection)
 
 

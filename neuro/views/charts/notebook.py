@@ -23,22 +23,7 @@ _MOST_RESPONSES = 8
 
 def run_chart(name: str, checkpoint: Checkpoint, front: Callable[[], Sequence[Champion]]) -> go.Figure:
     """Return one of a run's charts."""
-    snapshot = Snapshot(
-        recipe=checkpoint.recipe,
-        metric=checkpoint.metric,
-        status="paused",
-        generation=checkpoint.generation,
-        generations_begun=checkpoint.generation,
-        champions=checkpoint.champions.items,
-        population_stats=checkpoint.population_stats.items,
-        front=(),
-        stalled=False,
-        pace=0,
-        failure="",
-        totals=checkpoint.totals,
-        visits=checkpoint.visits,
-    )
-    charts, champion = Charts(snapshot, LIGHT), checkpoint.champion
+    charts, champion = Charts(Snapshot.of_checkpoint(checkpoint), LIGHT), checkpoint.champion
     makers = {
         "score": lambda: charts.score(None),
         "size": charts.size,

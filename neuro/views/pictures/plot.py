@@ -24,9 +24,12 @@ class Axis(NamedTuple):
     names: tuple[str, ...] = ()
     """Names for the whole numbers from 0, in place of a scale."""
     is_date: bool = False
+    is_log: bool = False
 
     def share(self, values: np.ndarray | float) -> np.ndarray:
         """Return how far along the axis each value lies: 0 at its low end, and 1 at its high end."""
+        if self.is_log:
+            return np.log(np.maximum(values, self.low) / self.low) / math.log(self.high / self.low)
         return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
 
     def ticks(self, most: float) -> Sequence[tuple[float, str]]:
@@ -36,14 +39,33 @@ class Axis(NamedTuple):
             return [(index, shortened(name, 11)) for index, name in enumerate(self.names)][::stride]
         if self.is_date:
             return _date_ticks(self.low, self.high, most / 1.4)
-        return [(value, f"{value:.7g}") for value in _round_values(self.low, self.high, most)]
+        values = (_round_log_values if self.is_log else _round_values)(self.low, self.high, most)
+        return [(value, f"{value:.7g}") for value in values]
+
+
+def _round_step(low: float, high: float, most: float) -> float:
+    rough = (high - low) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
 
 
 def _round_values(low: float, high: float, most: float) -> list[float]:
-    rough = (high - low) / max(most, 2)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    step = _round_step(low, high, most)
     return [multiple * step for multiple in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _round_log_values(low: float, high: float, most: float) -> list[float]:
+    """Powers of ten, and on a short axis also their doubles and halves."""
+    factors = (1, 2, 5) if high / low < 30 else (1,)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = [factor * 10.0**power for power in powers for factor in factors if low <= factor * 10.0**power <= high]
+    return values[:: math.ceil(len(values) / (most + 1)) or 1]
+
+
+def rounded_outward(low: float, high: float) -> tuple[float, float]:
+    """Return round numbers a little below and a little above a range."""
+    step = _round_step(low, high, 15)
+    return step * math.floor(low / step - 0.25), step * math.ceil(high / step + 0.25)
 
 
 def _date_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:

@@ -21,7 +21,7 @@ from neuro.views.pictures.arrangement import (
     whole_plot,
 )
 from neuro.views.pictures.confusion import confusion_matrices
-from neuro.views.pictures.plot import DIVERGING_PALETTE, Plot, diverging_pixels
+from neuro.views.pictures.plot import DIVERGING_PALETTE, Axis, Plot, diverging_pixels, rounded_outward
 from neuro.views.pictures.scene import GRID_SIDE, Sample, Scene
 from neuro.words import shortened
 
@@ -31,18 +31,26 @@ _SHADES = 7
 
 
 def prediction(network: Network, scene: Scene, size: Size, *, against_truth: bool = False) -> str:
-    """Return a picture of the predictions: over the inputs if there are one or two, and else against the truth."""
+    """Return a picture of the predictions: over the inputs if there are one or two, and else against the truth.
+
+    The second kind needs rows, and is empty if the scene has none.
+    """
     classifies = scene.problem.classifies
     n_axes = 0 if against_truth else len(scene.axes)
     if n_axes == 1 and network.n_outputs <= _MAX_PLOTS:
         draw = _curves
-        label = "The predicted curve over the data"
+        label = "The predicted curve over the data" if scene.drawn else "The predicted curve"
     elif n_axes == 2 and (classifies or network.n_outputs <= _MAX_PLOTS):
         draw = _class_map if classifies else _heat_maps
-        label = "A heat map of the prediction under the data"
+        label = "A heat map of the prediction under the data" if scene.drawn else "A heat map of the prediction"
+    elif not scene.counted:
+        return ""
     elif classifies:
         draw = confusion_matrices
         label = "True classes against predicted classes"
+    elif scene.hides_rows:
+        draw = _error_counts
+        label = "How many rows have an error of each size"
     else:
         draw = _predicted_against_true
         label = "Predicted against true values"
@@ -56,11 +64,17 @@ def _curves(network: Network, scene: Scene, size: Size) -> list[str]:
     scales = [Scale(label, 0, 1) for label in targets.labels] if isinstance(targets, ClassTarget) else targets.columns
     pitch = (size[1] - TOP - BOTTOM + _GAP) / len(scales)
     # A few training rows would be lost among many test rows, so they are then drawn last, large and in colour.
-    are_few = len(scene.drawn[0].inputs) < len(scene.drawn[-1].inputs) / 2
+    are_few = len(scene.drawn) > 1 and len(scene.drawn[0].inputs) < len(scene.drawn[1].inputs) / 2
     samples = scene.drawn[::-1] if are_few else scene.drawn
-    parts = [legend([("prediction", BLUE), ("training row", ORANGE if are_few else GREY)], size, scene)]
+    key = [("prediction", BLUE)]
+    if samples:
+        key.append(("training row", ORANGE if are_few else GREY))
+    parts = [legend(key, size, scene)]
     for index, scale in enumerate(scales):
-        plot = whole_plot(size, input_axis(scene, 0), target_axis(scale))
+        y_axis = target_axis(scale)
+        if scene.hides_rows:
+            y_axis = Axis(y_axis.title, *rounded_outward(y_axis.low, y_axis.high))
+        plot = whole_plot(size, input_axis(scene, 0), y_axis)
         plot = replace(plot, top=TOP + index * pitch, height=pitch - _GAP)
         parts.append(plot.frame(with_x=index == len(scales) - 1))
         for sample in samples:
@@ -149,3 +163,14 @@ def _predicted_against_true(network: Network, scene: Scene, size: Size) -> list[
             x, y = scale.from_unit(true), scale.from_unit(predicted)
             parts.append(plot.dots(x, y, colour, 4, is_test=sample.is_test, opacity=0.6))
     return [*parts, legend(key, size, scene)]
+
+
+def _error_counts(network: Network, scene: Scene, size: Size) -> list[str]:
+    """A histogram over all targets, whose outer bars hold every larger error too."""
+    sample = scene.counted[-1]
+    errors = 100 * np.nan_to_num(network.outputs(sample.rows) - sample.targets).clip(-0.5, 0.5)
+    counts, edges = np.histogram(errors, 21, (-52.5, 52.5))
+    across = Axis("predicted minus true, in % of the target's range", edges[0], edges[-1])
+    plot = whole_plot(size, across, Axis(f"% of the {sample.name} rows", 0, 100))
+    x, y = edges.repeat(2), np.pad(100 * counts.repeat(2) / errors.size, 1)
+    return [plot.frame(), svg.element("path", d=svg.line_path(*plot.place(x, y)), fill=BLUE, fill_opacity=0.7)]

@@ -6,10 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from neuro.data.encoder import NumberInput
+from neuro.data.encoder import Encoder, NumberInput
 from neuro.data.problem import Examples, Problem
+from neuro.data.split import Split
+from neuro.data.table import Table
 from neuro.network.rows import Rows, tile_rows
+from neuro.views.pictures.plot import rounded_outward
 
 DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS = 480, 160
 COUNTED_ROWS = 5000
@@ -39,11 +43,20 @@ class Scene:
     """A problem's samples and grids, each made when a picture first needs it."""
 
     problem: Problem
+    hides_rows: bool = False
+    """Whether pictures may only count the rows. Axes then end at round numbers, and not at a row's value."""
+
+    @classmethod
+    def without_rows(cls, encoder: Encoder) -> "Scene":
+        """Return the scene of a table of which only the encoder is known."""
+        nothing = np.empty((0, 0))
+        problem = Problem(encoder, Examples(nothing, nothing), None, Table(pd.DataFrame()), Split(nothing, nothing))
+        return cls(problem, hides_rows=True)
 
     @cached_property
     def drawn(self) -> list[Sample]:
         """The samples that are drawn as dots: training rows, then test rows if there are any."""
-        return self._samples(DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS)
+        return [] if self.hides_rows else self._samples(DRAWN_TRAINING_ROWS, DRAWN_TEST_ROWS)
 
     @cached_property
     def counted(self) -> list[Sample]:
@@ -60,6 +73,9 @@ class Scene:
     @cached_property
     def extents(self) -> np.ndarray:
         """Per axis, the lowest and highest encoded input shown."""
+        if self.hides_rows:
+            ends = [axis.to_unit(np.array(rounded_outward(axis.low, axis.low + axis.span))) for axis in self.axes]
+            return 2 * np.array(ends) - 1
         inputs = self.problem.training.inputs
         low, high = inputs.min(axis=0), inputs.max(axis=0)
         share = _PADDING if len(inputs) > 10 else _PADDING_OF_FEW_ROWS
@@ -84,7 +100,7 @@ class Scene:
 
     def _samples(self, n_training: int, n_test: int) -> list[Sample]:
         parts = (("training", self.problem.training, n_training), ("test", self.problem.test, n_test))
-        return [_sample(name, examples, most) for name, examples, most in parts if examples]
+        return [_sample(name, examples, most) for name, examples, most in parts if examples and len(examples.inputs)]
 
 
 def _sample(name: str, examples: Examples, most: int) -> Sample:
