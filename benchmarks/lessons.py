@@ -6,6 +6,7 @@ import itertools
 from neuro.experiments.lesson_claims import Outcome
 from neuro.experiments.lessons import LESSONS, SEED, Lesson, LessonChoice
 from neuro.runs.run import Run
+from neuro.runs.snapshot import Snapshot
 
 RACES = [lesson for lesson in LESSONS.values() if lesson.entrants]
 NEEDED_SHARE = 0.9
@@ -19,13 +20,13 @@ def every_setup(lesson: Lesson) -> list[dict[str, object]]:
 
 def finished_race(choice: LessonChoice) -> Outcome:
     """Run a lesson's race to its end, and return its outcome."""
-    champions = []
+    results = []
     for entrant in choice.entrants():
         if not entrant.is_pruned:
             run = Run(entrant.recipe)
             run.finish()
-        champions.append(run.champion)
-    return choice.outcome(champions)
+        results.append(choice.lesson.result(Snapshot.of(run)))
+    return choice.outcome(results)
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from neuro.network.editing import shared_nodes
 from neuro.network.graph import Network
 from neuro.network.pruning import prune
 from neuro.runs.history import Champion
+from neuro.runs.snapshot import Snapshot
 from neuro.tasks.metric import SQUARED_ERROR, WRONG_LABELS
-from neuro.tasks.worlds.task import world_task
 from neuro.words import counted, listed
 
 ALMOST_EXACT = 1e-6
@@ -34,6 +34,24 @@ class Outcome(NamedTuple):
         if self.holds:
             return f"As expected, {self.claim}. {self.figures}"
         return f"This seed is an exception. {self.figures} On most seeds, {self.claim}."
+
+
+class Exploration(NamedTuple):
+    """The generation at which a run solved its world, if it did, and how many places it has visited."""
+
+    solved_at: int | None
+    n_places: int
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Exploration":
+        """Return a run's exploration so far."""
+        return cls(snapshot.totals.solved_at, len(snapshot.visits.places))
+
+    def __str__(self) -> str:
+        arrival = "never reached the goal"
+        if self.solved_at is not None:
+            arrival = f"reached the goal at generation {self.solved_at:,}"
+        return f"visited {counted(self.n_places, 'place')} and {arrival}"
 
 
 def shapes(sigmoids: Champion, gaussians: Champion, *, target: str, neurons: int) -> Outcome:
@@ -161,16 +179,11 @@ def structure(grown: Champion, fixed: Champion, *, hidden: int) -> Outcome:
     return Outcome(claim, both_balance and is_far_smaller, figures)
 
 
-def novelty(by_fitness: Champion, by_novelty: Champion) -> Outcome:
-    """Check that novelty search solves the maze, and that selecting by the score does not."""
-    goal = world_task("maze").goal
-    assert goal
-    figures = (
-        f"On new starts, the best robot scores {by_novelty.judged_score:.0f} with novelty and "
-        f"{by_fitness.judged_score:.0f} with fitness. From {goal:.0f} on, it reaches the goal from most of them."
-    )
-    holds = by_fitness.judged_score < goal <= by_novelty.judged_score
-    return Outcome("novelty reaches the goal and fitness does not", holds, figures)
+def novelty(by_fitness: Exploration, by_novelty: Exploration) -> Outcome:
+    """Check that novelty search solves the maze, and that selecting by the score does so later or never."""
+    first, rival = by_novelty.solved_at, by_fitness.solved_at
+    holds = first is not None and (rival is None or first < rival)
+    return Outcome("novelty reaches the goal first", holds, f"Novelty {by_novelty}. Fitness {by_fitness}.")
 
 
 def _steps_and_size(champion: Champion) -> str:

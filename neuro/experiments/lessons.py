@@ -9,6 +9,7 @@ from neuro.experiments import lesson_claims as claims
 from neuro.paths import ASSETS
 from neuro.runs.history import Champion
 from neuro.runs.recipe import Recipe
+from neuro.runs.snapshot import Snapshot
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.worlds.task import world_task
 
@@ -40,6 +41,10 @@ class Text(NamedTuple):
     task: str
 
 
+def _champion(snapshot: Snapshot) -> Champion:
+    return snapshot.champions[-1]
+
+
 @dataclass(frozen=True)
 class Lesson:
     """One lesson of the Learn page."""
@@ -50,7 +55,9 @@ class Lesson:
     entrants: Callable[..., list[Entrant]] | None = None
     """The runs of its race, if it has one. It takes the controls' values."""
     check: Callable[..., claims.Outcome] | None = None
-    """Its claim. It takes the finished entrants' champions, and the values of the controls other than the seed."""
+    """Its claim. It takes the finished entrants' results, and the values of the controls other than the seed."""
+    result: Callable[[Snapshot], Any] = _champion
+    """What its claim needs of a finished entrant."""
 
     @property
     def text(self) -> Text:
@@ -76,11 +83,11 @@ class LessonChoice:
         """Return the runs of the lesson's race."""
         return self.lesson.entrants(**self.values) if self.lesson.entrants else []
 
-    def outcome(self, champions: Sequence[Champion]) -> claims.Outcome:
-        """Return whether the claim held in a finished race, given each entrant's champion."""
+    def outcome(self, results: Sequence[Any]) -> claims.Outcome:
+        """Return whether the claim held in a finished race, given the lesson's `result` for each entrant."""
         assert self.lesson.check
         values = {name: value for name, value in self.values.items() if name != SEED.name}
-        return self.lesson.check(*champions, **values)
+        return self.lesson.check(*results, **values)
 
 
 def _recipe(
@@ -266,6 +273,6 @@ LESSONS = {
             _structure,
             claims.structure,
         ),
-        Lesson("novelty", "Fitness or novelty", (SEED,), _novelty, claims.novelty),
+        Lesson("novelty", "Fitness or novelty", (SEED,), _novelty, claims.novelty, claims.Exploration.of),
     )
 }

@@ -29,7 +29,7 @@ from neuro.views.text.summary import scores_text, size_text
 
 MOST_FRAMES = 100
 _NETWORK_SIZE, _PREDICTION_SIZE, _CURVES_SIZE = (520, 340), (420, 340), (460, 180)
-_CLIP_BYTES, _LAST_CLIP_BYTES = 130_000, 700_000
+_CLIP_BYTES, _LAST_CLIP_BYTES = 200_000, 800_000
 """An episode that takes more is cut short."""
 _PLAY_SECONDS = 16
 _FRAME_SECONDS, _CLIP_SECONDS = (0.16, 0.7), (1.5, 5)
@@ -121,8 +121,8 @@ class ReplayFrames:
 
 
 def _fitted_clip(task: WorldTask, champion: Champion, most_bytes: int) -> tuple[dict[str, Any], bool]:
-    """A champion's clip, and whether it is all of its episode. To save room it has half the crowd, without sensors."""
-    crowd = champion.crowd[::2]
+    """A champion's clip, and whether it is all of its episode. To save room, the crowd has no sensors."""
+    crowd = champion.crowd
     networks = [champion.network, *(member.network for member in crowd)]
     looks = [look._replace(has_sensors=not look.is_ghost) for look in crowd_looks(crowd)]
     # The arena starts again once the champion has ended, so the crowd's later steps would hardly be seen.

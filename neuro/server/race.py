@@ -30,7 +30,7 @@ class Race:
         snapshots = [live.snapshot for live in self.runs]
         if any(snapshot.status != "finished" for snapshot in snapshots):
             return ""
-        return self.choice.outcome([snapshot.champions[-1] for snapshot in snapshots]).text
+        return self.choice.outcome([self.choice.lesson.result(snapshot) for snapshot in snapshots]).text
 
     def play(self) -> None:
         """Play every run. A race that is over starts again."""

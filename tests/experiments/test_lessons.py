@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from benchmarks.lessons import RACES, every_setup, finished_race
 from neuro.algorithms.protocol import Gene
+from neuro.experiments.lesson_claims import Exploration
 from neuro.experiments.lessons import LESSONS, LessonChoice
 from neuro.network.activations import ACTIVATIONS, CODES
 from neuro.network.graph import Network, Node
-from neuro.runs.history import Champion
+from neuro.runs.history import Champion, Totals
 from neuro.runs.run import Run
+from neuro.runs.visits import Visits
 from neuro.views.diagram.drawing import diagram
 from neuro.views.generation_lesson import MUTATIONS, most_changed_edge, one_generation
 from neuro.views.pictures.functions import neuron_curve
@@ -52,7 +55,8 @@ def test_a_race_that_goes_otherwise_says_so_with_its_figures():
 @pytest.mark.parametrize(("name", "values"), SETUPS)
 def test_no_claim_holds_for_networks_that_have_learnt_nothing(name, values):
     choice = LessonChoice.of(name, **values)
-    holds = choice.outcome([champion(0.25, 0.5, "sigmoid")] * len(choice.entrants())).holds
+    nothing = SimpleNamespace(champions=[champion(0.25, 0.5, "sigmoid")], totals=Totals(), visits=Visits())
+    holds = choice.outcome([choice.lesson.result(nothing)] * len(choice.entrants())).holds
     # That one claim is that the search fails.
     assert holds == (values == {"functions": "without"})
 
@@ -142,6 +146,15 @@ def test_only_the_selection_differs_in_the_maze_and_the_budget_is_the_default():
     by_fitness, by_novelty = (entrant.recipe for entrant in LessonChoice.of("novelty").entrants())
     assert by_novelty.settings.changed_from(by_fitness.settings) == {"selection": "novelty"}
     assert by_fitness.generations == by_novelty.generations == by_fitness.default_generations
+
+
+@pytest.mark.parametrize(
+    ("by_fitness", "by_novelty", "holds"), [(None, 50, True), (31, 21, True), (21, 31, False), (0, 0, False)]
+)
+def test_novelty_has_to_reach_the_goal_first(by_fitness, by_novelty, holds):
+    outcome = LessonChoice.of("novelty").outcome([Exploration(by_fitness, 500), Exploration(by_novelty, 1500)])
+    assert outcome.holds == holds
+    assert f"Novelty visited 1,500 places and reached the goal at generation {by_novelty}." in outcome.text
 
 
 def test_only_memory_differs_between_the_two_blind_networks():

@@ -102,11 +102,11 @@ def test_many_large_champions_are_sampled_to_fit():
 
 
 def test_the_last_bird_flies_its_whole_course_with_a_crowd():
-    run = neuro.evolve("bird", generations=60)
+    run = neuro.evolve("bird", generations=30)
     page = run.export("html")
     last = frames_of(page)[-1]["clip"]
     assert len(page) < 3_000_000
-    assert (last["agents"][0]["length"], len(last["agents"])) == (3200, 13)
+    assert (last["agents"][0]["length"], len(last["agents"])) == (3200, 25)
 
 
 def test_a_users_task_is_never_called_and_needs_no_code():
@@ -118,6 +118,14 @@ def test_a_users_task_is_never_called_and_needs_no_code():
     assert not calls
     assert page == run.without_data().export("html")
     assert f">{run.core.task.metric.text(run.train_score)}<" in frames_of(page)[-1]["pictures"]["prediction"]
+
+
+def test_an_episode_that_takes_too_much_room_is_cut_short_and_says_so(monkeypatch):
+    monkeypatch.setattr("neuro.export.replay_frames._LAST_CLIP_BYTES", 8000)
+    last = frames_of(neuro.evolve("maze", generations=1).export("html"))[-1]
+    assert last["arena"]["caption"] == f"The first {last['clip']['last']} steps"
+    assert 0 < last["clip"]["last"] < 400
+    assert last["clip"]["is_final"]
 
 
 @pytest.mark.parametrize("path", sorted(VERSION_1.rglob("*.neuro"))[:6], ids=lambda path: path.name)

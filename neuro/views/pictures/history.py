@@ -46,7 +46,7 @@ def size_history(snapshot: Snapshot, champion: Champion, generation: int, size: 
     plot = whole_plot(size, _time_axis(snapshot), Axis("", *count_axis(sizes.values.max())["range"]))
     marked = np.array([champion.network.n_hidden, champion.network.n_connections])
     parts = _marked_lines(plot, key, sizes, generation, marked)
-    return svg.document(*size, *parts, legend(key, size), label="Size over the generations")
+    return svg.document(*size, *parts, legend(key[::-1], size), label="Size over the generations")
 
 
 def _time_axis(snapshot: Snapshot) -> Axis:

@@ -51,7 +51,8 @@ def _round_step(low: float, high: float, most: float) -> float:
 
 def _round_values(low: float, high: float, most: float) -> list[float]:
     step = _round_step(low, high, most)
-    return [multiple * step for multiple in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    # An end that is round may have been moved by scaling.
+    return [multiple * step for multiple in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
 def _round_log_values(low: float, high: float, most: float) -> list[float]:

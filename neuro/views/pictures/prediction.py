@@ -171,6 +171,7 @@ def _error_counts(network: Network, scene: Scene, size: Size) -> list[str]:
     errors = 100 * np.nan_to_num(network.outputs(sample.rows) - sample.targets).clip(-0.5, 0.5)
     counts, edges = np.histogram(errors, 21, (-52.5, 52.5))
     across = Axis("predicted minus true, in % of the target's range", edges[0], edges[-1])
-    plot = whole_plot(size, across, Axis(f"% of the {sample.name} rows", 0, 100))
     x, y = edges.repeat(2), np.pad(100 * counts.repeat(2) / errors.size, 1)
+    top = next(top for top in (25, 50, 100) if y.max() <= top)
+    plot = whole_plot(size, across, Axis(f"% of the {sample.name} rows", 0, top))
     return [plot.frame(), svg.element("path", d=svg.line_path(*plot.place(x, y)), fill=BLUE, fill_opacity=0.7)]

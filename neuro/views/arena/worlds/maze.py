@@ -17,7 +17,7 @@ from neuro.views.arena.drawing import (
 from neuro.views.arena.shared_parts import FLOOR, obstacle, range_finders
 
 THUMBNAIL = Thumbnail(Bounds(0, 0, 70, 70), {"y": 20}, body_size=5)
-VISIT = Shape("h.1", None, "#F4F6FA8C", 0.9)
+VISIT = Shape("h.1", None, "#F4F6FA70", 0.9)
 
 _WALL, _GOAL = "#B9C0CE", "#4FD592"
 _BODY = (Shape(disc(0, 0, RADIUS), OWN, OUTLINE, 0.2), Shape("M1.2 0L-0.3 0.7V-0.7z", OUTLINE))
