@@ -20,8 +20,8 @@ from neuro.tasks.worlds.task import WorldTask
 from neuro.views.arena.clip import clip
 from neuro.views.arena.drawing import crowd_looks
 from neuro.views.arena.visits import count_visits, visits_content
+from neuro.views.charts.svg_curves import score_history, size_history
 from neuro.views.diagram.drawing import diagram
-from neuro.views.pictures.history import score_history, size_history
 from neuro.views.pictures.prediction import prediction
 from neuro.views.pictures.progress import progress_picture
 from neuro.views.pictures.scene import Scene

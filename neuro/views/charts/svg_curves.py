@@ -25,11 +25,12 @@ def score_history(snapshot: Snapshot, champion: Champion, generation: int, size:
     marked = curves.drawable(np.array([champion.train_score, champion.judged_score]), metric)
     goals = [] if metric.goal is None else [metric.goal]
     scale = score_axis(np.append(scores, goals), metric)
+    low, high = scale["range"]
+    title, unit = ("%", 100) if metric.scale == "share" else ("", 1)
     if scale.get("type") == "log":
-        unit, y_axis = 1, Axis("", *np.power(10, scale["range"]).tolist(), is_log=True)
+        y_axis = Axis(title, 10**low, 10**high, is_log=True)
     else:
-        unit = 100 if metric.scale == "share" else 1
-        y_axis = Axis("%" if metric.scale == "share" else "", *(unit * end for end in scale["range"]))
+        y_axis = Axis(title, unit * low, unit * high)
     plot = whole_plot(size, _time_axis(snapshot), y_axis)
     parts = _marked_lines(plot, key, curves.Curves(generations, unit * scores), generation, unit * marked)
     for goal in goals:
