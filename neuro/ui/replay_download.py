@@ -32,10 +32,11 @@ def replay_download(
             key=f"replay-rows-{run_id}",
             help="Up to 640 rows are then drawn as dots, whose values anyone with the file can read off.",
         )
+    label = "Replay with rows" if with_rows else "Replay"
     button.download_button(
-        "Replay",
+        label,
         lambda: replay_page(snapshot(), encoder, task, with_rows=with_rows),
-        f"{figure_name(run_name(recipe), 'replay')}.html",
+        f"{figure_name(run_name(recipe), label)}.html",
         "text/html",
         icon=":material/download:",
         on_click="ignore",

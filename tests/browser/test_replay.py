@@ -1,5 +1,6 @@
 """An exported replay, from a disk and with no network."""
 
+import re
 from contextlib import contextmanager
 
 import numpy as np
@@ -70,10 +71,10 @@ def test_a_world_plays_in_a_frame_on_a_phone(browser, tmp_path):
 
 
 def test_share_and_inspect_download_it_with_rows_only_if_ticked(page, address):
-    def downloaded():
+    def downloaded(button="Replay"):
         with page.expect_download() as download:
-            page.get_by_role("button", name="Replay").click()
-        assert download.value.suggested_filename.endswith("-replay.html")
+            page.get_by_role("button", name=re.compile(f"{button}$")).click()
+        assert download.value.suggested_filename.endswith(f"-{button.lower().replace(' ', '-')}.html")
         return download.value.path().read_text()
 
     page.goto(f"{address}?data=mine.csv")
@@ -81,10 +82,8 @@ def test_share_and_inspect_download_it_with_rows_only_if_ticked(page, address):
     press(page, "Share")
     assert "rows are not in this file" in downloaded()
     page.get_by_text("Include rows of my table").click()
-    page.wait_for_timeout(300)
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    assert "rows are not in this file" not in downloaded()
-    page.keyboard.press("Escape")
+    assert "rows are not in this file" not in downloaded("Replay with rows")
+    press(page, "Close")
     go_to(page, "Inspect")
     open_tab(page, "Export")
     assert "rows are not in this file" in downloaded()

@@ -128,7 +128,7 @@ def test_the_mazes_visited_places_follow_the_generation_on_screen_and_are_in_its
     assert shown(lineup=held.id) == shown()
     assert shown(at=0).count("M") == np.count_nonzero(visits.generations == 0) < len(places)
     for at in (None, 0):
-        picture = panel_download(ViewedRun(viewer.live), PanelView(panel="prediction", at=at))["picture"]
+        picture = panel_download(ViewedRun(viewer.live), View(panel="prediction", at=at))["picture"]
         assert f'd="{shown(at=at)}"' in picture
     # A car ends up on a training track, which is not the one that is drawn.
     assert Viewer("car", generations=1).frame()["parts"]["arena"]["content"]["visits"]["shapes"] == []
