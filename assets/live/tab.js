@@ -30,8 +30,8 @@ export default class Tab {
     return { aspects: Object.values(this.panels).map(({ picture }) => picture.aspect).join(" ") };
   }
 
-  // `parts` holds the contents that have changed, by name.
-  async draw(parts, _frame) {
+  // `parts` holds the contents that have changed, by name. It is also given the frame, and the view that asked for it.
+  async draw(parts) {
     for (const [name, { element, picture }] of Object.entries(this.panels)) {
       if (!parts[name]) continue;
       write(element.querySelector("h2"), (picture.container.ariaLabel = parts[name].title));

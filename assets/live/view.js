@@ -90,7 +90,7 @@ export default class LiveView extends Poller {
   async draw(frame, view) {
     const { network, prediction, arena, caption, timeline } = frame.parts;
     if (await this.tabs.show(frame)) this.versions = {};
-    await this.tabs.open?.draw(Object.fromEntries(Object.entries(frame.parts).map(([name, part]) => [name, part.content])), frame);
+    await this.tabs.open?.draw(Object.fromEntries(Object.entries(frame.parts).map(([name, part]) => [name, part.content])), frame, view);
     this.root.toggleAttribute("data-arena", frame.has_arena);
     if (arena) await this.arena.show(arena.content, frame.run);
     if (!frame.has_arena) this.arena.hide();

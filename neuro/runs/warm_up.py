@@ -53,7 +53,9 @@ def warm_up(algorithm: str, *, on_table: bool = True) -> None:
         Run(replace(picture_recipe(), generations=1)).finish()
     else:
         choice = DataChoice("xor") if on_table else TaskChoice.of(_tiny_task())
-        Run(replace(Recipe.create(choice, algorithm), generations=2)).finish()
+        run = Run(replace(Recipe.create(choice, algorithm), generations=2))
+        run.finish()
+        run.algorithm.population()
     write_receipt(_receipt_name(package, on_table))
 
 

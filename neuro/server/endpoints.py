@@ -80,7 +80,7 @@ class Endpoints:
             pacer.cancel(viewer)
             content = await run_in_threadpool(draw)
         else:
-            subject = (viewed.live, view.tab, view.choice, view.at, view.node, view.lineup)
+            subject = (viewed.live, view.tab, view.choice, view.by_place, view.at, view.node, view.lineup)
             parts = pacer.collect(viewer, subject, lambda: draw()["parts"])
             # A frame without pictures is so cheap that handing it to a thread would cost more.
             content = draw(may_draw=False) | {"parts": parts or {}, "behind": parts is None}

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from neuro.server.generations import Generations
 from neuro.server.lineups import Lineups
 from neuro.server.live import LiveRun
 from neuro.tasks.task import Baseline, Task
@@ -15,12 +16,13 @@ _MOST_RECENT = 64
 
 
 class FrameCache:
-    """The latest pictures of all runs, and each run's scene, baseline and lineups."""
+    """The latest pictures of all runs, and each run's scene, baseline, lineups and generations."""
 
     def __init__(self) -> None:
         self.lineups = Lineups()
         self._recent: dict[Hashable, Any] = {}
         self._scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
+        self._generations: WeakKeyDictionary[LiveRun, Generations] = WeakKeyDictionary()
         self._baselines: WeakKeyDictionary[LiveRun, Future[Baseline | None]] = WeakKeyDictionary()
         self._baseline_thread = ThreadPoolExecutor(1, "neuro-baseline")
 
@@ -37,6 +39,10 @@ class FrameCache:
         if live not in self._scenes and (problem := live.run.task.problem):
             self._scenes[live] = Scene(problem)
         return self._scenes.get(live)
+
+    def generations(self, live: LiveRun) -> Generations:
+        """Return the generations of a run that its viewers have on screen."""
+        return self._generations.setdefault(live, Generations())
 
     def baseline(self, live: LiveRun) -> Baseline | None:
         """Return the task's baseline if it is ready. It is fitted aside, because that takes longer than a frame."""

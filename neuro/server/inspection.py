@@ -12,6 +12,7 @@ from neuro.runs.model import Model
 from neuro.runs.recipe import Recipe
 from neuro.runs.run import Run
 from neuro.runs.snapshot import Snapshot
+from neuro.server.generations import Pick
 from neuro.server.live import LiveRun
 from neuro.server.run_edits import RunEdits
 from neuro.storage.run_file import RunFile
@@ -38,6 +39,8 @@ class Inspection:
     """None if it was stored without its rows or its task."""
     front: tuple[Network, ...] = ()
     individuals: tuple[Individual, ...] = ()
+    member: Pick | None = None
+    """The member of the population that was last opened from the Evolve page."""
     base: Network = field(init=False)
     """The network that was picked, before any edits."""
 
@@ -117,6 +120,11 @@ class Inspection:
         """That network, ready to predict."""
         return Model(self.network, self.encoder, self.found or ReadOptions())
 
+    @property
+    def member_label(self) -> str:
+        """Which member of the population the picked network is, if it was opened as one."""
+        return self.member.label if self.member and self.member.network.digest == self.base.digest else ""
+
     def as_champion(self, network: Network) -> Champion | None:
         """Return a network with the scores that the run recorded, if it is one of the kept champions."""
         return next((champion for champion in self.champions if champion.network is network), None)
@@ -127,6 +135,7 @@ class Inspection:
             *(champion.network for champion in reversed(self.champions)),
             *(individual.network for individual in self.individuals[1:]),
             *self.front,
+            *([self.member.network] if self.member else []),
             *(edited.base for edited in self.run_edits.networks.values()),
         ]
         self.base = next((network for network in networks if network.digest == digest), networks[0])
@@ -163,4 +172,4 @@ class Inspection:
         noun = self.recipe.algorithm_info.generation_noun
         if champion := self.as_champion(self.base):
             return f"Champion of {noun} {champion.generation:,}"
-        return f"{counted(len(self.base.weights), 'connection')}, {noun} {self.generation:,}"
+        return self.member_label or f"{counted(len(self.base.weights), 'connection')}, {noun} {self.generation:,}"

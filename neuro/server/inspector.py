@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from neuro.errors import UserError
 from neuro.network.graph import Network
+from neuro.server.generations import Pick
 from neuro.server.inspection import Inspection
 from neuro.server.live import LiveRun
 from neuro.server.open_runs import OpenRuns
@@ -32,6 +33,8 @@ class Inspector:
         self._requested: Inspection | None = None
         self._files: dict[str, RunFile] = {}
         """The last few that are not stored runs, such as replicates, so that a reload finds them."""
+        self._members: dict[str, Pick] = {}
+        """By its run's id, the last member that was opened from a population, so that a reload finds it."""
         self._edits: WeakValueDictionary[str, RunEdits] = WeakValueDictionary()
         self._unsaved: set[RunEdits] = set()
         """They stay in memory even when no tab shows them."""
@@ -46,6 +49,7 @@ class Inspector:
             if not self._store.runs(self._user_store.visitor, run_id=run_id) and self._is_own(self._copy_id(run_id)):
                 run_id = self._copy_id(run_id)
             inspection = self._of_file(run_id, self._user_store.open(run_id))
+        inspection.member = self._members.get(run_id)
         if edited := list(inspection.run_edits.networks):
             inspection.pick(edited[-1])
         return inspection
@@ -53,6 +57,12 @@ class Inspector:
     def inspect(self, run_id: str) -> None:
         """Show an open or a stored run in the next tab that comes to the Inspect page."""
         self._requested = self.open(run_id)
+
+    def inspect_member(self, run_id: str, member: Pick) -> None:
+        """Do the same for a member of a run's population."""
+        self._members = {run_id: member}
+        self._requested = self.open(run_id)
+        self._requested.pick(member.network.digest)
 
     def inspect_file(self, run_id: str, file: RunFile) -> None:
         """Do the same for a run file that is not in the store. The same run must always get the same id."""

@@ -43,6 +43,8 @@ class View(BaseModel):
     node: int | None = None
     dark: bool = False
     against_truth: bool = False
+    by_place: bool = False
+    """Whether a population is drawn by where its members end up."""
     network_aspect: Aspect = 1.7
     prediction_aspect: Aspect = 1.1
     height: int = Field(360, ge=60, le=2000)

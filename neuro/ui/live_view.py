@@ -9,6 +9,8 @@ from neuro.server.race import Race
 from neuro.server.session import Session
 from neuro.ui.mount import mount_view
 from neuro.ui.sharing import PageOptions
+from neuro.ui.shell import my_server
+from neuro.ui.widgets import complain
 
 
 def live_view(session: Session, page_options: PageOptions) -> bool:
@@ -17,7 +19,19 @@ def live_view(session: Session, page_options: PageOptions) -> bool:
         st.html(ASSETS / "presenting.css")
     data = {"token": session.token, "revision": session.revision}
     options = {"hidden": page_options.hidden, "presenting": page_options.is_presenting, "tab": page_options.tab}
-    return bool(mount_view("view", data | options, page_options.toggle_presenting, page_options.open_tab).get("share"))
+    events = mount_view("view", data | options, page_options.toggle_presenting, page_options.open_tab)
+    if choice := events.get("inspect"):
+        _inspect(session, str(choice))
+    return bool(events.get("share"))
+
+
+def _inspect(session: Session, choice: str) -> None:
+    live = session.current
+    if found := my_server().services.frame_cache.generations(live).find(choice):
+        generation, rank = found
+        session.inspector.inspect_member(live.id, generation.pick(rank))
+        st.switch_page("pages/inspect_network.py")
+    complain("That generation is no longer kept. Pause the run, and pick again.")
 
 
 def watched_view(page_options: PageOptions, revision: int) -> None:

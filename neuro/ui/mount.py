@@ -20,7 +20,7 @@ def mount_view(
     component = st.components.v2.component(
         f"neuro_{name}",
         html=live_asset(f"{name}.html"),
-        css=live_asset("view.css") + live_asset("arena.css") + live_asset("breed.css"),
+        css="".join(live_asset(f"{sheet}.css") for sheet in ("view", "arena", "population", "breed")),
         js=live_asset("mount.js"),
         isolate_styles=False,
     )

@@ -64,7 +64,7 @@ def test_the_charts_agree_with_every_champion_at_the_cursor():
     snapshot = snapshot_of(finished_run("cancer", generations=1700))
     for champion in snapshot.champions:
         charts = Charts(snapshot, LIGHT, champion.generation)
-        drawn = [value_at(chart["data"][1], champion.generation) for chart in (charts.score(), charts.size())]
+        drawn = [value_at(chart["data"][-2], champion.generation) for chart in (charts.score(), charts.size())]
         assert drawn == pytest.approx([champion.test_score, champion.network.n_connections])
 
 
@@ -75,7 +75,7 @@ def test_a_thinned_line_keeps_every_value_that_lasted():
     champions = tuple(Champion(when, network, 1 / (when + 1), 1 / (when + 2)) for when in born)
     snapshot = replace(snapshot, champions=champions, generation=10_000)
     earlier = replace(snapshot, champions=tuple(curves.score_changes(snapshot)))
-    _, test, earlier_test, *_ = Charts(snapshot, LIGHT, cursor=3100).score(None, [earlier])["data"]
+    *_, test, earlier_test, _ = Charts(snapshot, LIGHT, cursor=3100).score(None, [earlier])["data"]
     assert len(test["x"]) <= curves.MAX_POINTS
     assert value_at(test, 3100) == pytest.approx(1 / 3102)
     for when in (200, 3199, 9000):

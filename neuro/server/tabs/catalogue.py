@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import AlgorithmInfo
-from neuro.server.tabs import champion
+from neuro.server.tabs import champion, front, population
 from neuro.server.viewing import Frame
 
 
@@ -34,6 +34,14 @@ CHAMPION_TAB = Tab("champion", lambda info: True, champion.offer, {}, script="",
 """Its panels are part of view.html."""
 TABS = [
     CHAMPION_TAB,
+    Tab(
+        "population",
+        lambda info: info.has_population and not info.has_front,
+        population.offer,
+        population.PANELS,
+        "population",
+    ),
+    Tab("population", lambda info: info.has_front, front.offer, front.PANELS, "front"),
 ]
 
 

@@ -48,6 +48,8 @@ def _recorded_scores(inspection: Inspection) -> list[str]:
         return [":gray[It has no score yet. Press Play on the Evolve page.]"]
     if champion:
         return _champion_scores(champion, inspection.metric)
+    if inspection.member_label and not inspection.edits:
+        return [plain(inspection.member_label)]
     subject = "An edited network" if inspection.edits else "A network that was never champion"
     cause = "the run was saved without its rows" if inspection.reads_tables else "this page does not run the task"
     return [f":gray[{subject} has no score, because {cause}.]"]

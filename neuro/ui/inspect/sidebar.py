@@ -61,7 +61,7 @@ def network_picker(inspection: Inspection) -> None:
     groups = _network_groups(inspection)
     # The champion may be on the front too, so the group is remembered rather than looked up.
     holders = [name for name, group in groups.items() if group.label_of(inspection.base)]
-    remembered = st.session_state.get("network-group")
+    remembered = st.session_state.get("network-group", "Picked")
     name = str(remembered) if remembered in holders else next(iter(holders), None)
 
     def pick_group(name: str) -> None:
@@ -77,6 +77,8 @@ def network_picker(inspection: Inspection) -> None:
         )
     if name and len(groups[name].networks) > 1:
         _network_slider(inspection, name, groups[name])
+    if inspection.member_label:
+        st.caption(plain(f"{inspection.member_label}."))
 
 
 def _network_slider(inspection: Inspection, name: str, group: _Group) -> None:
@@ -92,10 +94,12 @@ def _network_groups(inspection: Inspection) -> dict[str, _Group]:
     champions = {f"{noun} {champion.generation:,}": champion.network for champion in inspection.champions}
     species = {f"species {best.species}": best.network for best in inspection.individuals[1:]}
     front = {counted(len(network.weights), "connection"): network for network in inspection.front}
+    member = {"picked": inspection.member.network} if inspection.member else {}
     groups = {
         "Champion": _Group("The champion of", champions, first_shown=-1),
         "Species": _Group("The best of each species, oldest first", species, first_shown=0),
         "Front": _Group("The best of each size", front, first_shown=-1),
+        "Picked": _Group("Picked from the population", member, first_shown=0),
     }
     return {name: group for name, group in groups.items() if group.networks}
 

@@ -1,13 +1,14 @@
 """One moment of a replay as SVG, and a world's thumbnail."""
 
 import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from neuro.tasks.worlds.replay import Replay
-from neuro.tasks.worlds.task import world_task
+from neuro.tasks.worlds.task import WorldTask, world_task
+from neuro.tasks.worlds.world import Starts, World
 from neuro.views import svg
 from neuro.views.arena.drawing import (
     OWN,
@@ -36,20 +37,32 @@ def still(drawing: Drawing, looks: Sequence[Look], lengths: np.ndarray, moment: 
 def world_thumbnail(name: str) -> str:
     """Return a small picture of one agent at a start. It needs no compiled code."""
     world = world_task(name).world
-    module = drawing_module(world)
-    bounds, pose, body_size = module.THUMBNAIL
-    starts = world.starts(np.random.default_rng(4), 1)
-    state = starts.state_type(*(np.reshape(values, (1, 1)) for values in starts.state._replace(**pose)))
-    nothing, lengths = np.zeros((0, 1, 1)), np.ones(1, int)
-    scenery = starts.scenery[0] if starts.scenery else None
-    drawing = module.draw(Replay(state, nothing, nothing, nothing, lengths, nothing, nothing, scenery))
+    bounds, pose, body_size = drawing_module(world).THUMBNAIL
+    drawing = _at_first_start(world, world.starts(np.random.default_rng(4), 1), pose)
     parts = [
         part._replace(size=body_size) if part.kind == "body" else part
         for part in drawing.parts
         if part.kind != "sensor"
     ]
-    moving = _moving_parts(drawing._replace(parts=parts), [Look(CHAMPION)], lengths, 0)
+    moving = _moving_parts(drawing._replace(parts=parts), [Look(CHAMPION)], np.ones(1, int), 0)
     return _document(drawing, bounds, _THUMBNAIL_SIDE, moving, world.title)
+
+
+@lru_cache(maxsize=8)
+def floor_picture(task: WorldTask) -> str:
+    """Return the scenery of the first training start, on which behaviours are measured."""
+    drawing = _at_first_start(task.world, task.training_starts, {})
+    return _document(drawing, drawing.bounds, _WIDTH, "", task.world.title)
+
+
+def _at_first_start(world: World, starts: Starts, pose: Mapping[str, float]) -> Drawing:
+    state = starts.state_type(*(np.ravel(values)[:1, None] for values in starts.state._replace(**pose)))
+    nothing, lengths = np.zeros((0, 1, 1)), np.ones(1, int)
+    scenery = starts.scenery[0] if starts.scenery else None
+    drawing: Drawing = drawing_module(world).draw(
+        Replay(state, nothing, nothing, nothing, lengths, nothing, nothing, scenery)
+    )
+    return drawing
 
 
 def _document(drawing: Drawing, bounds: Bounds, width: float, moving: str, label: str) -> str:

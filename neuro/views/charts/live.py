@@ -78,7 +78,7 @@ class Charts:
         drawn = np.concatenate([trace["y"] for trace in traces])
         y_axis = axis_with_room(drawn, spread.values, metric) if spread else score_axis(drawn, metric)
         if spread:
-            traces += spread_traces(self._times(spread.generations), spread.values, y_axis, metric)
+            traces = spread_traces(self._times(spread.generations), spread.values, y_axis, metric) + traces
         chart = self._over_time(traces, y_axis, annotations, end)
         return self._described(chart, metric.name, f"The champion's {metric.name}", yaxis=metric.title.lower())
 

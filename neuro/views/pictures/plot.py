@@ -25,6 +25,8 @@ class Axis(NamedTuple):
     """Names for the whole numbers from 0, in place of a scale."""
     is_date: bool = False
     is_log: bool = False
+    marks: tuple[tuple[float, str], ...] = ()
+    """Ticks with their labels, in place of round values."""
 
     def share(self, values: np.ndarray | float) -> np.ndarray:
         """Return how far along the axis each value lies: 0 at its low end, and 1 at its high end."""
@@ -34,6 +36,8 @@ class Axis(NamedTuple):
 
     def ticks(self, most: float) -> Sequence[tuple[float, str]]:
         """Return up to about `most` round values, each with its label."""
+        if self.marks:
+            return self.marks
         if self.names:
             stride = math.ceil(len(self.names) / max(most, 1))
             return [(index, shortened(name, 11)) for index, name in enumerate(self.names)][::stride]

@@ -1,0 +1,1 @@
+"""Pictures of a whole population: its dots, one step of breeding, a gallery, and the front."""
