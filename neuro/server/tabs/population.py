@@ -25,7 +25,8 @@ def offer(frame: Frame) -> None:
         _offer_nothing_yet(frame)
         return
     population = held.population
-    dot_plot = DotPlot(frame.live.run.task, held.axes, view.panel_size(0), _visits(frame, held))
+    has_species = frame.snapshot.recipe.algorithm_info.has_species
+    dot_plot = DotPlot(frame.live.run.task, held.axes, view.panel_size(0), has_species, _visits(frame, held))
     subject = (population.generation, dot_plot.size, view.by_place, view.at, frame.viewed.is_watched)
     frame.offer("population", (*subject, rank), lambda: _dots(frame, held, dot_plot, rank))
     is_playing = frame.snapshot.status == "playing"

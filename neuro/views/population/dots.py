@@ -31,6 +31,7 @@ class DotPlot:
     task: Task
     axes: Axes
     size: Size
+    has_species: bool
     visits: Visits | None = None
     """With these, members are placed by where they end up."""
 
@@ -39,12 +40,13 @@ class DotPlot:
         """Its rectangle and axes. A floor keeps its proportions."""
         if self.visits is None:
             return self.axes.plot(self.size, f"{self.task.metric.title.lower()} in training", has_strip=True)
-        ends = [
-            (f"final {scale.name}", *scale.from_unit(np.array([0, 1.0])).tolist()) for scale in self.task.behaviour_axes
-        ]
+        x, y = (
+            Axis(f"final {scale.name}", *scale.from_unit(np.array([0, 1.0])).tolist())
+            for scale in self.task.behaviour_axes
+        )
         if not self._floor:
-            return whole_plot(self.size, padded_axis(*ends[0]), padded_axis(*ends[1]))
-        plot = whole_plot(self.size, Axis(*ends[0]), Axis(*ends[1]))
+            return whole_plot(self.size, padded_axis(x.title, x.low, x.high), padded_axis(y.title, y.low, y.high))
+        plot = whole_plot(self.size, x, y)
         scale = min(plot.width / plot.x.high, plot.height / plot.y.high)
         width, height = scale * plot.x.high, scale * plot.y.high
         return replace(plot, left=plot.left + (plot.width - width) / 2, width=width, height=height)
@@ -62,7 +64,7 @@ class DotPlot:
         turns = np.empty(len(order))
         turns[order[by_cell]] = np.arange(len(order)) - cells[by_cell].searchsorted(cells[by_cell])
         # A spiral fills a disc evenly. On the score's axis it is flattened, so that it says less that is untrue.
-        across, up = (0.8, 0.36) if self.visits is None else (0.42, 0.42)
+        across, up = (1, 0.34) if self.visits is None else (0.42, 0.42)
         radii, angles = diameter * np.sqrt(turns), _GOLDEN_ANGLE * turns
         plot = self.plot
         x = (x + across * radii * np.cos(angles)).clip(plot.left, plot.left + plot.width)
@@ -86,7 +88,9 @@ class DotPlot:
         plot = self.plot
         key = star(plot.left + 6, 11, 0.75) + svg.text("champion", plot.left + 17, 11, "start")
         key += svg.stroke(f"M{plot.left + 92:.0f} 11h0", species_colour(0), 7)
-        key += svg.text("a network, in its species' colour", plot.left + 100, 11, "start")
+        key += svg.text(
+            "a network, in its species' colour" if self.has_species else "a network", plot.left + 100, 11, "start"
+        )
         if self.visits is None:
             behind = self.axes.strip(plot)
         else:

@@ -90,6 +90,7 @@ def _miniature(network: Network, colour: str, task: Task, scene: Scene | None, s
     if isinstance(task, WorldTask):
         episode = replay(task, [network], until=_MOST_STEPS)
         drawing = drawing_module(task.world).draw(episode)
+        drawing = drawing._replace(trail_width=4 * drawing.trail_width)
         return still(drawing, [Look(colour)], episode.lengths, int(episode.lengths[0]), task.world.title)
     width, height = 2 * size[0], 2 * size[1]
     if not scene:
