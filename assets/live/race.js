@@ -77,7 +77,11 @@ export default class RaceView extends Poller {
     panel.dataset.status = frame.status;
     panel.toggleAttribute("data-arena", frame.has_arena);
     const { arena, ...others } = frame.parts;
-    if (arena) await pictures.arena.show(arena.content, frame.run);
+    if (arena) {
+      // Visited places are too small to see in half a panel.
+      panel.querySelector('[data-part="network"]').hidden = arena.content.visits.count > 0;
+      await pictures.arena.show(arena.content, frame.run);
+    }
     for (const [name, { version, content }] of Object.entries(frame.parts)) {
       if (name in others) await pictures[name]?.show(content);
       versions[name] = version;
