@@ -171,15 +171,15 @@ def share_dialog(session: Session) -> None:
     if watch:
         st.button("Stop sharing", on_click=session.stop_sharing)
     say_if_links_are_local()
+    st.markdown("**A replay** is for a course page, or for anyone who cannot reach this server.")
+    live = session.current
+    replay_download(lambda: live.snapshot, live.run.task.encoder, live.run.task, live.id, width="content")
 
 
 def say_if_links_are_local() -> None:
     """Say so if nobody else can reach this server."""
     if urlsplit(page_link({})).hostname in _THIS_COMPUTER:
         st.caption("These links work only on this computer. For a class, start with `neuro app --host 0.0.0.0`.")
-    st.markdown("**A replay** is for a course page, or for anyone who cannot reach this server.")
-    live = session.current
-    replay_download(lambda: live.snapshot, live.run.task.encoder, live.run.task, live.id, width="content")
 
 
 def watcher_bar(session: Session, watched: Session, page_options: PageOptions) -> None:
