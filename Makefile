@@ -27,6 +27,7 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/reproduction.py full claims seeds quick workers
 	$(BIN)/python benchmarks/verdicts.py
 	$(BIN)/python benchmarks/page.py
+	$(BIN)/python benchmarks/breeding.py
 	$(BIN)/python benchmarks/classroom.py
 	$(BIN)/python benchmarks/corners.py command estimator page
 

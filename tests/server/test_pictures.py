@@ -190,7 +190,10 @@ def test_an_uploaded_file_opens_and_the_commands_use_its_favourite(session, cont
     code, output, _ = neuro("predict", path, tmp_path / "pixels.csv")
     assert (code, output.splitlines()[0]) == (0, "light,red,yellow")
     assert neuro("export", path, "--format", "python")[0] == 0
-    for command in (["resume", path, "--generations", 9], ["export", path, "--format", "csv"]):
+    for command in (
+        ["resume", path, "--generations", 9],
+        *(["export", path, "--format", name] for name in ("csv", "html")),
+    ):
         code, _, message = neuro(*command)
         assert (code, "Breed page" in message) == (2, True)
     assert neuro("evolve", "xor", "--algorithm", "interactive")[0] == 2
