@@ -83,3 +83,14 @@ def test_play_works_once_a_restarted_server_has_forgotten_the_race(page, address
     press(page, "Play")
     page.unroute("**/neuro/live/**")
     expect(first_generation(page)).to_have_text(STARTED)
+
+
+def test_visited_places_pile_up_in_both_mazes_and_reset_clears_them(page, address):
+    page.goto(f"{address}learn?lesson=novelty")
+    counts = page.locator(".arena .standing small")
+    few = [re.compile(r"^\d\d? places visited")] * 2
+    expect(counts).to_have_text(few)
+    press(page, "Play")
+    expect(counts).to_have_text([re.compile(r"^\d{3} places visited")] * 2)
+    press(page, "Reset")
+    expect(counts).to_have_text(few)
