@@ -65,7 +65,7 @@ def test_a_link_breeds_them_again_and_a_watch_link_follows(page, browser):
     press(page, "Make a watch link")
     expect(page.locator("pre code")).to_have_count(2)
     link, watch_link = page.locator("pre code").all_inner_texts()
-    page.keyboard.press("Escape")
+    press(page, "Close")
     student = open_app(browser, link)
     assert version(student, 1) == bred
     student.goto(watch_link)
