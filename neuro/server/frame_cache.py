@@ -7,6 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from neuro.server.generations import Generations
+from neuro.server.lines import Lines
 from neuro.server.lineups import Lineups
 from neuro.server.live import LiveRun
 from neuro.tasks.task import Baseline, Task
@@ -23,6 +24,7 @@ class FrameCache:
         self._recent: dict[Hashable, Any] = {}
         self._scenes: WeakKeyDictionary[LiveRun, Scene] = WeakKeyDictionary()
         self._generations: WeakKeyDictionary[LiveRun, Generations] = WeakKeyDictionary()
+        self._lines: WeakKeyDictionary[LiveRun, Lines] = WeakKeyDictionary()
         self._baselines: WeakKeyDictionary[LiveRun, Future[Baseline | None]] = WeakKeyDictionary()
         self._baseline_thread = ThreadPoolExecutor(1, "neuro-baseline")
 
@@ -43,6 +45,10 @@ class FrameCache:
     def generations(self, live: LiveRun) -> Generations:
         """Return the generations of a run that its viewers have on screen."""
         return self._generations.setdefault(live, Generations())
+
+    def lines(self, live: LiveRun) -> Lines:
+        """Return the lines of ancestors that a run's viewers are reading."""
+        return self._lines.setdefault(live, Lines())
 
     def baseline(self, live: LiveRun) -> Baseline | None:
         """Return the task's baseline if it is ready. It is fitted aside, because that takes longer than a frame."""

@@ -10,7 +10,7 @@ SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "
 """Classes and targets, in order."""
 CHAMPION, PERSON = "#FFD23F", "#FFFFFF"
 """The solid agents in an arena."""
-_SPECIES = (
+SPECIES = (
     *("#3D9BF0", ORANGE, "#3F5FE0", "#93B82E", "#E06AD8", "#8CC4F7"),
     *("#C9501C", "#8490FA", "#F5B078", "#2F74B5", "#FF7A66"),
 )
@@ -36,7 +36,7 @@ def series_colour(index: int) -> str:
 
 def species_colour(species: int) -> str:
     """Return the colour of the species with this id."""
-    return _SPECIES[species % len(_SPECIES)]
+    return SPECIES[species % len(SPECIES)]
 
 
 def channels(colour: str) -> np.ndarray:

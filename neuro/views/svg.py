@@ -71,6 +71,12 @@ def notice(words: str, size: tuple[float, float]) -> str:
     return document(*size, text(words, size[0] / 2, size[1] / 2, opacity=0.75, data_key="notice"), label=words)
 
 
+def widened(size: tuple[float, float], width: float) -> tuple[float, float]:
+    """Return a size of the same shape that is at least this wide, for a picture whose text needs the room."""
+    growth = max(1, width / size[0])
+    return size[0] * growth, size[1] * growth
+
+
 def placed(inner: str, x: float, y: float, width: float, height: float) -> str:
     """Return a whole document as a part of another, fitted into this box."""
     return inner.replace("<svg", f'<svg x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}"', 1)

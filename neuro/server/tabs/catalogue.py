@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from neuro.algorithms.catalogue import AlgorithmInfo
-from neuro.server.tabs import champion, front, population
+from neuro.server.tabs import ancestry, champion, front, population, species
 from neuro.server.viewing import Frame
 
 
@@ -42,6 +42,8 @@ TABS = [
         "population",
     ),
     Tab("population", lambda info: info.has_front, front.offer, front.PANELS, "front"),
+    Tab("species", lambda info: info.has_species, species.offer, {"species": 1}),
+    Tab("ancestry", lambda info: bool(info.ancestry), ancestry.offer, {"ancestry": 1}, script="ancestry"),
 ]
 
 

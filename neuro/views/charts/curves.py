@@ -9,10 +9,10 @@ import numpy as np
 from neuro.runs.history import Champion, DatedStats
 from neuro.runs.snapshot import Snapshot
 from neuro.tasks.metric import WORST_LOSS, Metric
-from neuro.views.palette import species_colour
+from neuro.views.palette import SPECIES
 
 MAX_POINTS = 150
-MAX_SPECIES_BANDS = 22
+SPECIES_BANDS = 2 * len(SPECIES)
 _SMALLEST_SPECIES_SHARE = 0.04
 Dated = TypeVar("Dated", bound=Champion | DatedStats)
 
@@ -106,19 +106,18 @@ def species_sizes(snapshot: Snapshot) -> dict[int, dict[int, int]]:
 def species_bands(snapshot: Snapshot, cursor: int | None = None) -> tuple[list[list[int]], Curves]:
     """Return the species of each band, and the bands' members. A last band has all the species that are left.
 
-    Species of one colour share a band if they never lived together, so a long run needs no more bands than a short one.
+    Each colour has two bands, which species share if they never lived together. So the bands stay the same as a run
+    goes on, which lets the browser move them without drawing the chart again.
     """
     sizes = species_sizes(snapshot)
     smallest = _SMALLEST_SPECIES_SHARE * sum(snapshot.population_stats[-1].stats.species_sizes)
     large = [number for number, counts in sizes.items() if max(counts.values()) >= smallest]
-    bands: list[list[int]] = []
+    bands: list[list[int]] = [[] for _ in range(SPECIES_BANDS)]
     for number in sorted(large, key=lambda number: -sum(sizes[number].values())):
-        alike = (band for band in bands if species_colour(band[0]) == species_colour(number))
-        if free := next((band for band in alike if all(sizes[number].keys().isdisjoint(sizes[n]) for n in band)), None):
-            free.append(number)
-        elif len(bands) < MAX_SPECIES_BANDS:
-            bands.append([number])
-    bands = sorted(map(sorted, bands))
+        for band in bands[number % len(SPECIES) :: len(SPECIES)]:
+            if all(sizes[number].keys().isdisjoint(sizes[other]) for other in band):
+                band.append(number)
+                break
     band_of = {number: index for index, band in enumerate(bands) for number in band}
 
     def members(dated: DatedStats) -> list[int]:

@@ -165,16 +165,15 @@ class Charts:
     def _species(self) -> Figure:
         species, (generations, members) = curves.species_bands(self.snapshot, self.cursor)
         others = blend(GREY, self.theme.paper, 0.55)
-        colours = [*(species_colour(band[0]) for band in species), others]
+        colours = [*map(species_colour, range(len(species))), others]
         shares = members / members.sum(axis=1, keepdims=True)
-        # A band is named by its colour, because the browser moves a chart's lines only while their names stay the same.
-        traces = bands([(colour, colour) for colour in colours], self._times(generations), shares, ".0%")
+        traces = bands([("species", colour) for colour in colours], self._times(generations), shares, ".0%")
         for trace, name in zip(traces, [*map(_species_names, species), "others"], strict=True):
             del trace["customdata"], trace["hovertemplate"]
-            trace |= {"meta": name, "hoverinfo": "skip"}
+            trace |= {"hoverinfo": "skip", "showlegend": False} | ({"meta": name} if name else {})
         recorded = dict(self.snapshot.population_stats)
         traces[-1] |= {"hoverinfo": "x+text", "text": [_largest_species(recorded[when]) for when in generations]}
-        key = key_above(["a colour each", key_entry("smaller ones", others, "■")])
+        key = key_above([key_entry("the smaller ones together", others, "■")])
         chart = self._over_time(traces, {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}, [key])
         return self._described(chart, "species", "The species", yaxis="share of the population", key="Species")
 

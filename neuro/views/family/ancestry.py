@@ -15,7 +15,8 @@ from neuro.views.palette import GREY, species_colour
 from neuro.views.pictures.plot import Axis, Plot
 
 _HEADING_HEIGHT = 18
-_STRIP_HEIGHT = 76
+_STRIP_HEIGHT = 84
+_SMALLEST_WIDTH = 860
 _GAP = 28
 _SMALL = 11
 _TICK_WIDTH = 70
@@ -26,7 +27,7 @@ def ancestry_picture(
     line: Line, step: int, encoder: Encoder, size: tuple[float, float], *, is_figure: bool = False
 ) -> str:
     """Return a step's picture. A figure stands alone, so it also has the step's words and the functions' colours."""
-    width, height = size
+    width, height = size = svg.widened(size, _SMALLEST_WIDTH)
     changes = line.difference(step)
     box = ((width - _GAP) / 2, height - _HEADING_HEIGHT - _STRIP_HEIGHT)
     before_signs, after_signs = _signs(changes)
@@ -77,7 +78,7 @@ def _strip(line: Line, step: int, size: tuple[float, float]) -> str:
     levels = np.log10(np.maximum(scores, 1e-12)) if line.metric.scale == "ratio" else scores
     low, high = float(levels.min()), float(levels.max())
     across, up = Axis("", -0.5, count - 0.5), Axis("", low, high) if high > low else Axis("", low - 1, high + 1)
-    plot = Plot(62, size[1] - _STRIP_HEIGHT + 20, size[0] - 72, _STRIP_HEIGHT - 44, across, up)
+    plot = Plot(62, size[1] - _STRIP_HEIGHT + 24, size[0] - 72, _STRIP_HEIGHT - 52, across, up)
     x, y = plot.place(np.arange(count), levels)
     slot, bottom = plot.width / count, plot.top + plot.height
     is_sheltered = np.array([bool(ancestor.sheltered_rank) for ancestor in ancestors])
@@ -93,7 +94,7 @@ def _strip(line: Line, step: int, size: tuple[float, float]) -> str:
         svg.text(line.metric.text(scores.max()), plot.left - 6, y.min(), "end"),
         svg.text(line.metric.text(scores.min()) if high > low else "", plot.left - 6, bottom, "end"),
         svg.element("g", *(svg.text(f"{line.generations[n]:,}", x[n], bottom + 18) for n in range(0, count, stride))),
-        _key(line, plot.left, plot.top - 13, size[0], has_sheltered=bool(is_sheltered.any())),
+        _key(line, plot.left, plot.top - 15, size[0], has_sheltered=bool(is_sheltered.any())),
         svg.element("rect", x=plot.left, width=plot.width, fill="none", pointer_events="all", class_="strip", **tall),
     ]
     return svg.element("g", *parts, font_size=_SMALL, data_key="strip")

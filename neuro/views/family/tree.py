@@ -13,6 +13,9 @@ from neuro.views.family.species import CAUSES, Branch, Lives
 from neuro.views.palette import CHAMPION, GREY, species_colour
 from neuro.views.pictures.plot import Axis, Plot
 
+SMALLEST_WIDTH = 740
+"""The key needs this much."""
+
 _TOP, _BOTTOM, _LEFT, _RIGHT = 22, 34, 56, 26
 _SMALLEST_ROW, _LARGEST_ROW = 13, 34
 _SMALL = 11
@@ -45,7 +48,8 @@ def species_tree(
     plot = Plot(_LEFT, _TOP, size[0] - _LEFT - _RIGHT, height, time, Axis("", 0, 1))
     heights = {branch.life.id: _TOP + row * (index + 0.5) for index, branch in enumerate(branches)}
     sizes = species_sizes(snapshot)
-    largest = max(branch.life.largest_size for branch in branches)
+    # The first species is often the whole population, and beside that the others would all be thin.
+    largest = float(np.quantile([branch.life.largest_size for branch in branches], 0.85))
     rows = []
     for life, _ in branches:
         y = heights[life.id]
@@ -61,7 +65,6 @@ def species_tree(
                 _ending(life, _x(plot, end) + 8, y),
                 data_choice=str(life.id),
                 data_chosen="" if life.id == picked else None,
-                data_key=str(life.id),
                 data_tip=f"{lives.sentence(life)}\n{lives.fate(life)}",
             )
         )
@@ -69,7 +72,7 @@ def species_tree(
     return svg.document(
         *size,
         svg.element("g", plot.frame(with_y=False), svg.stroke(now, "currentColor", 1), data_key="axis"),
-        svg.element("g", *(_split(branch, heights, plot) for branch in branches), data_key="splits"),
+        svg.element("g", *(_split(branch, lives, heights, plot) for branch in branches), data_key="splits"),
         svg.element("g", *rows, font_size=_SMALL, data_key="rows"),
         svg.text(
             folded, _LEFT + 6, _TOP + row * (len(branches) + 0.5), "start", font_size=12, opacity=0.8, data_key="rest"
@@ -93,15 +96,17 @@ def _band(life: SpeciesLife, end: int, thickness: Mapping[int, float], plot: Plo
     return svg.element("path", d=f"{outline}Z", fill=colour, stroke=colour, stroke_linejoin="round")
 
 
-def _split(branch: Branch, heights: Mapping[int, float], plot: Plot) -> str:
+def _split(branch: Branch, lives: Lives, heights: Mapping[int, float], plot: Plot) -> str:
     """A line from its parent's row. It is dotted from a remoter ancestor's, and a stub if none is shown."""
     life = branch.life
     if not life.parent:
         return ""
-    y = heights[life.id]
-    start = y - 8 if branch.stem is None else heights[branch.stem]
+    x, y = _x(plot, life.born), heights[life.id]
+    start = (x, y - 8)
+    if branch.stem is not None:
+        start = (min(x, _x(plot, lives.by_id[branch.stem].died or life.born)), heights[branch.stem])
     dashes = None if branch.stem == life.parent else "1 3"
-    path = f"M{_x(plot, life.born):.1f} {start:.1f}V{y:.1f}"
+    path = f"M{start[0]:.1f} {start[1]:.1f}H{x:.1f}V{y:.1f}"
     return svg.stroke(path, species_colour(life.id), 1.4, stroke_dasharray=dashes)
 
 
@@ -122,7 +127,8 @@ def _star(x: float, y: float) -> str:
 def _key() -> str:
     x, y = _LEFT + 6.0, _TOP / 2 - 1
     parts = [_star(x, y), svg.text("the champion's", x + 11, y, "start")]
-    x += 110
+    parts.append(svg.text("Died:", x + 108, y, "start", font_weight=600))
+    x += 148
     for cause, words in CAUSES.items():
         parts += [_death_mark(cause, x, y), svg.text(words, x + 10, y, "start")]
         x += 18 + svg.text_width(words, _SMALL)

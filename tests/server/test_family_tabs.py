@@ -1,0 +1,53 @@
+"""The Species and Ancestry tabs' parts of a frame."""
+
+import pytest
+
+from neuro.runs.recipe import Recipe
+from neuro.runs.run import Run
+from neuro.server.frame_cache import FrameCache
+from neuro.server.frames import View, ViewedRun, frame
+from neuro.server.live import LiveRun
+from neuro.tasks.choice import TaskChoice
+from neuro.tasks.fitness import FitnessTask
+from tests.builders import finished_run, make_run
+
+
+def viewer(run):
+    live, cache = LiveRun(run, lambda live: None), FrameCache()
+    return live, lambda tab, choice="": frame(ViewedRun(live), View(tab=tab, choice=choice), cache)["parts"][tab][
+        "content"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "offered"),
+    [("neat", {"species", "ancestry"}), ("vafnn", {"ancestry"}), ("cma-es", set()), ("memetic", set())],
+)
+def test_only_a_true_line_is_offered(algorithm, offered):
+    live, _ = viewer(make_run(algorithm=algorithm))
+    assert {tab["name"] for tab in frame(ViewedRun(live), View())["tabs"]} & {"species", "ancestry"} == offered
+
+
+def test_a_step_outlasts_its_line():
+    live, look = viewer(finished_run(generations=20))
+    first = look("ancestry", "newest")
+    choice, are_latest = f"{first['line']} {first['last']}", set()
+    for last_generation in range(30, 330, 10):
+        live.set_last_generation(last_generation)
+        live.run.finish()
+        live.pause()
+        later = look("ancestry", choice)
+        assert (later["caption"], later["detail"]) == (first["caption"], first["detail"])
+        are_latest.add(later["is_latest"])
+    assert False in are_latest
+    assert look("ancestry", "newest")["caption"].endswith(f"{live.run.champion.train_score:.1%}.")
+
+
+@pytest.mark.parametrize("tab", ["species", "ancestry"])
+def test_an_unscored_run_and_an_unknown_choice_are_harmless(tab):
+    task = FitnessTask(lambda network: 1 / 0, inputs=1, outputs=1)
+    _, look = viewer(Run(Recipe.create(TaskChoice.of(task), "neat", {}, 0), task))
+    assert "No network has a score yet" in look(tab)["picture"]
+    _, look = viewer(finished_run(generations=5))
+    for choice in ("", "gone 99999", "²", "x -1"):
+        assert look(tab, choice)["caption"].startswith(("Generation", "Species"))
