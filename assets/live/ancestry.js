@@ -27,6 +27,7 @@ export default class Ancestry extends Tab {
       this.shown = parts.ancestry;
       const { line, step, last, sheltered, detail, is_latest: isLatest } = this.shown;
       write(this.element.querySelector(".detail"), detail);
+      this.element.querySelector('[name="sheltered"]').hidden = !this.shown.has_species;
       const place = last > 0 ? `Step ${step} of ${last}` : "";
       write(this.element.querySelector("[data-place]"), isLatest ? place : `${place} to an earlier champion`);
       const useless = { first: step <= 1, back: step <= 1, next: step >= last, sheltered: !sheltered.length };

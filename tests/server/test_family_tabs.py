@@ -1,5 +1,7 @@
 """The Species and Ancestry tabs' parts of a frame."""
 
+from pathlib import Path
+
 import pytest
 
 from neuro.runs.recipe import Recipe
@@ -7,6 +9,7 @@ from neuro.runs.run import Run
 from neuro.server.frame_cache import FrameCache
 from neuro.server.frames import View, ViewedRun, frame
 from neuro.server.live import LiveRun
+from neuro.storage.run_file import read_run_file
 from neuro.tasks.choice import TaskChoice
 from neuro.tasks.fitness import FitnessTask
 from tests.builders import finished_run, make_run
@@ -51,3 +54,19 @@ def test_an_unscored_run_and_an_unknown_choice_are_harmless(tab):
     _, look = viewer(finished_run(generations=5))
     for choice in ("", "gone 99999", "²", "x -1"):
         assert look(tab, choice)["caption"].startswith(("Generation", "Species"))
+
+
+def test_a_run_of_version_1_begins_its_record_where_it_is_resumed():
+    files = (
+        read_run_file(path, path.name) for path in sorted(Path(__file__).parents[1].glob("storage/version-1/*.neuro"))
+    )
+    run = next(file for file in files if file.checkpoint.recipe.algorithm_info.has_species and file.has_data).run()
+    live, look = viewer(run)
+    assert f"Generation {run.generation}: the earliest ancestor on record" in look("ancestry")["caption"]
+    assert "already there when the record began" in look("species")["caption"]
+    live.set_last_generation(run.generation + 30)
+    run.finish()
+    live.pause()
+    others = frame(ViewedRun(live), View(chart="search"))["parts"]["search"]["content"]["data"][-1]
+    assert set(others["y"]) == {1}
+    assert look("species")["caption"].endswith("the champion belongs to it.")

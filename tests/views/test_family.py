@@ -102,7 +102,7 @@ def test_each_step_has_its_networks_scores_and_lays_them_out_alike(algorithm):
         assert all(right[key].find("*[@data-sign='+']") is not None for key in right.keys() - left.keys())
         for key, node in left.items():
             has_changed = node.get("data-function") != right[key].get("data-function")
-            assert has_changed == (node.find("*[@data-sign='~']") is not None)
+            assert has_changed == (node.find("*[@data-sign='f']") is not None)
 
 
 def test_the_tree_shows_the_species_that_matter_and_counts_the_rest(run):

@@ -37,6 +37,7 @@ def _content(frame: Frame, kept: KeptLine, step: int, *, is_latest: bool) -> dic
         "step": step,
         "last": len(line.ancestors) - 1,
         "sheltered": [index for index, ancestor in enumerate(line.ancestors) if index and ancestor.sheltered_rank],
+        "has_species": line.recipe.algorithm_info.has_species,
         "is_latest": is_latest,
     }
     if not line.ancestors:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from neuro.views import svg
 
-GAINED, LOST, CHANGED = "+", "−", "~"
+GAINED, LOST, CHANGED = "+", "−", "f"
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,5 @@ def badge(sign: str | None, x: float, y: float) -> str:
     if not sign:
         return ""
     disc = svg.element("circle", cx=x, cy=y, r=7, fill="currentColor", stroke=svg.PAPER, stroke_width=1.5)
-    letter = svg.text(sign, x, y - 0.5, fill=svg.PAPER, font_size=14, font_weight=700)
+    letter = svg.text(sign, x, y - 0.5, fill=svg.PAPER, font_size=11 if sign == CHANGED else 14, font_weight=700)
     return svg.element("g", disc, letter, class_="badge", data_sign=sign)

@@ -103,7 +103,7 @@ def _draw_node(node: _Node, layout: Layout, marks: Marks) -> str:
         node.id,
         svg.element("circle", r=radius + 2, fill=svg.PAPER),
         svg.element("g", *body, opacity=_opacity(node)),
-        badge(marks.signs.get(str(node.id)), radius, -radius),
+        badge(marks.signs.get(str(node.id)), 0.6 * radius, -radius - 3),
         badge(marks.signs.get(f"{BIAS}-{node.id}"), -0.74 * radius - 10, 0.74 * radius + 3),
         class_="node",
         data_function=ACTIVATIONS[node.code].name,

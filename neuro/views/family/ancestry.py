@@ -117,7 +117,7 @@ def _species_bar(line: Line, left: float, slot: float, y: float) -> list[str]:
 
 def _key(line: Line, left: float, y: float, width: float, *, has_sheltered: bool) -> str:
     noun = line.recipe.algorithm_info.generation_noun
-    parts = [svg.text(f"The line's training {line.metric.name}, by {noun} of birth", left, y, "start")]
+    parts = [svg.text(f"Each ancestor's training {line.metric.name}, over its {noun}", left, y, "start")]
     x = width - 215
     if has_sheltered:
         parts.append(_shelter_marks(np.array([x - 78]), np.array([y])))

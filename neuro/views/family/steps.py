@@ -65,8 +65,14 @@ class Line:
     def birth(self, step: int) -> str:
         """Return what the birth itself did, if the two networks do not show it, and whether a species sheltered it."""
         ancestor, metric = self.ancestors[step], self.metric
-        if not step or ancestor.parent_score is None:
+        if not step:
             return ""
+        if ancestor.parent_score is None:
+            own_measure = self.recipe.algorithm_info.own_measure
+            is_worse = metric.loss(ancestor.score) > metric.loss(self.ancestors[step - 1].score)
+            return (
+                f"It took over all the same, because its {own_measure} was higher." if own_measure and is_worse else ""
+            )
         parents, own = metric.text(ancestor.parent_score), metric.text(ancestor.score)
         sentences = []
         if ancestor.parent_score != self.ancestors[step - 1].score:
