@@ -50,12 +50,16 @@ def best_of_species(population: Population, metric: Metric) -> list[int]:
 
 def gallery(population: Population, tiles: Sequence[Tile], task: Task, scene: Scene | None, size: Size) -> str:
     """Return the tiles on whichever grid makes their pictures largest."""
+    narrowest, widest = (0.85, 1.15) if scene else (1.2, 1.7)
 
     def tile_size(n_columns: int) -> Size:
-        return (size[0] - _GAP) / n_columns - _GAP, size[1] / math.ceil(len(tiles) / n_columns) - _GAP - _LABEL_HEIGHT
+        width = (size[0] - _GAP) / n_columns - _GAP
+        height = size[1] / math.ceil(len(tiles) / n_columns) - _GAP - _LABEL_HEIGHT
+        return min(width, widest * height), min(height, width / narrowest)
 
-    n_columns = max(range(1, len(tiles) + 1), key=lambda count: min(tile_size(count)[0] / 1.2, tile_size(count)[1]))
+    n_columns = max(range(1, len(tiles) + 1), key=lambda count: math.prod(tile_size(count)))
     width, height = tile_size(n_columns)
+    left = (size[0] + _GAP - n_columns * (width + _GAP)) / 2
     drawn = []
     for place, tile in enumerate(tiles):
         row, column = divmod(place, n_columns)
@@ -70,7 +74,7 @@ def gallery(population: Population, tiles: Sequence[Tile], task: Task, scene: Sc
             svg.text(tile.label, 0, 10, "start", font_weight=600),
             svg.text(score, width, 10, "end"),
         ]
-        corner = f"translate({_GAP + column * (width + _GAP):.1f} {row * (height + _LABEL_HEIGHT + _GAP):.1f})"
+        corner = f"translate({left + column * (width + _GAP):.1f} {row * (height + _LABEL_HEIGHT + _GAP):.1f})"
         drawn.append(svg.element("g", *parts, transform=corner, data_choice=tile.choice, pointer_events="all"))
     label = f"Small pictures of {', '.join(tile.label for tile in tiles)}"
     return svg.document(*size, svg.element("g", *drawn, font_size=12, data_key="gallery"), label=label)
