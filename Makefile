@@ -21,7 +21,7 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/neat_speed.py --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/vafnn_speed.py
 	$(BIN)/python benchmarks/accuracy.py unseen paper others operon --peer-python .peers/bin/python
-	$(BIN)/python benchmarks/worlds.py speed gymnasium blind class mixing --peer-python .peers/bin/python
+	$(BIN)/python benchmarks/worlds.py speed gymnasium blind class mixing maze --peer-python .peers/bin/python
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/keeping.py
 	$(BIN)/python benchmarks/reproduction.py full claims seeds quick workers

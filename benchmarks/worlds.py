@@ -1,4 +1,4 @@
-"""Agents in the worlds: speed beside peers, exports in Gymnasium, the blind pole, a class's minute, and mixing."""
+"""Agents in the worlds: speed beside peers, exports in Gymnasium, the blind pole, a class's minute, mixing, the maze."""
 
 import argparse
 import json
@@ -150,7 +150,16 @@ def mixing(options: argparse.Namespace) -> None:
             row(world, settings.get("activation", "mixed"), solved, spread(sizes), spread(generations), chance)
 
 
-PARTS = {"speed": speed, "gymnasium": in_gymnasium, "blind": blind, "class": in_class, "mixing": mixing}
+def maze(options: argparse.Namespace) -> None:
+    row("Selected by", "Seeds that solve the maze", "Generations to solve it", "The last champion's test score")
+    for selection in ("novelty", "fitness"):
+        runs = [evolved("maze", seed, settings={"selection": selection}) for seed in options.seeds]
+        solved = [run.core.totals.solved_at for run in runs if run.core.totals.solved_at is not None]
+        scores = spread([run.test_score for run in runs])
+        row(selection, f"{len(solved)} of {len(runs)}", spread(solved) if solved else "", scores)
+
+
+PARTS = {"speed": speed, "gymnasium": in_gymnasium, "blind": blind, "class": in_class, "mixing": mixing, "maze": maze}
 
 
 def main() -> None:

@@ -114,9 +114,10 @@ class Car(World):
 
 def _start_on(track: Track, number: int, direction: int, random: np.random.Generator) -> State:
     n_points = len(track.points)
-    index = int(random.integers(n_points))
+    # In a sharp bend, the car could not always turn in time, or the obstacle could block the whole road.
+    index = track.straightest(random.integers(n_points, size=4))
     heading = track.heading_at(index) + (0 if direction > 0 else math.pi)
-    obstacle_index = (index + int(random.uniform(0.25, 0.75) * n_points)) % n_points
+    obstacle_index = track.straightest(index + random.integers(n_points // 4, 3 * n_points // 4, size=4))
     sideways = track.heading_at(obstacle_index) + random.choice([-1, 1]) * math.pi / 2
     offset = random.uniform(0.25, 0.4) * ROAD_WIDTH
     obstacle = track.points[obstacle_index] + offset * np.array([math.cos(sideways), math.sin(sideways)])

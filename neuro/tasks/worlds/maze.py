@@ -20,6 +20,8 @@ WALLS = (
     ((38, 12), (64, 12), (64, 52)),
     ((80, 69), (80, 30)),
     ((30, 69), (30, 57)),
+    ((40, 48), (40, 60)),
+    ((38, 48), (38, 30)),
 )
 """Each is a line through some points."""
 WALL_WIDTH = 2.0
@@ -58,7 +60,7 @@ class Maze(World):
     actions = (Control("turn"), Control("drive"))
     max_steps = 400
     steps_per_second = 40
-    n_training_starts = 4
+    n_training_starts = 8
     n_test_starts = 16
     baseline = Rule("Head for the goal", [{"goal left": 1}, {"bias": 1}])
     behaviour_axes = floor.AXES

@@ -29,6 +29,12 @@ class Track(NamedTuple):
         across, up = self.points[(index + 1) % len(self.points)] - self.points[index - 1]
         return float(np.arctan2(up, across))
 
+    def straightest(self, indices: np.ndarray) -> int:
+        """Return the one of these points around which the road bends least."""
+        reach = round(ROAD_WIDTH / self.length * len(self.points))
+        chords = self.points[(indices + reach) % len(self.points)] - self.points[(indices - reach) % len(self.points)]
+        return int(indices[np.hypot(*chords.T).argmax()] % len(self.points))
+
     def maps(self) -> np.ndarray:
         """Return the map of its walls, and after it one of the share of a lap at which each cell lies."""
         nearest = np.full((floor.ROWS, floor.COLUMNS), -1)
