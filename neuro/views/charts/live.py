@@ -172,7 +172,7 @@ class Charts:
             del trace["customdata"], trace["hovertemplate"]
             trace |= {"hoverinfo": "skip", "showlegend": False} | ({"meta": name} if name else {})
         recorded = dict(self.snapshot.population_stats)
-        traces[-1] |= {"hoverinfo": "x+text", "text": [_largest_species(recorded[when]) for when in generations]}
+        traces[-1] |= {"hoverinfo": "x+text", "hovertext": [_largest_species(recorded[when]) for when in generations]}
         key = key_above([key_entry("the smaller ones together", others, "■")])
         chart = self._over_time(traces, {"range": [0, 1], "tickformat": ".0%", "dtick": 0.5}, [key])
         return self._described(chart, "species", "The species", yaxis="share of the population", key="Species")

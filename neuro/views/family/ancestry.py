@@ -16,7 +16,7 @@ from neuro.views.pictures.plot import Axis, Plot
 
 _HEADING_HEIGHT = 18
 _STRIP_HEIGHT = 84
-_SMALLEST_WIDTH = 860
+_SMALLEST_WIDTH, _SMALLEST_TALL_WIDTH = 860, 600
 _GAP = 28
 _SMALL = 11
 _TICK_WIDTH = 70
@@ -27,24 +27,28 @@ def ancestry_picture(
     line: Line, step: int, encoder: Encoder, size: tuple[float, float], *, is_figure: bool = False
 ) -> str:
     """Return a step's picture. A figure stands alone, so it also has the step's words and the functions' colours."""
-    width, height = size = svg.widened(size, _SMALLEST_WIDTH)
+    is_tall = size[1] > size[0]
+    width, height = size = svg.widened(size, _SMALLEST_TALL_WIDTH if is_tall else _SMALLEST_WIDTH)
     changes = line.difference(step)
-    box = ((width - _GAP) / 2, height - _HEADING_HEIGHT - _STRIP_HEIGHT)
+    room = height - _STRIP_HEIGHT
+    box = (width, room / 2 - _HEADING_HEIGHT) if is_tall else ((width - _GAP) / 2, room - _HEADING_HEIGHT)
     before_signs, after_signs = _signs(changes)
 
-    def side(index: int, x: float, key: str) -> str:
+    def side(index: int, x: float, y: float, key: str) -> str:
         network, other, signs = changes.after, changes.before, after_signs
         if index < step:
             network, other, signs = other, network, before_signs
         drawn = diagram(network, encoder, box, marks=Marks(signs=signs, has_key=is_figure), beside=other)
-        heading = _heading(line, index, x + box[0] / 2)
-        return svg.element("g", heading, svg.placed(drawn, x, _HEADING_HEIGHT, *box), data_key=key)
+        heading = svg.text(_heading(line, index), x + box[0] / 2, y + _HEADING_HEIGHT / 2, font_weight=600)
+        return svg.element("g", heading, svg.placed(drawn, x, y + _HEADING_HEIGHT, *box), data_key=key)
 
-    if step:
-        arrow = svg.text("→", width / 2, _HEADING_HEIGHT / 2, font_size=18, data_key="arrow")
-        parts = [side(step - 1, 0, "before"), arrow, side(step, box[0] + _GAP, "after")]
+    if not step:
+        parts = [side(0, (width - box[0]) / 2, 0, "after")]
+    elif is_tall:
+        parts = [side(step - 1, 0, 0, "before"), side(step, 0, room / 2, "after")]
     else:
-        parts = [side(0, (width - box[0]) / 2, "after")]
+        arrow = svg.text("→", width / 2, _HEADING_HEIGHT / 2, font_size=18, data_key="arrow")
+        parts = [side(step - 1, 0, 0, "before"), arrow, side(step, box[0] + _GAP, 0, "after")]
     parts.append(_strip(line, step, size))
     if is_figure:
         for words in wrap(f"{line.sentence(step)} {line.birth(step)}", int(width / svg.CHARACTER_WIDTH)):
@@ -61,14 +65,14 @@ def _signs(changes: Difference) -> tuple[dict[str, str], dict[str, str]]:
     return changed | dict.fromkeys(lost, LOST), changed | dict.fromkeys(gained, GAINED)
 
 
-def _heading(line: Line, index: int, x: float) -> str:
+def _heading(line: Line, index: int) -> str:
     ancestor = line.ancestors[index]
     facts = [line.moment(index), f"training {line.metric.name} {line.metric.text(ancestor.score)}"]
     if ancestor.species:
         facts.append(f"species {ancestor.species}")
     if index == len(line.ancestors) - 1:
         facts.append("champion")
-    return svg.text(" · ".join(facts), x, _HEADING_HEIGHT / 2, font_weight=600)
+    return " · ".join(facts)
 
 
 def _strip(line: Line, step: int, size: tuple[float, float]) -> str:
