@@ -37,22 +37,24 @@ export default class Ancestry extends Tab {
     }
   }
 
-  // The step that was last asked for, which quick presses count on from.
-  get step() {
-    const [line, step] = this.live.view.choice.split(" ");
-    return line === this.shown.line ? Number(step) : this.shown.step;
+  // Quick presses count on from the step that was last asked for, if that has yet to arrive.
+  get place() {
+    const { choice } = this.live.view;
+    const [line, step] = choice.split(" ");
+    return step && choice !== this.shown.choice ? { line, step: Number(step) } : this.shown;
   }
 
-  goTo(step) {
-    const { line, last } = this.shown;
+  goTo(step, line = this.shown.line) {
+    const { last } = this.shown;
     if (last > 0) this.choose(`${line} ${Math.min(Math.max(step, 1), last)}`);
   }
 
   move(name) {
-    if (name === "newest") return this.choose(name);
+    const { line, step } = this.place;
     const { sheltered } = this.shown;
-    const steps = { first: 1, back: this.step - 1, next: this.step + 1, sheltered: sheltered.find((step) => step > this.step) ?? sheltered[0] };
-    if (steps[name] !== undefined) this.goTo(steps[name]);
+    if (name === "newest") this.choose(name);
+    else if (name !== "sheltered") this.goTo({ first: 1, back: step - 1, next: step + 1 }[name], line);
+    else if (sheltered.length) this.goTo(sheltered.find((later) => later > step) ?? sheltered[0]);
   }
 
   click(event) {

@@ -12,7 +12,7 @@ from tests.browser.test_evolve import wait_past
 def test_the_ancestry_is_walked_and_a_step_stays_while_the_run_plays(page, address):
     page.goto(f"{address}?data=moons&algorithm=ha-neat&seed=0")
     press(page, "Play")
-    wait_past(page, 60)
+    wait_past(page, 140)
     open_tab(page, "Ancestry")
     panel = page.locator('[data-panel="ancestry"]')
     place, sentence = panel.locator("[data-place]"), panel.get_by_role("status")

@@ -25,7 +25,7 @@ def offer(frame: Frame) -> None:
     if kept is not latest and (same_step := latest.line.find(kept.line, step)):
         kept, step = latest, same_step
     size = frame.view.panel_size(0)
-    depends_on = (kept.id, step, size, kept is latest)
+    depends_on = (frame.view.choice, kept.id, step, size, kept is latest)
     frame.offer("ancestry", depends_on, lambda: _content(frame, kept, step, is_latest=kept is latest))
 
 
@@ -33,6 +33,7 @@ def _content(frame: Frame, kept: KeptLine, step: int, *, is_latest: bool) -> dic
     line, size = kept.line, frame.view.panel_size(0)
     content = {
         "title": "The champion's ancestry",
+        "choice": frame.view.choice,
         "line": kept.id,
         "step": step,
         "last": len(line.ancestors) - 1,
