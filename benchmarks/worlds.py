@@ -1,4 +1,4 @@
-"""Agents in the worlds: speed beside peers, exports in Gymnasium, the blind pole, a class's minute, mixing, the maze."""
+"""Agents in the worlds: their speed beside peers, and how well and how small they learn."""
 
 import argparse
 import json
