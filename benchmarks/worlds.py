@@ -167,11 +167,12 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=PARTS)
     parser.add_argument("--peer-python", help="a Python with peers/requirements.txt installed, for `speed`")
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--algorithm", action="append", help="for `blind`")
     options = parser.parse_args()
     if "speed" in options.parts and not options.peer_python:
         parser.error("speed needs --peer-python")
-    options.seeds = range(FIRST_SEED, FIRST_SEED + options.seeds)
+    options.seeds = range(options.first_seed, options.first_seed + options.seeds)
     for part in options.parts:
         PARTS[part](options)
         print()

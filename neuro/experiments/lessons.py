@@ -183,10 +183,8 @@ def _structure(seed: int, hidden: int) -> list[Entrant]:
 
 def _novelty(seed: int) -> list[Entrant]:
     maze = TaskChoice.of(world_task("maze"))
-    return [
-        Entrant(f"Selected by {selection}", Recipe.create(maze, "ha-neat", {"selection": selection}, seed), 5)
-        for selection in ("fitness", "novelty")
-    ]
+    recipes = {name: Recipe.create(maze, "ha-neat", {"selection": name}, seed) for name in ("fitness", "novelty")}
+    return [Entrant(f"Selected by {name}", replace(recipe, generations=200), 5) for name, recipe in recipes.items()]
 
 
 SEED = Control("seed", "Seed", 0, range(10_000))

@@ -68,6 +68,7 @@ class Maze(World):
     idle = (0, 0)
     keys_hint = "← and → turn, ↑ and ↓ drive."
     touch_hint = "Click to move the obstacle there."
+    generations = {"ha-neat": 350, "neat": 350}
     pace = 5
 
     def starts(self, random: np.random.Generator, count: int) -> Starts:
