@@ -78,7 +78,7 @@ export class Charts {
   draw(chart) {
     this.fit(chart);
     const { data, layout } = chart.figure;
-    const frame = JSON.stringify([layout, chart.size, data.map((trace) => [trace.name, trace.hovertemplate, trace.text && trace.y])]);
+    const frame = JSON.stringify([layout, chart.size, data.map((trace) => [trace.name, trace.hovertemplate, trace.mode === "lines+text" && trace.y])]);
     const onlyLinesMoved = frame === chart.frame && data.every((trace) => ["lines", "lines+text"].includes(trace.mode));
     chart.frame = frame;
     // Plotly's hover labels need its own copy of the data to be current.

@@ -144,8 +144,9 @@ def test_lines_moved_in_place_are_where_plotly_would_draw_them(page):
     wait_for_status(page, "paused")
     page.wait_for_timeout(1500)
     boxes = "(paths) => paths.map((path) => path.getBBox()).flatMap((box) => [box.x, box.y, box.width, box.height])"
-    for name, shape in (("score", "js-line"), ("size", "js-line"), ("search", "js-fill")):
-        paths = page.locator(f'[data-panel="{name}"] .scatterlayer .{shape}')
+    line = '.js-line:not([style*="stroke-width: 0px"])'  # The edge of an area is not drawn, and so not moved.
+    for name, shape in (("score", f":is(.js-fill, {line})"), ("size", line), ("search", ".js-fill")):
+        paths = page.locator(f'[data-panel="{name}"] .scatterlayer {shape}')
         moved = paths.evaluate_all(boxes)
         page.locator(f'[data-panel="{name}"] .plot').hover()
         assert max(abs(ours - plotlys) for ours, plotlys in zip(moved, paths.evaluate_all(boxes), strict=True)) < 1.5
