@@ -44,6 +44,8 @@ def test_a_file_with_two_targets_is_reported_beside_the_linear_model(neuro, tmp_
     ("arguments", "message"),
     [
         (["nothing.csv"], "neither a file nor a built-in"),
+        (["cart-pole"], "Did you mean cartpole?"),
+        (["irs"], "neither a file nor a built-in"),
         (["xor", "--algorithm", "magic"], "The algorithms are"),
         (["xor", "--set", "parsimony"], "NAME=VALUE"),
         (["xor", "--algorithm", "neat", "--set", "population=0"], "from 2 to 2,000"),

@@ -82,9 +82,12 @@ def app(
 @taking(data=data_options)
 def describe(data: "DataChoice", as_json: AsJson = False) -> None:
     """Show how a table is read, and what would be learnt from it."""
+    from neuro.tasks.worlds import is_world_name
     from neuro.views.text.preview import description, extent_text, preview
     from neuro.words import aligned
 
+    if is_world_name(data.source) and not Path(data.source).is_file():
+        raise UserError(f"{data.source} is a world, so it has no table to describe. Try: neuro evolve {data.source}")
     shown = preview(data)
     result = description(shown)
     rows = [

@@ -25,7 +25,7 @@ def finish(
 ) -> None:
     """Evolve a run until it ends, fails or is interrupted. Then save it, report on it and exit."""
     if jobs > 1 and not run.core.task.runs_users_code:
-        tell("--jobs shares out a task's scoring. This run uses one core.")
+        tell("--jobs is for gym:ID and .py tasks. A table or a world is scored in compiled code, on one core.")
     interruption = Interruption()
     with interruption.listening([signal.SIGINT, signal.SIGTERM]):
         try:

@@ -136,9 +136,10 @@ def data_options(
 def table_or_task(data: "DataChoice") -> "DataChoice | str":
     """Return the choice of data, or the name of the task that DATA stands for. A task takes no table's options."""
     from neuro.runs.options import data_options as given_options
-    from neuro.tasks.loading import is_task_name
+    from neuro.tasks.loading import check_spelling, is_task_name
 
     if not is_task_name(data.source):
+        check_spelling(data.source)
         return data
     if given := next(given_options(data), None):
         raise UserError(f"--{given[0]} applies to a table, and {data.source} is a task.")

@@ -21,7 +21,7 @@ from neuro.data.split import SplitOrder
 from neuro.data.table import Table
 from neuro.errors import UserError
 from neuro.tasks.choice import TaskChoice
-from neuro.tasks.loading import is_task_name, load_task
+from neuro.tasks.loading import check_spelling, is_task_name, load_task
 from neuro.tasks.task import Task
 
 FRAME_LABEL = "a DataFrame"
@@ -138,6 +138,7 @@ def choice_from(data: Any, options: dict[str, Any]) -> DataChoice | TaskChoice:
             raise UserError("A DataFrame is already read, so options for files and generated sets do not apply to it.")
         return replace(choice, stored=frame_table(data, choice.ignored))
     if isinstance(data, str) and not is_task_name(data):
+        check_spelling(data)
         return table_options.choice(data)
     if given := sorted(table_options.model_fields_set):
         raise UserError(f"{given[0]} applies to a table, and this is a task.")

@@ -3,15 +3,18 @@
 The last two run code, so they must come from the command line or Python, and never from an upload, link or run file.
 """
 
+import difflib
+import os
 import runpy
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from neuro.data.builtin import BUILT_INS
 from neuro.errors import UserError
 from neuro.tasks.gym import GYM_PREFIX
-from neuro.tasks.worlds import is_world_name
+from neuro.tasks.worlds import WORLDS, is_world_name
 
 if TYPE_CHECKING:
     from neuro.tasks.task import Task
@@ -24,9 +27,21 @@ def is_task_name(name: str | Path) -> bool:
     return is_world_name(str(name)) or str(name).startswith(GYM_PREFIX) or str(name).lower().endswith(".py")
 
 
+def check_spelling(name: str) -> None:
+    """Refuse a name that stands for no table or task, if it is close to a world's."""
+    if is_task_name(name) or name in BUILT_INS or Path(name).name != name or "." in name or os.path.lexists(name):
+        return
+    closest = difflib.get_close_matches(name.lower()[:40], [*WORLDS, *BUILT_INS], n=1)
+    if closest and closest[0] in WORLDS:
+        raise UserError(
+            f"There is no file or world {name!r}. Did you mean {closest[0]}? The worlds are: {', '.join(WORLDS)}."
+        )
+
+
 def load_task(name: str | Path) -> "Task":
     """Return the task with this name."""
     if not is_task_name(name):
+        check_spelling(str(name))
         raise UserError(f"{name} is not a task. Give a world, gym:ID, or a .py file that defines `task`.")
     if is_world_name(str(name)):
         from neuro.tasks.worlds.task import world_task
