@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -16,6 +17,7 @@ from neuro.export.evolved_model import EvolvedModel
 from neuro.runs.model import Model
 from neuro.tasks.fitness import unscaled_encoder
 from neuro.tasks.task import Objective
+from neuro.tasks.worlds.task import world_task
 from neuro.views.diagram.layout import Structure, lay_out
 from neuro.views.text.formula import equations
 from tests.builders import make_network
@@ -87,10 +89,16 @@ def test_the_other_formats_tell_recurrent_links_apart(model):
     edges = [part for part in ElementTree.fromstring(model.to_svg()).iter() if "edge" in part.get("class", "")]
     assert {edge.get("data-key") for edge in edges if edge[0].get("stroke-dasharray")} == {"-3-3", "-2-3", "-3-2"}
     assert [row for [row] in equations(model.core, digits=3, width=200)][:3] == [
-        r"h_{1} &= \operatorname{tanh}(1\,\text{a} + 0.5\,h_{1}(t-1) - 2\,y_{1}(t-1))",
+        r"h_{1} &= \operatorname{tanh}(\text{a} + 0.5\,h_{1}(t-1) - 2\,y_{1}(t-1))",
         r"y_{1} &= 3\,h_{1} + 4\,h_{1}(t-1)",
-        r"\text{u} &= 1\,y_{1}",
+        r"\text{u} &= y_{1}",
     ]
+
+
+def test_the_formula_clips_an_action_as_the_agent_does():
+    model = Model(make_network({4: ("identity", {1: 2.0})}, n_inputs=3), world_task("double-pole-blind").encoder)
+    [[row]] = equations(model, digits=3, width=200)
+    assert re.fullmatch(r"\\text\{force\} &= \\operatorname\{clip\}\(.*\\text\{x\}, - 10, 10\)", row)
 
 
 def test_memory_is_edited_by_name_and_rows_are_refused(model):

@@ -119,7 +119,7 @@ def _diagram(inspection: Inspection, frame: pd.DataFrame) -> None:
     scaled = "Each input" if inspection.reads_tables else "An input with a known range"
     caption = f"{scaled} is scaled first. A connection's width and colour show the number that it carries."
     if network.is_recurrent:
-        caption += " This is an episode's first step, so the dashed connections carry 0."
+        caption += " This is an episode's first step, so connections from the step before carry 0."
     st.caption(caption)
 
 

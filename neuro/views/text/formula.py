@@ -85,6 +85,7 @@ def equations(model: Model, *, digits: int, width: int) -> list[Equation]:
     for place, node in enumerate(nodes, network.n_outputs - len(nodes)):
         left = terms[node.id].tex
         low, span = 0.0, 1.0
+        bounds = None
         if place >= 0 and not isinstance(targets, ClassTarget):
             if node.id in remembered:  # Its memory is not in the target's units, so it needs a line of its own.
                 written.append(_wrapped(f"{left} &=", _right_side(node, terms, low, span, digits), width))
@@ -92,7 +93,12 @@ def equations(model: Model, *, digits: int, width: int) -> list[Equation]:
             scale = targets.columns[place]
             left = as_text(scale.name)
             low, span = scale.low, scale.span
-        written.append(_wrapped(f"{left} &=", _right_side(node, terms, low, span, digits), width))
+            if model.encoder.actions and model.encoder.actions.bounds:
+                bounds = model.encoder.actions.bounds[place]
+        pieces = _right_side(node, terms, low, span, digits)
+        if bounds:
+            pieces = _clipped("\n".join(pieces), *bounds).split("\n")
+        written.append(_wrapped(f"{left} &=", pieces, width))
     if isinstance(targets, ClassTarget):
         written.append(_decision(targets, width))
     if remembered:
@@ -193,6 +199,8 @@ def _right_side(node: Node, terms: dict[int, _Term], low: float, span: float, di
 
 def _product(number: str, tex: str) -> str:
     """A name that may show a digit at its left would seem to be part of the number, so a dot parts them."""
+    if number in ("+ 1", "- 1"):
+        return f"{number[0]} {tex}"
     if re.match(rf"\\text\{{[\d.{_ISOLATE}]", tex):
         return f"{number} \\cdot {tex}"
     return f"{number}\\,{tex}"
