@@ -231,6 +231,7 @@ class Session:
         """Inspect the run file that the server was started with, and make it the current run if it can go on."""
         if file.checkpoint.recipe.is_picked_by_hand:
             self.pictures.open_file(file)
+            self.inspector.adopt_annotations(self.pictures.live, file)
             return
         if not file.has_data:
             self.inspector.inspect_file(digest_of(file.members[CHECKSUM])[:16], file)

@@ -179,6 +179,11 @@ def resealed(content, changes):
     return archive.zipped(members | {archive.CHECKSUM: archive.checksum(members)})
 
 
+def test_a_file_that_the_server_starts_with_keeps_its_name(session, content):
+    session.open_file(read_run_file(resealed(content, {archive.NAME: b"Moth"}), "mine.neuro"))
+    assert [(run.id, run.name) for run in session.user_store.runs()] == [(session.pictures.live.id, "Moth")]
+
+
 def test_an_uploaded_file_opens_and_the_commands_use_its_favourite(session, content, neuro, tmp_path):
     session.user_store.add_run_file("mine.neuro", content)
     session.pictures.reopen(session.user_store.runs()[0].id)
