@@ -11,6 +11,9 @@ import { Tabs } from "./tabs.js";
 // A picture that is drawn smaller has larger text once it fills its panel.
 const [SMALLEST_HEIGHT, PRESENTED_HEIGHT, PLAIN_HEIGHT] = [270, 290, 360];
 
+// While a restarted server compiles, the view may leave the page. The next view at that address asks for its run.
+let lost = null;
+
 export default class LiveView extends Poller {
   constructor(root, base) {
     super(base);
@@ -46,7 +49,8 @@ export default class LiveView extends Poller {
     this.tallest = presenting ? PRESENTED_HEIGHT : PLAIN_HEIGHT;
     this.tabs.follow(tab);
     this.open(token);
-    if (this.run && token !== this.token && !this.controls.isWatching) this.command("recover", { run: this.run });
+    const run = this.run ?? (lost?.address === location.href ? lost.run : null);
+    if (run && token !== this.token && !this.controls.isWatching) this.command("recover", { run });
     this.token = token;
   }
 
@@ -65,6 +69,7 @@ export default class LiveView extends Poller {
     // A chart takes as long to draw as a frame takes to arrive, so the two happen at once.
     this.charts.drawWaiting();
     const frame = await request;
+    lost = null;
     if (frame.behind) this.charts.askAgain(chart);
     if (commands !== this.commands) return 0;
     if (this.run !== frame.run && ((view.at ?? view.size) !== null || view.choice)) {
@@ -115,6 +120,7 @@ export default class LiveView extends Poller {
 
   showTrouble(error) {
     super.showTrouble(error);
+    if (this.run) lost = { run: this.run, address: location.href };
     this.controls.showOffline(error.status === 404);
     if (error.status === 404 && !this.controls.isWatching) this.askForNewToken(this.tellPage);
   }
