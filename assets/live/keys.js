@@ -7,6 +7,10 @@ export function listenToKeys(root, keys = KEYS) {
   const listening = new AbortController();
   const press = (event) => {
     if (!root.isConnected) return listening.abort();
+    // A dialog loses the focus when a rerun replaces the button that had it, and would then miss Escape.
+    const close = document.querySelector('[role="dialog"] > button[aria-label="Close"]');
+    if (close && event.key === "Escape" && event.target === document.body) close.click();
+    if (close) return;
     const name = event.key === "Escape" && "presenting" in root.dataset ? "present" : keys[event.key.toLowerCase()];
     const button = root.querySelector(`[data-control="${name}"]`);
     const takers = event.key === " " ? `${TYPING}, button, a, input:not([type="range"]), summary` : TYPING;

@@ -83,7 +83,11 @@ def test_a_watcher_keeps_watching_and_a_dead_watch_link_is_not_offered(page, bro
         press(watcher, "Stop watching")
     watcher.context.close()
 
-    page.keyboard.press("Escape")
+    page.evaluate("""() => {
+        document.activeElement.blur();
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+    }""")  # The focus is lost like this when a rerun replaces the button that was pressed.
+    expect(page.get_by_role("dialog")).to_have_count(0)
     with new_run(page):
         choose(page, "Your tables", "mine.csv")
     press(page, "Share")
