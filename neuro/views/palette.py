@@ -6,7 +6,7 @@ import numpy as np
 
 ORANGE, BLUE = "#F08A1D", "#2283E0"
 GREY = "#8A93A6"
-SERIES = (ORANGE, BLUE, "#5F6B82", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "#B9C0CE")
+SERIES = (ORANGE, BLUE, "#78859E", "#A34A1F", "#8CC8F5", "#F7C98B", "#1B4A94", "#B9C0CE")
 """Classes and targets, in order."""
 CHAMPION, PERSON = "#FFD23F", "#FFFFFF"
 """The solid agents in an arena."""

@@ -7,6 +7,8 @@ import pytest
 from neuro.algorithms.catalogue import ALGORITHMS
 from neuro.data.choice import DataChoice
 from neuro.runs.history import Champion
+from neuro.runs.recipe import Recipe
+from neuro.server.recipes import world_choice
 from neuro.views.charts import curves
 from neuro.views.charts.front import front_chart
 from neuro.views.charts.live import Charts
@@ -87,6 +89,8 @@ def test_an_earlier_run_is_named_by_how_it_differs():
     others = [make_run(), make_run(seed=3, population=20), make_run(algorithm="neat", activation="sin")]
     names = [contrast(other.recipe, recipe) for other in others]
     assert names == ["same settings", "seed 3, Population: 20", "NEAT, Activation: Sine"]
+    assert contrast(recipe, replace(recipe, start=make_run().champion.network)) == "from scratch"
+    assert contrast(*(Recipe.create(world_choice("car"), name) for name in ("ha-neat", "cma-es"))) == "HA-NEAT"
 
 
 def test_the_overlay_says_which_rows_it_scores():

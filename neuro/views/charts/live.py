@@ -65,12 +65,12 @@ class Charts:
             traces.append(line("test", self._times(generations), scores[:, 1], self.theme.strong))
         spread = curves.score_quartiles(self.snapshot, self.cursor)
         annotations = [_key_of_lines(traces, [key_entry("population", GREY, "▒")] if spread else [])]
+        traces += map(self._earlier_score, earlier, cycle(_EARLIER_COLOURS))
         if baseline:
             level = baseline.train_score if baseline.test_score is None else baseline.test_score
             traces.append(self._level("linear", baseline.label, level, end, "dot"))
         if metric.goal is not None:
             traces.append(self._level("goal", f"goal {metric.text(metric.goal)}", metric.goal, end, "dash"))
-        traces += map(self._earlier_score, earlier, cycle(_EARLIER_COLOURS))
         if earlier:
             annotations.append(self._earlier_key(earlier))
         if np.isnan(scores).all():
@@ -210,7 +210,9 @@ class Charts:
         """A level line that is named on the line itself, because a narrow chart's key has no room for it."""
         level = line(name, self._times(np.array([0, end])), np.full(2, score), self.theme.strong, 1, dash)
         named = {"mode": "lines+text", "text": ["", label], "textposition": "top left", "cliponaxis": False}
-        return level | named | {"meta": label, "textfont": {"size": 10}, "hoverinfo": "y+name"}
+        # An outline in the panel's colour keeps the curves out of the letters.
+        outline = ", ".join(f"{x}px {y}px 1px {self.theme.paper}" for x in (-2, 0, 2) for y in (-1, 0, 1))
+        return level | named | {"meta": label, "textfont": {"size": 10, "shadow": outline}, "hoverinfo": "y+name"}
 
     def _earlier_label(self, snapshot: Snapshot, most: int) -> str:
         return plotly_text(contrast(snapshot.recipe, self.snapshot.recipe), most)

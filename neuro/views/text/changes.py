@@ -23,9 +23,11 @@ def contrast(recipe: Recipe, other: Recipe) -> str:
     usual = other.latest_settings
     if recipe.algorithm != other.algorithm:
         parts.append(recipe.algorithm_info.label)
-        usual = recipe.algorithm_info.settings()
+        usual = recipe.default_settings
     if recipe.seed != other.seed:
         parts.append(f"seed {recipe.seed}")
+    if bool(recipe.start) != bool(other.start):
+        parts.append("from a chosen network" if recipe.start else "from scratch")
     parts += _differences(recipe.latest_settings, usual, ("with", "without"))
     return ", ".join(parts) or "same settings"
 
