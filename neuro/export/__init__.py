@@ -18,6 +18,7 @@ class Format(NamedTuple):
 FORMATS = {
     "python": Format("Python", ".py", "One file that needs only NumPy, with predict for a table or Agent for a task."),
     "onnx": Format("ONNX", ".onnx", "For ONNX Runtime and others, with an input for each column."),
+    "c": Format("C", ".c", "One C99 file that allocates nothing, for a microcontroller."),
     "latex": Format("LaTeX", ".tex", "The formula, as a document that compiles."),
     "json": Format("JSON", ".json", "Nodes, weights and the encoding, for your own code."),
     "graphml": Format("GraphML", ".graphml", "The graph, for networkx, Gephi or yEd."),
