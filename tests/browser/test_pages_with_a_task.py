@@ -26,7 +26,7 @@ def test_no_page_calls_the_task_before_or_after_the_first_scores(page, tmp_path)
         "Genome": "Node genes",
         "History": "Each champion",
         "Prune": "After:",
-        "Export": "These hold the network",
+        "Export": "The others hold the network",
     }
     for tab, text in texts.items():
         open_tab(page, tab)
