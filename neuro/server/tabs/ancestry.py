@@ -45,5 +45,5 @@ def _content(frame: Frame, kept: KeptLine, step: int, *, is_latest: bool) -> dic
         words = "No network has a score yet. Press Play."
         return content | {"picture": svg.notice(words, size), "caption": "", "detail": ""}
     picture = ancestry_picture(line, step, frame.live.run.task.encoder, size, is_figure=bool(frame.view.panel))
-    detail = line.birth(step) if step else "The champion has no recorded ancestors yet. Press Play to evolve it."
+    detail = line.birth(step) if step else "The champion has no recorded ancestors."
     return content | {"picture": picture, "caption": line.sentence(step), "detail": detail}

@@ -59,7 +59,7 @@ def _visits(frame: Frame, held: Generation) -> Visits | None:
 
 
 def _offer_nothing_yet(frame: Frame) -> None:
-    words = "Press Play or Step to see the population."
+    words = "Press Play to see the population."
     for index, name in enumerate(PANELS):
         width, height = frame.view.panel_size(index)
         note = svg.element("g", svg.text(words, width / 2, height / 2, opacity=0.7), data_key="note")

@@ -69,7 +69,7 @@ def drawn_track(drawing: Drawing) -> Track:
         raise UserError(f"That track is too long. It can be {_LONGEST:.0f} metres at most.")
     track = _smoothed(corners, _SMOOTHING)
     if _touches_itself(track):
-        raise UserError("That track crosses or touches itself. Draw one loop, with room for the road on each side.")
+        raise UserError("That track crosses or touches itself, or has too sharp a corner. Leave room for the road.")
     return track
 
 
