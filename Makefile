@@ -28,6 +28,7 @@ benchmark: .venv/tools-installed .peers/installed
 	$(BIN)/python benchmarks/verdicts.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/breeding.py
+	$(BIN)/python benchmarks/views.py
 	$(BIN)/python benchmarks/classroom.py
 	$(BIN)/python benchmarks/corners.py command estimator page
 
