@@ -142,14 +142,17 @@ def test_lines_moved_in_place_are_where_plotly_would_draw_them(page):
     wait_past(page, 130)
     press(page, "Pause")
     wait_for_status(page, "paused")
-    page.wait_for_timeout(1500)
     boxes = "(paths) => paths.map((path) => path.getBBox()).flatMap((box) => [box.x, box.y, box.width, box.height])"
+    before = None
+    while before != (now := page.locator(".scatterlayer path").evaluate_all(boxes)):  # The charts catch up one by one.
+        before = now
+        page.wait_for_timeout(1500)
     line = '.js-line:not([style*="stroke-width: 0px"])'  # The edge of an area is not drawn, and so not moved.
     for name, shape in (("score", f":is(.js-fill, {line})"), ("size", line), ("search", ".js-fill")):
         paths = page.locator(f'[data-panel="{name}"] .scatterlayer {shape}')
         moved = paths.evaluate_all(boxes)
         page.locator(f'[data-panel="{name}"] .plot').hover()
-        assert max(abs(ours - plotlys) for ours, plotlys in zip(moved, paths.evaluate_all(boxes), strict=True)) < 1.5
+        assert moved == pytest.approx(paths.evaluate_all(boxes), abs=1.5), name
 
 
 @pytest.mark.parametrize(

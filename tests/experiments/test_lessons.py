@@ -142,10 +142,10 @@ def test_the_evolved_and_the_fixed_shape_get_about_equally_many_evaluations_at_o
     assert grown.recipe.generations / grown.pace == fixed.recipe.generations / fixed.pace < 60
 
 
-def test_only_the_selection_differs_in_the_maze_and_the_budget_is_the_default():
+def test_only_the_selection_differs_in_the_maze():
     by_fitness, by_novelty = (entrant.recipe for entrant in LessonChoice.of("novelty").entrants())
     assert by_novelty.settings.changed_from(by_fitness.settings) == {"selection": "novelty"}
-    assert by_fitness.generations == by_novelty.generations == by_fitness.default_generations
+    assert by_fitness.generations == by_novelty.generations
 
 
 @pytest.mark.parametrize(

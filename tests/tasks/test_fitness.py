@@ -58,7 +58,7 @@ def test_a_wrong_observation_is_refused(observation):
     ],
 )
 def test_any_one_number_is_a_fitness(returned, score):
-    assert evaluation_of(returned) == (score, -score, 0)
+    assert evaluation_of(returned) == (score, -score, 0, ())
 
 
 @pytest.mark.parametrize("returned", [None, np.ones(3), [1.0], "1", 1j, np.complex64(1)])
