@@ -4,7 +4,7 @@ from neuro.algorithms.neat.ancestry import is_full
 from neuro.algorithms.neat.expression import express
 from neuro.algorithms.neat.generation import begin_generation, end_generation
 from neuro.algorithms.neat.state import MOST_DEAD_SPECIES, SMALLEST_LOSS, State, genome_at
-from neuro.jit.decorators import compiled, entry_point
+from neuro.jit.decorators import entry_point, expanded
 from neuro.network.evaluator import CHUNK_TILES, sum_errors
 from neuro.network.rows import Rows
 from neuro.tasks.table.scoring import selection_loss
@@ -35,11 +35,12 @@ def evolve(state: State, rows: Rows, generations: int, work: int) -> bool:
     return False
 
 
-@compiled
+@expanded
 def _score_children(state: State, rows: Rows, n_chunks: int, work: int) -> int:
     """Score from the cursor on, and return the work that is left.
 
-    Every child reads one chunk of rows before any reads the next, so that the chunk stays in cache.
+    Every child reads one chunk of rows before any reads the next, so that the chunk stays in cache. As a function of
+    its own, this made a run a third slower whenever the evaluator had been compiled first.
     """
     counters, genomes, wiring = state.context.counters, state.genomes, state.wiring
     values, enabled = state.values, state.enabled
