@@ -26,7 +26,7 @@ def test_every_lesson_shows_its_experiment(page):
             expect(page.locator(".entrant h2")).to_have_text(labels)
             press(page, "Play")
             expect(page.locator('.entrant [data-text="generation"]').last).to_have_text(re.compile(r" [1-9]"))
-        expect(page.locator(".drawing :is(svg, canvas):visible").first).to_be_visible(timeout=60_000)
+        expect(page.locator(".drawing svg:visible, [role=application]:visible").first).to_be_visible(timeout=60_000)
 
 
 def test_a_link_reproduces_a_demo_and_can_hide_controls(page, address):
