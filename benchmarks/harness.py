@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 SHARED_DATA = Path(os.environ.get("NEURO_SHARED_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 NEURO = Path(sys.executable).with_name("neuro")
@@ -110,6 +110,7 @@ def pick(page: Page, name: str) -> None:
 
 def type_into(page: Page, label: str, text: str) -> None:
     field = page.get_by_label(label, exact=True)
+    expect(field).to_have_count(1, timeout=60_000)  # During a rerun, the old widget can stand beside the new one.
     field.fill(text)
     field.press("Enter")
 
